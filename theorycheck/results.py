@@ -1,0 +1,247 @@
+"""What a run finds, as plain data: the content of `results.json`.
+
+Exact numbers are text: "29/50", "inf", or for an irrational one an enclosure such as
+"[2.7725887222397812377 +/- 4e-20]". Floats are always finite, and only ever describe a search.
+"""
+
+from typing import Any, Literal
+
+from msgspec import Struct, field
+
+FORMAT = 1
+
+Verdict = Literal["refuted", "error", "suspicious", "vacuous", "inconclusive", "survived"]
+Evidence = Literal["exact", "interval", "limit", "statistical"]
+Effort = Literal["quick", "standard", "thorough"]
+Outcome = Literal["consistent", "inconsistent", "no power"]
+Kind = Literal["identity", "inequality", "hidden constant", "probability", "expectation"]
+
+#: A "step" is a line of a proof or a construction: its failure does not refute the result itself.
+Scope = Literal["statement", "step"]
+
+#: Variable to value: sizes as integers, numbers as text, arrays as nested lists, and the parts of
+#: a built variable (a game, a policy) as a nested mapping.
+Witness = dict[str, Any]
+
+WORST_FIRST: tuple[Verdict, ...] = (
+    "refuted",
+    "suspicious",
+    "error",
+    "vacuous",
+    "inconclusive",
+    "survived",
+)
+
+
+class Sides(Struct, kw_only=True):
+    """The claim `lhs relation rhs` at one instance, from an exact run."""
+
+    relation: Literal["<=", "<", ">=", ">", "==", "lesssim"]
+    lhs: str
+    rhs: str
+    #: Which of the claim's relations this is, and which entry of its arrays.
+    part: int = 0
+    entry: list[int] = []
+    #: The intermediate quantities that the claim named with `record`, written as in a witness.
+    quantities: dict[str, Any] = {}
+
+
+class Example(Struct, kw_only=True):
+    """An instance together with the claim's two sides there."""
+
+    witness: Witness
+    sides: Sides
+
+
+class Counts(Struct, kw_only=True):
+    """What became of the instances tried. The first three add up to their number."""
+
+    valid: int = 0
+    rejected: int = 0
+    undefined: int = 0
+    #: Valid instances that floats called violations, and that were put down to rounding.
+    rounding: int = 0
+    #: Float violations left over when the allowance of exact runs had all gone on rounding.
+    unexamined: int = 0
+    exact_runs: int = 0
+    trials: int = 0
+
+
+class Power(Struct, kw_only=True):
+    """How far one relation can be tightened before an instance of the search refutes it."""
+
+    part: int = 0
+    #: The largest value of the smaller side over the larger side: 1 is tight, 1/400 is slack.
+    ratio: float | None
+    summary: str
+
+
+class Ladder(Struct, kw_only=True):
+    """The largest ratio of the two sides found on each rung, for a hidden constant."""
+
+    #: What grows from rung to rung, such as "T" or "k along the family".
+    variable: str
+    #: The values at which the `depends_on` variables were held, in words.
+    fixed: str = ""
+    rungs: list[float]
+    ratios: list[float]
+    growing: bool
+
+
+class Limit(Struct, kw_only=True):
+    """A family along which SymPy finds that the ratio of the two sides diverges."""
+
+    ratio: str
+    ratio_tex: str
+    #: The family's instance, with numbers as expressions in k.
+    instance: Witness
+    #: The member that is stored as the claim's witness.
+    k: int
+
+
+class Trials(Struct, kw_only=True):
+    """A binomial test on fresh trials at the frozen witness. Trial i is seeded by (seed, i)."""
+
+    seed: int
+    count: int
+    #: The trials that failed, in floats and again in exact arithmetic.
+    failures: list[int]
+    allowed: str
+    p_value: float
+    #: The two sides in the first failed trial.
+    first_failure: Sides
+
+
+class ClaimResult(Struct, kw_only=True):
+    """The verdict on one statement under one reading."""
+
+    name: str
+    label: str
+    reading: str = "as printed"
+    scope: Scope = "statement"
+    #: The function's docstring: what the claim says and how it reads the paper, in plain words.
+    description: str = ""
+    tex: str | None = None
+    uses: list[str] = []
+    expect: Verdict = "survived"
+    source: str = ""
+    #: "file.py:line", relative to the paper.
+    place: str = ""
+    #: Variable to its domain, in words.
+    domains: dict[str, str] = {}
+    kind: Kind | None = None
+
+    verdict: Verdict
+    evidence: Evidence | None = None
+    #: Why this verdict, in a sentence or two.
+    reason: str = ""
+    evaluations: int = 0
+    counts: Counts = field(default_factory=Counts)
+    #: Variable to the least and the greatest number that it held in a valid instance.
+    ranges: dict[str, tuple[float, float]] = {}
+    #: The smallest (larger side - smaller side) / (|lhs| + |rhs|) among valid instances.
+    slack: float | None = None
+    power: list[Power] = []
+    #: (smaller side, larger side) for a sample of the valid instances, to plot.
+    scatter: list[tuple[float, float]] = []
+
+    found_by: Literal["search", "supplied"] | None = None
+    #: The smallest witness; for `suspicious` and `error`, the instance concerned.
+    witness: Witness | None = None
+    sides: Sides | None = None
+    worst: Example | None = None
+    #: The bound would have to be multiplied by at least this. None where no factor would do.
+    best_constant: float | None = None
+    ladders: list[Ladder] = []
+    limit: Limit | None = None
+    trials: Trials | None = None
+    #: What SymPy proved for all instances at once, where the claim comes with a `proof`.
+    proof: str | None = None
+    #: A standard-library script that re-checks the witness, or else why there is none.
+    script: str | None = None
+    no_script: str | None = None
+    traceback: str | None = None
+
+
+class Series(Struct, kw_only=True):
+    """One curve of a study: the raw quantity, its band, and its log-log slope in x."""
+
+    name: str
+    x: list[float]
+    mean: list[float]
+    low: list[float]
+    high: list[float]
+    slope: float | None = None
+    slope_low: float | None = None
+    slope_high: float | None = None
+    #: A "subject" is held to the bound, a "control" must fail, a "baseline" is only for comparison.
+    role: Literal["subject", "control", "baseline"] = "subject"
+    #: The smallest constant times the bound that covers this curve.
+    constant: float | None = None
+
+
+class Bound(Struct, kw_only=True):
+    """A curve that the paper claims, or the one that holds for free."""
+
+    name: str
+    x: list[float]
+    y: list[float]
+    role: Literal["upper", "lower", "trivial"] = "upper"
+
+
+class Finding(Struct, kw_only=True):
+    """What a study measured."""
+
+    outcome: Outcome
+    reason: str
+    x_label: str
+    y_label: str
+    series: list[Series]
+    bounds: list[Bound] = []
+    #: Settings and computed quantities that a reader needs, such as beta or the number of runs.
+    facts: dict[str, str] = {}
+
+
+class StudyResult(Finding, kw_only=True):
+    """A study's finding, with what the paper's file says about the study."""
+
+    name: str
+    label: str
+    reading: str = "as printed"
+    description: str = ""
+    tex: str | None = None
+    expect: Outcome = "consistent"
+    source: str = ""
+    place: str = ""
+    #: Set when the study could not finish; its outcome is then "no power".
+    error: str | None = None
+
+
+class Note(Struct, kw_only=True):
+    """A statement that cannot be run: why not, and which reading the claims use."""
+
+    label: str
+    text: str
+    tex: str | None = None
+    uses: list[str] = []
+
+
+class Results(Struct, kw_only=True):
+    """One paper's results."""
+
+    format: int = FORMAT
+    #: The bundled name, or the stem of the user's file or folder.
+    paper: str
+    title: str
+    #: How the claims read the paper as a whole: notation, norms, what O~ may hide.
+    conventions: str = ""
+    #: The labels of the paper's numbered results in its own order, checked or not.
+    statements: list[str] = []
+    seed: int = 0
+    effort: Effort = "standard"
+    search_only: bool = False
+    versions: dict[str, str] = {}
+    source_hash: str = ""
+    claims: list[ClaimResult]
+    studies: list[StudyResult]
+    notes: list[Note] = []
