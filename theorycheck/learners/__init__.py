@@ -1,0 +1,1 @@
+"""Reference implementations of learning algorithms. They know nothing of claims or reports."""

@@ -1,0 +1,195 @@
+"""The rule that takes a study from its curves and its bound to an outcome."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from theorycheck.errors import InputError
+from theorycheck.results import Bound, Finding, Outcome, Series
+from theorycheck.studies.curves import Curve, Estimate, Floats, bootstrap, slope_estimate
+
+Status = Literal["keeps", "breaks", "unclear"]
+
+#: The log-log slope that a ratio may have and still count as level. One logarithm has slope 0.1
+#: from 1e3 to 1e6.
+SLACK = 0.15
+ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """One curve held against its bound."""
+
+    series: Series
+    status: Status
+    evidence: str
+
+    def __str__(self) -> str:
+        verb = {"keeps": "keeps to", "breaks": "breaks", "unclear": "may or may not keep to"}
+        who = "The control " if self.series.role == "control" else "The series "
+        return f"{who}{self.series.name} {verb[self.status]} the bound: {self.evidence}."
+
+
+def judge(
+    curves: Sequence[Curve],
+    bounds: Sequence[Bound],
+    rng: np.random.Generator,
+    *,
+    x_label: str,
+    y_label: str,
+    hidden_constant: bool = True,
+    fit: tuple[float, float] = (-np.inf, np.inf),
+    slack: float = SLACK,
+    facts: Mapping[str, object] | None = None,
+) -> Finding:
+    """Hold each curve against the first bound, or the one that it names. The others are only drawn.
+
+    With a `hidden_constant`, a curve breaks an upper bound when its ratio to the whole bound has a
+    log-log slope above `slack` over the range `fit`. Without one, it breaks the bound by crossing
+    it. Either way the whole bootstrap band must agree. The outcome is "no power" unless there is a
+    control and every control breaks its bound.
+    """
+    if not any(curve.role == "subject" for curve in curves):
+        raise InputError("a study needs a curve whose role is 'subject'")
+    bounds = [_checked(bound) for bound in bounds]
+    trials = [
+        _try(curve, _bound_for(curve, bounds), rng, hidden_constant, fit, slack) for curve in curves
+    ]
+    outcome, reason = _decide(trials)
+
+    stated = {name: _fact(value) for name, value in (facts or {}).items()}
+    stated["runs"] = str(min(np.shape(curve.samples)[0] for curve in curves))
+    if hidden_constant:
+        stated["slope of the ratio that counts as level"] = f"up to {slack:g}"
+    if np.isfinite(fit).any():
+        x = np.asarray(curves[0].x, dtype=float)
+        stated["slopes fitted over"] = f"{max(fit[0], x[0]):g} to {min(fit[1], x[-1]):g}"
+    return Finding(
+        outcome=outcome,
+        reason=reason,
+        x_label=x_label,
+        y_label=y_label,
+        series=[trial.series for trial in trials],
+        bounds=bounds,
+        facts=stated,
+    )
+
+
+def _decide(trials: list[_Trial]) -> tuple[Outcome, str]:
+    subjects = [trial for trial in trials if trial.series.role == "subject"]
+    controls = [trial for trial in trials if trial.series.role == "control"]
+    reason = " ".join(str(trial) for trial in subjects + controls)
+    if not controls:
+        return "no power", f"There is no control to show that the study could fail. {reason}"
+    if any(control.status != "breaks" for control in controls):
+        return "no power", f"A control that had to fail did not clearly do so. {reason}"
+    if any(subject.status == "breaks" for subject in subjects):
+        return "inconsistent", reason
+    if any(subject.status == "unclear" for subject in subjects):
+        return "no power", f"The runs do not settle it. {reason}"
+    return "consistent", reason
+
+
+def _try(
+    curve: Curve,
+    bound: Bound,
+    rng: np.random.Generator,
+    hidden_constant: bool,
+    fit: tuple[float, float],
+    slack: float,
+) -> _Trial:
+    lower = bound.role == "lower"
+    mean = bootstrap(curve, rng, worst_is_least=lower)
+    x = np.asarray(curve.x, dtype=float)
+    fitted = (fit[0] <= x) & (x <= fit[1])
+    claimed = _values_at(x, bound, curve)
+    ratio = Estimate(mean.value / claimed, mean.resampled / claimed, mean.runs)
+    extreme = np.min if lower else np.max
+    constant = Estimate(extreme(ratio.value), extreme(ratio.resampled, axis=1), mean.runs)
+
+    low, high = mean.band()
+    series = Series(
+        name=curve.name,
+        x=x.tolist(),
+        mean=mean.value.tolist(),
+        low=low.tolist(),
+        high=high.tolist(),
+        role=curve.role,
+        constant=max(float(constant.value), 0.0),
+    )
+    if (slope := slope_estimate(x, mean, fitted)) is not None:
+        series.slope = float(slope.value)
+        series.slope_low, series.slope_high = map(float, slope.band())
+
+    if hidden_constant:
+        return _Trial(series, *_growth(x, ratio, fitted, lower, slack))
+    status = _side(constant, 1 - ROUNDING if lower else 1 + ROUNDING, lower)
+    extent = "least" if lower else "greatest"
+    return _Trial(series, status, f"its {extent} ratio to it is {_with_band(constant, '.3g')}")
+
+
+def _growth(
+    x: Floats, ratio: Estimate, fitted: NDArray[np.bool_], lower: bool, slack: float
+) -> tuple[Status, str]:
+    """Whether the ratio to the bound drifts the wrong way."""
+    if fitted.sum() < 2:
+        return "unclear", "a slope needs two points"
+    if ratio.band()[1][fitted][-1] <= 0:
+        return "breaks" if lower else "keeps", "it ends at or below zero"
+    slope = slope_estimate(x, ratio, fitted)
+    if slope is None:
+        return "unclear", "it has too few positive points for a slope"
+    status = _side(slope, -slack if lower else slack, lower)
+    if status == "keeps" and (ratio.value[fitted] <= 0).any():
+        # The slope leaves out the points at zero, so it cannot vouch for a curve that has some.
+        return "unclear", "it is at zero in places, which a log-log slope cannot judge"
+    return status, f"its ratio to it has slope {_with_band(slope, '.2f')}"
+
+
+def _side(estimate: Estimate, limit: float, lower: bool) -> Status:
+    low, high = estimate.band()
+    if high < limit:
+        return "breaks" if lower else "keeps"
+    if low > limit:
+        return "keeps" if lower else "breaks"
+    return "unclear"
+
+
+def _with_band(estimate: Estimate, form: str) -> str:
+    low, high = estimate.band()
+    return f"{float(estimate.value):{form}} (band {float(low):{form}} to {float(high):{form}})"
+
+
+def _bound_for(curve: Curve, bounds: list[Bound]) -> Bound:
+    for bound in bounds:
+        if curve.against in (None, bound.name):
+            return bound
+    raise InputError(f"curve {curve.name!r} has no bound to be held against")
+
+
+def _values_at(x: Floats, bound: Bound, curve: Curve) -> Floats:
+    values = dict(zip(bound.x, bound.y, strict=True))
+    claimed = np.array([values.get(point, 0.0) for point in x])
+    if (claimed <= 0).any():
+        raise InputError(
+            f"the bound {bound.name!r} needs a positive value at x = {x[claimed <= 0][0]:g},"
+            f" where the curve {curve.name!r} has a point"
+        )
+    return claimed
+
+
+def _checked(bound: Bound) -> Bound:
+    """The bound with plain floats, whatever arrays it was made from."""
+    x, y = np.asarray(bound.x, dtype=float), np.asarray(bound.y, dtype=float)
+    if x.ndim != 1 or x.shape != y.shape or not np.isfinite([x, y]).all():
+        raise InputError(f"the bound {bound.name!r} needs one finite y for each x")
+    return Bound(name=bound.name, x=x.tolist(), y=y.tolist(), role=bound.role)
+
+
+def _fact(value: object) -> str:
+    if isinstance(value, list | tuple | np.ndarray):
+        return ", ".join(_fact(entry) for entry in value)
+    return f"{value:.4g}" if isinstance(value, float) else str(value)
