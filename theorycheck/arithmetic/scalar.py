@@ -1,0 +1,259 @@
+"""`Exact`: a real number that never rounds, and that remembers how it was computed."""
+
+from __future__ import annotations
+
+import math
+import numbers
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import numpy as np
+from flint import arb, fmpq, fmpz
+
+from theorycheck.arithmetic import values
+from theorycheck.arithmetic.mode import Uncertifiable, Undefined, current_run
+from theorycheck.arithmetic.values import Value
+
+_COMPARISON_BY_SIGN = {-1: "<", 0: "==", 1: ">"}
+
+
+def _forward(name: str, operation: Callable[[Value, Value], Value]) -> Callable[[Any, Any], Any]:
+    def method(self: Exact, other: Any) -> Any:
+        other = coerce(other)
+        if other is None:
+            return NotImplemented
+        return derive(operation(self.value, other.value), name, self, other)
+
+    return method
+
+
+def _reflected(forward: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    def method(self: Exact, other: Any) -> Any:
+        other = coerce(other)
+        return NotImplemented if other is None else forward(other, self)
+
+    return method
+
+
+def _comparison(*true_signs: int) -> Callable[[Any, Any], Any]:
+    def method(self: Exact, other: Any) -> Any:
+        other = coerce(other)
+        # NumPy's booleans, as in a float run: `~(x > 0)` must not turn into -2.
+        return NotImplemented if other is None else np.bool_(self.compare(other) in true_signs)
+
+    return method
+
+
+def _unary(name: str, operation: Callable[[Value], Value]) -> Callable[[Any], Exact]:
+    return lambda self: derive(operation(self.value), name, self)
+
+
+class Exact:
+    """A rational, which becomes a ball at a logarithm or a root.
+
+    It has no `__float__` and refuses to meet a float, so nothing can round it unnoticed.
+    `origin` is (operation, *operands), kept for balls and throughout a traced run.
+    """
+
+    __slots__ = ("origin", "value")
+
+    def __init__(self, value: Value, origin: tuple[Any, ...] | None = None) -> None:
+        self.value = value
+        self.origin = origin
+
+    __add__ = _forward("+", values.add)
+    __sub__ = _forward("-", values.subtract)
+    __mul__ = _forward("*", values.multiply)
+    __truediv__ = _forward("/", values.divide)
+    __pow__ = _forward("power", values.power)
+    __radd__ = _reflected(__add__)
+    __rsub__ = _reflected(__sub__)
+    __rmul__ = _reflected(__mul__)
+    __rtruediv__ = _reflected(__truediv__)
+    __rpow__ = _reflected(__pow__)
+    maximum = _forward("maximum", values.maximum)
+    minimum = _forward("minimum", values.minimum)
+
+    __lt__ = _comparison(-1)
+    __le__ = _comparison(-1, 0)
+    __eq__ = _comparison(0)
+    __ne__ = _comparison(-1, 1)
+    __ge__ = _comparison(0, 1)
+    __gt__ = _comparison(1)
+
+    __neg__ = _unary("negate", values.negate)
+    __abs__ = _unary("abs", values.absolute)
+    sqrt = _unary("sqrt", values.sqrt)
+    root_of_square = _unary("root_of_square", values.root_of_square)
+    log = _unary("log", values.log)
+    exp = _unary("exp", partial(values.transcendental, "exp"))
+
+    def apply(self, function: str) -> Exact:
+        """One of FLINT's functions, by name: "sin", "erf" and so on."""
+        return derive(values.transcendental(function, self.value), function, self)
+
+    def compare(self, other: Exact) -> int:
+        """The sign of self - other."""
+        if self is other and not self.is_undefined:
+            return 0
+        sign = values.compare(self.value, other.value)
+        run = current_run()
+        if run and run.trace and (self.origin or other.origin):
+            run.trace.decisions.append((_COMPARISON_BY_SIGN[sign], self, other))
+        return sign
+
+    @property
+    def is_rational(self) -> bool:
+        return type(self.value) is fmpq
+
+    @property
+    def is_ball(self) -> bool:
+        return type(self.value) is arb
+
+    @property
+    def is_finite(self) -> bool:
+        return type(self.value) is not float
+
+    @property
+    def is_undefined(self) -> bool:
+        return type(self.value) is float and math.isnan(self.value)
+
+    @property
+    def is_symbolic(self) -> bool:
+        return type(self.value) not in (fmpq, arb, float)
+
+    def approximately(self) -> float:
+        """The nearest float, for display and for heuristics."""
+        if self.is_symbolic:
+            raise Uncertifiable("an expression in k has no numerical value")
+        return float(arb(self.value)) if self.is_finite else float(self.value)
+
+    def as_fraction(self) -> Fraction:
+        """The number if it is rational, or else the centre of its ball."""
+        centre = values.midpoint(self.value)
+        return Fraction(int(centre.p), int(centre.q))
+
+    def __floor__(self) -> int:
+        if not self.is_finite:
+            raise Undefined("an infinite or undefined number was rounded")
+        if self.is_symbolic:
+            raise Uncertifiable("an expression in k cannot be rounded")
+        nearest = int((values.midpoint(self.value) + fmpq(1, 2)).floor())
+        if self >= nearest and self < nearest + 1:
+            return nearest
+        if self < nearest and self >= nearest - 1:
+            return nearest - 1
+        raise AssertionError("a ball lies within 1 of the integer nearest to its centre")
+
+    def __ceil__(self) -> int:
+        return -math.floor(-self)
+
+    def __trunc__(self) -> int:
+        return math.floor(self) if self >= 0 else math.ceil(self)
+
+    def __round__(self, digits: int | None = None) -> Any:
+        if digits is not None:
+            scale = Exact(fmpq(10)) ** digits
+            return round(self * scale) / scale
+        shifted = self + Fraction(1, 2)
+        nearest = math.floor(shifted)
+        is_odd_tie = nearest % 2 == 1 and shifted == nearest
+        return nearest - 1 if is_odd_tie else nearest
+
+    def __int__(self) -> int:
+        # NumPy calls this to store into an integer array, where a lost fraction is an accident.
+        whole = math.floor(self)
+        if self != whole:
+            raise Uncertifiable(
+                "a fraction is stored in an array of integers, which drops its fractional part; "
+                "make the array with np.zeros or dtype=float"
+            )
+        return whole
+
+    def __floordiv__(self, other: Any) -> Any:
+        if coerce(other) is None:
+            return NotImplemented
+        return Exact(fmpq(math.floor(self / other)))
+
+    def __mod__(self, other: Any) -> Any:
+        return NotImplemented if coerce(other) is None else self - (self // other) * other
+
+    __rfloordiv__ = _reflected(__floordiv__)
+    __rmod__ = _reflected(__mod__)
+
+    def __pos__(self) -> Exact:
+        return self
+
+    def conjugate(self) -> Exact:
+        return self
+
+    def __bool__(self) -> bool:
+        return bool(self != 0)
+
+    def __hash__(self) -> int:
+        # Balls all collide, so that a set has to compare them.
+        return hash(self.value) if self.is_rational else 0
+
+    def __deepcopy__(self, memo: Any) -> Exact:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if not self.is_rational:
+            raise TypeError("only rational exact numbers can be pickled")
+        return coerce, (self.as_fraction(),)
+
+    def _sympy_(self) -> Any:
+        from theorycheck.arithmetic.eventual import to_sympy
+
+        return to_sympy(self.value)
+
+    def __str__(self) -> str:
+        return str(self.value.str(20) if self.is_ball else self.value)
+
+    __repr__ = __str__
+
+    def __format__(self, specification: str) -> str:
+        return format(self.approximately(), specification) if specification else str(self)
+
+
+def derive(value: Value, operation: str, *operands: Any) -> Exact:
+    """The result of an operation, with its origin where a script might need it."""
+    run = current_run()
+    if run and run.trace:
+        run.trace.count_operation()
+    elif type(value) is not arb:
+        return Exact(value)
+    return Exact(value, (operation, *operands))
+
+
+def coerce(x: Any) -> Exact | None:
+    """x as an exact number, or None if it is not a number."""
+    if type(x) is Exact:
+        return x
+    if isinstance(x, int | np.integer | np.bool_ | fmpz):
+        return Exact(fmpq(int(x)))
+    if isinstance(x, float | np.floating):
+        return _from_float(float(x))
+    if isinstance(x, numbers.Rational):
+        return Exact(fmpq(int(x.numerator), int(x.denominator)))
+    return Exact(x) if type(x) is fmpq else None
+
+
+def pi() -> Exact:
+    return Exact(arb.pi(), ("pi",))
+
+
+def _from_float(x: float) -> Exact:
+    """The few floats that have an exact meaning: the infinities, NaN and the named constants."""
+    if not math.isfinite(x):
+        return Exact(x)
+    if x == math.e:
+        return Exact(values.ONE).exp()
+    if x in (math.pi, math.tau):
+        return pi() if x == math.pi else pi() + pi()
+    raise Uncertifiable(
+        f"the float {x!r} was computed outside exact arithmetic; write the number or its formula "
+        "in the claim itself, or as tc.frac(a, b)"
+    )

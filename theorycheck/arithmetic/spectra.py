@@ -1,0 +1,169 @@
+"""Eigenvalues and matrix functions in exact arithmetic, on object arrays of `Exact`."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from flint import arb, arb_mat, fmpq_mat
+
+from theorycheck.arithmetic import elimination, values
+from theorycheck.arithmetic.arrays import Array, elementwise, exact, to_float
+from theorycheck.arithmetic.mode import Uncertifiable, Undecided, Undefined
+from theorycheck.arithmetic.scalar import Exact, derive
+
+#: Past this order the characteristic polynomial is slow, and a checked float answer stands in.
+LARGEST_FACTORED = 40
+
+root_of_square = elementwise(Exact.root_of_square)
+
+
+@dataclass(frozen=True)
+class Complex:
+    """An eigenvalue that is not real. Only its parts and its modulus can be used."""
+
+    real: Exact
+    imag: Exact
+
+    def __abs__(self) -> Exact:
+        return (self.real**2 + self.imag**2).root_of_square()
+
+
+def _require_numbers(matrix: Array) -> None:
+    if any(entry.is_symbolic for entry in matrix.flat):
+        raise Uncertifiable("a matrix that depends on k has no eigenvalues here; use tc.psd")
+    if not all(entry.is_finite for entry in matrix.flat):
+        raise Undefined("a matrix has an infinite or undefined entry")
+
+
+def is_symmetric(matrix: Array) -> bool:
+    """Whether the matrix equals its transpose, as far as its balls can tell."""
+    _require_numbers(matrix)
+    gaps = (
+        values.subtract(a.value, b.value) for a, b in zip(matrix.flat, matrix.T.flat, strict=True)
+    )
+    return all(gap.contains(0) if type(gap) is arb else gap == 0 for gap in gaps)
+
+
+def _roots(matrix: Any) -> list[tuple[Any, Any]]:
+    """(real part, imaginary part) of a rational matrix's eigenvalues; rational ones stay so."""
+    roots = []
+    for factor, multiplicity in matrix.charpoly().factor()[1]:
+        if factor.degree() == 1:
+            simple = [(-factor[0] / factor[1], arb(0))]
+        else:
+            simple = [(root.real, root.imag) for root, _ in factor.complex_roots()]
+        roots += [root for root in simple for _ in range(multiplicity)]
+    return sorted(roots, key=lambda root: values.midpoint(root[0]))
+
+
+def _balls(matrix: Array) -> Any:
+    return arb_mat(*matrix.shape, [arb(entry.value) for entry in matrix.flat])
+
+
+def _size(matrix: Any) -> arb:
+    """An upper bound on the operator norm of a ball matrix."""
+    return sum((entry.abs_upper() ** 2 for entry in matrix.entries()), arb(0)).sqrt().upper()
+
+
+def _checked_float_eigenvalues(matrix: Array) -> list[arb]:
+    """Enclosures from M = V D V' + E, by the inequalities of Weyl and Ostrowski."""
+    estimates, vectors = np.linalg.eigh(to_float(matrix))
+    basis, n = arb_mat(vectors.tolist()), len(matrix)
+    diagonal = arb_mat(np.diag(estimates).tolist())
+    residual = _size(_balls(matrix) - basis * diagonal * basis.transpose())
+    skew = _size(basis.transpose() * basis - arb_mat(np.eye(n).tolist()))
+    return [arb(value) * arb(1, skew) + arb(0, residual) for value in estimates.tolist()]
+
+
+def eigenvalues(matrix: Array) -> Array:
+    """The eigenvalues of a symmetric (n, n) matrix, ascending, shape (n,)."""
+    if not is_symmetric(matrix):
+        raise Uncertifiable("the matrix is not symmetric; use np.linalg.eigvals")
+    n = len(matrix)
+    if n == 1:
+        return matrix[0].copy()
+    if n > LARGEST_FACTORED:
+        found = _checked_float_eigenvalues(matrix)
+    else:
+        midpoints = fmpq_mat(n, n, [values.midpoint(entry.value) for entry in matrix.flat])
+        centre = (midpoints + midpoints.transpose()) / 2
+        found = [real for real, _ in _roots(centre)]
+        if not all(entry.is_rational for entry in matrix.flat):
+            # Weyl: no eigenvalue moves further than the norm of the perturbation.
+            spread = arb(0, _size(_balls(matrix) - arb_mat(centre)))
+            found = [spread + value for value in found]
+    entries = tuple(matrix.flat)
+    return np.array([derive(value, "eigenvalue", i, entries) for i, value in enumerate(found)])
+
+
+def general_eigenvalues(matrix: Array) -> Array:
+    """The eigenvalues of any square matrix, as `Exact` or `Complex`."""
+    if is_symmetric(matrix):
+        return eigenvalues(matrix)
+    if not all(entry.is_rational for entry in matrix.flat):
+        raise Uncertifiable("eigenvalues need a matrix that is symmetric or rational")
+    found: list[Any] = []
+    for real, imag in _roots(fmpq_mat(*matrix.shape, [entry.value for entry in matrix.flat])):
+        parts = [derive(part, "eigenvalue of a non-symmetric matrix") for part in (real, imag)]
+        found.append(parts[0] if imag.is_zero() else Complex(*parts))
+    return np.array(found)
+
+
+def singular_values(matrix: Array) -> Array:
+    """Descending, shape (min(m, n),)."""
+    tall = matrix if matrix.shape[0] >= matrix.shape[1] else matrix.T
+    return np.asarray(root_of_square(eigenvalues(elimination.product(tall.T, tall)))[::-1])
+
+
+def _eigenspaces(matrix: Array) -> list[tuple[Exact, int, Array]]:
+    """(eigenvalue, multiplicity, projector) for each distinct eigenvalue, ascending."""
+    spectrum = eigenvalues(matrix)
+    groups = [[spectrum[0]]]
+    for previous, value in pairwise(spectrum):
+        # A rational matrix's repeated root is one and the same object.
+        if value.value is previous.value or value == previous:
+            groups[-1].append(value)
+        else:
+            groups.append([value])
+    identity, spaces = elimination.identity(len(matrix)), []
+    for group in groups:
+        projector = identity
+        for other in groups:
+            if other is not group:
+                projector = projector @ (matrix - other[0] * identity) / (group[0] - other[0])
+        spaces.append((group[0], len(group), projector))
+    return spaces
+
+
+def eigh(matrix: Array) -> tuple[Array, Array]:
+    """Eigenvalues (n,) and one choice of orthonormal eigenvectors, as columns (n, n)."""
+    spaces = _eigenspaces(matrix)
+    spectrum = [value for value, count, _ in spaces for _ in range(count)]
+    bases = [elimination.orthonormal_basis(projector, count) for _, count, projector in spaces]
+    return np.array(spectrum), np.hstack(bases)
+
+
+def svd(matrix: Array) -> tuple[Array, Array, Array]:
+    """U (m, m), the singular values, and V' (n, n)."""
+    squares, right = eigh(matrix.T @ matrix)
+    singular, right = root_of_square(squares[::-1])[: min(matrix.shape)], right[:, ::-1]
+    rank = elimination.rank(matrix)
+    left = matrix @ right[:, :rank] / singular[:rank]
+    unreached = elimination.identity(len(matrix)) - left @ left.T
+    completion = elimination.orthonormal_basis(unreached, len(matrix) - rank)
+    return np.hstack([left, completion]), singular, right.T
+
+
+def sqrtm(matrix: Array) -> Array:
+    return np.asarray(sum(value.sqrt() * space for value, _, space in _eigenspaces(matrix)))
+
+
+def expm(matrix: Array) -> Array:
+    _require_numbers(matrix)
+    if all(entry.is_rational and entry.value == 0 for entry in matrix.flat):
+        return elimination.identity(len(matrix))
+    entries = _balls(matrix).exp().entries()
+    if not all(entry.is_finite() for entry in entries):
+        raise Undecided("a ball grew too wide")
+    return np.reshape(exact([derive(entry, "expm") for entry in entries]), matrix.shape)
