@@ -1,0 +1,167 @@
+"""`solve`: a compiled solver first, then slower and surer ones for the games that it failed on."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import prod
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from theorycheck.equilibria import rational
+from theorycheck.equilibria.deviations import (
+    Array,
+    deviation_count,
+    deviation_gains,
+    deviation_table,
+    require_concept,
+)
+from theorycheck.errors import InputError
+
+#: The most entries in the tableau of one correlated-equilibrium programme.
+MAX_TABLEAU = 30_000_000
+#: The most rows of a tableau that is pivoted in fractions as a last resort.
+MAX_EXACT_ROWS = 250
+
+
+class SolverError(RuntimeError):
+    """No method gave an answer that passed the check."""
+
+
+def solve(payoffs: ArrayLike, concept: str = "ne") -> Array:
+    """One equilibrium of each game: (games, players, A1, ..., An) -> (games, A1, ..., An).
+
+    `concept` is "ne", "ce" or "cce". The last two give the equilibrium of greatest total payoff.
+    A game's answer does not depend on the rest of the batch. Floats give an answer whose
+    deviation gains have been checked; an object array of exact numbers gives an exact answer.
+    """
+    require_concept(concept)
+    games = _as_games(payoffs)
+    actions = games.shape[2:]
+    if concept != "ne":
+        rows = deviation_count(actions, concept)
+        if rows * (rows + prod(actions)) > MAX_TABLEAU:
+            raise InputError(
+                f"a {concept.upper()} of a game with actions {actions} needs a tableau of more "
+                f"than {MAX_TABLEAU:,} entries, which is the limit"
+            )
+    if games.dtype == object:
+        exact = [_solve_exactly(game, concept) for game in games]
+        return np.array(exact, dtype=object).reshape(len(games), *actions)
+
+    if max(actions) == prod(actions):
+        return _lone_choice(games)
+
+    joints, solved = _solve_compiled(games, concept)
+    for index in np.flatnonzero(~solved):
+        joints[index] = _rescue(games[index], concept, index)
+    return joints.reshape(len(games), *actions)
+
+
+def _as_games(payoffs: ArrayLike) -> Array:
+    try:
+        games = np.asarray(payoffs)
+        if games.dtype != object:
+            games = np.ascontiguousarray(games.astype(float, casting="same_kind", copy=False))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"payoffs must be an array of real numbers: {error}") from None
+    if games.ndim < 3 or games.shape[1] != games.ndim - 2 or 0 in games.shape[1:]:
+        raise InputError(
+            "payoffs must have shape (games, players, A1, ..., An), with one axis of at least "
+            f"one action for each player, not {games.shape}"
+        )
+    if games.dtype == object:
+        return _as_fractions(games)
+    if not np.isfinite(games).all():
+        game = np.argwhere(~np.isfinite(games))[0, 0]
+        raise InputError(f"payoffs must be finite, but those of game {game} are not")
+    return games
+
+
+def _as_fractions(numbers: Array) -> Array:
+    """Python's own numbers as fractions, so that dividing them does not round."""
+    convert = np.frompyfunc(lambda x: Fraction(x) if isinstance(x, int | float) else x, 1, 1)
+    return np.asarray(convert(numbers))
+
+
+def _lone_choice(games: Array) -> Array:
+    """Only one player has a choice: of its best actions, the first of greatest total payoff."""
+    actions = games.shape[2:]
+    flat = games.reshape(*games.shape[:2], prod(actions))
+    own = flat[:, np.argmax(actions)]
+    welfare = np.where(own == own.max(axis=1, keepdims=True), flat.sum(axis=1), -np.inf)
+    chosen = np.arange(prod(actions)) == welfare.argmax(axis=1)[:, None]
+    return np.asarray(chosen, dtype=float).reshape(len(games), *actions)
+
+
+def _solve_compiled(games: Array, concept: str) -> tuple[Array, Array]:
+    # Loading numba and quantecon takes seconds, so it waits for the first game.
+    from theorycheck.equilibria import homotopy, kernels
+
+    count, players, *sizes = games.shape
+    flat, actions = games.reshape(count, players, prod(sizes)), np.array(sizes)
+    # A read-only array would be compiled for separately.
+    flat = np.require(flat, requirements="W")
+    joints = np.empty((count, prod(sizes)))
+    if concept != "ne":
+        table = deviation_table(tuple(sizes), concept)
+        return joints, kernels.simplex_correlated(flat, actions, *table, concept == "ce", joints)
+    if players == 2:
+        return joints, kernels.lemke_nash(flat, actions, joints)
+    return joints, homotopy.path_nash(flat, actions, joints)
+
+
+def _solve_exactly(game: Array, concept: str) -> Array:
+    if concept != "ne":
+        return rational.correlated(game, concept)
+    if len(game) == 2:
+        return rational.bimatrix_nash(game)
+    joint = rational.pure_nash(game)
+    if joint is None:
+        raise SolverError(
+            f"this game of {len(game)} players has no pure equilibrium, and its mixed ones may be "
+            "irrational: solve it in floats"
+        )
+    return joint
+
+
+def _rescue(game: Array, concept: str, index: int) -> Array:
+    """The first answer of the slower methods that passes the check: (A,)."""
+    from theorycheck.equilibria.kernels import TOLERANCE, accept
+
+    regrets = rational.regrets(_as_fractions(game)).astype(float)
+    flat, actions = regrets.reshape(len(game), -1), np.array(game.shape[1:])
+    for joint in _slower_answers(game, regrets, concept):
+        joint = joint.astype(float).ravel()
+        if accept(flat, actions, joint, concept == "ce", TOLERANCE):
+            return joint
+    raise SolverError(f"no {concept.upper()} that passes the check was found for game {index}")
+
+
+def _slower_answers(game: Array, regrets: Array, concept: str) -> Iterator[Array]:
+    actions = game.shape[1:]
+    rows = sum(actions)
+    if concept != "ne":
+        yield from _highs(game, regrets, concept)
+        rows = deviation_count(actions, concept) + prod(actions)
+    if rows <= MAX_EXACT_ROWS and (concept != "ne" or len(game) == 2):
+        yield _solve_exactly(_as_fractions(game), concept)
+
+
+def _highs(game: Array, regrets: Array, concept: str) -> Iterator[Array]:
+    from scipy.optimize import linprog
+
+    gains = deviation_gains(-regrets, concept)
+    welfare = (game / (abs(game).max() or 1)).sum(axis=0).ravel()
+    welfare = (welfare - welfare.min()) / (np.ptp(welfare) or 1)
+    # HiGHS has absolute tolerances, and drops coefficients below 1e-9.
+    for scale in (1e3, 1e6):
+        result = linprog(
+            -welfare,
+            A_ub=gains * scale,
+            b_ub=np.zeros(len(gains)),
+            A_eq=np.ones((1, len(welfare))),
+            b_eq=[1],
+            options={"primal_feasibility_tolerance": 1e-10},
+        )
+        if result.success:
+            yield result.x
