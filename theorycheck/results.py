@@ -226,12 +226,28 @@ class Note(Struct, kw_only=True):
     uses: list[str] = []
 
 
+class Origin(Struct, kw_only=True):
+    """All that a result depends on. The fields mean what they mean in `Results`."""
+
+    seed: int
+    effort: Effort
+    search_only: bool
+    versions: dict[str, str]
+    source_hash: str
+    data_hash: str = ""
+    game: str | None = None
+
+
 class Results(Struct, kw_only=True):
     """One paper's results."""
 
     format: int = FORMAT
     #: The bundled name, or the stem of the user's file or folder.
     paper: str
+    #: How to name the paper on the command line, without folders: "low-rank", "notes.py".
+    argument: str = ""
+    #: The text of `-k` or `--only`, if it left some claims without a result.
+    selection: str | None = None
     title: str
     #: How the claims read the paper as a whole: notation, norms, what O~ may hide.
     conventions: str = ""
@@ -242,6 +258,14 @@ class Results(Struct, kw_only=True):
     search_only: bool = False
     versions: dict[str, str] = {}
     source_hash: str = ""
+    #: Of the other files that the paper reads when it is imported, and of the game file.
+    data_hash: str = ""
+    #: The game that the claims were run on, with `check --game`.
+    game: str | None = None
+    #: The names of the claims and studies that have no result yet.
+    not_run: list[str] = []
+    #: Results kept from an earlier run that differs from the one described here, by name.
+    carried_over: dict[str, Origin] = {}
     claims: list[ClaimResult]
     studies: list[StudyResult]
     notes: list[Note] = []
