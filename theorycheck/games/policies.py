@@ -15,6 +15,7 @@ from functools import reduce
 from itertools import product
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from theorycheck.arithmetic import Array, frac, number
 from theorycheck.errors import InputError
@@ -143,8 +144,8 @@ def joint_policy(policies: Sequence[Policy]) -> Policy:
     return reduce(_pair, policies)
 
 
-def point_masses(outcomes: Array | Sequence[int] | int, count: int) -> Array:
-    """Integers in range(count) as distributions along a new last axis, in the current arithmetic."""
+def point_masses(outcomes: ArrayLike, count: int) -> Array:
+    """Integers in range(count) as distributions on a new last axis, in the current arithmetic."""
     chosen = np.asarray(outcomes, dtype=int)
     if chosen.size and not 0 <= chosen.min() <= chosen.max() < count:
         raise InputError(f"outcomes must lie in 0..{count - 1}, not {chosen.min()}..{chosen.max()}")

@@ -1,0 +1,1 @@
+"""Random games, ready domains, and planted families that random search would miss."""
