@@ -236,6 +236,7 @@ class Origin(Struct, kw_only=True):
     source_hash: str
     data_hash: str = ""
     game: str | None = None
+    horizon: int | None = None
 
 
 class Results(Struct, kw_only=True):
@@ -260,8 +261,9 @@ class Results(Struct, kw_only=True):
     source_hash: str = ""
     #: Of the other files that the paper reads when it is imported, and of the game file.
     data_hash: str = ""
-    #: The game that the claims were run on, with `check --game`.
+    #: With `check --game`: a bundled game's name, or "game/NAME", the copy beside the results.
     game: str | None = None
+    horizon: int | None = None
     #: The names of the claims and studies that have no result yet.
     not_run: list[str] = []
     #: Results kept from an earlier run that differs from the one described here, by name.
