@@ -1,0 +1,1 @@
+"""From results to a `Report`: every sentence, table and figure that the pages will show."""
