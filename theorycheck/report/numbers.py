@@ -68,13 +68,16 @@ def in_full(number: Any, digits: int = 6) -> str:
     return f"{shown} {'=' if is_exact else '≈'} {approximate(value, digits)}"
 
 
-def told_apart(first: str, second: str) -> tuple[str, str]:
-    """Two numbers in full, with enough digits to show that they differ, if they do."""
+def told_apart(first: str, second: str, *, brief: bool = False) -> tuple[str, str]:
+    """Two numbers, with enough digits to show that they differ, if they do."""
     a, b = value_of(first), value_of(second)
-    digits = 6
+    digits = 4 if brief else 6
     if a is not None and b is not None and a != b:
         while digits < MAX_DIGITS and approximate(a, digits - 1) == approximate(b, digits - 1):
             digits += 1
+    if brief:
+        left, right = (short(number, 13, digits) for number in (first, second))
+        return left.replace("≈", "about"), right.replace("≈", "about")
     return in_full(first, digits), in_full(second, digits)
 
 

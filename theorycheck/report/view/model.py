@@ -1,8 +1,10 @@
 """The view model. HTML, typst and Markdown lay it out, and add no statement about the run."""
 
-from typing import Literal
+from collections.abc import Iterator
+from typing import Literal, TypeVar
 
 from msgspec import Struct, field
+from msgspec.structs import astuple
 
 from theorycheck.report.formulas import Lines
 
@@ -11,8 +13,8 @@ class Span(Struct):
     """A run of text. It is never markup, in any output."""
 
     text: str
-    style: Literal["plain", "strong", "code", "math", "link"] = "plain"
-    #: The anchor that a link leads to.
+    style: Literal["plain", "strong", "code", "math"] = "plain"
+    #: The anchor that the text leads to, if any.
     target: str = ""
     #: For "math", whose text is LaTeX.
     lines: Lines = field(default_factory=list)
@@ -114,7 +116,8 @@ class Row(Struct):
     other: list[Badge]
     repaired: list[Badge]
     evidence: str
-    remark: str
+    #: The refuted results that it uses.
+    rests_on: str
     tags: list[str]
 
 
@@ -149,3 +152,15 @@ class Report(Struct):
     referee: list[Topic]
     #: File name to text.
     scripts: dict[str, str]
+
+
+Part = TypeVar("Part")
+
+
+def parts_of(view: object, kind: type[Part]) -> Iterator[Part]:
+    """Everything of one kind in a report, or in a part of one."""
+    if isinstance(view, kind):
+        yield view
+    elif isinstance(view, Struct | list) and not isinstance(view, Span | Formula | Table):
+        for part in astuple(view) if isinstance(view, Struct) else view:
+            yield from parts_of(part, kind)

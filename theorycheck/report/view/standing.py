@@ -35,7 +35,7 @@ class Standing(Enum):
         self.tone = tone
 
 
-@dataclass
+@dataclass(eq=False)
 class PaperResult:
     """A lemma, theorem or equation of the paper, with everything that bears its label."""
 
@@ -113,12 +113,16 @@ class Audit:
             self._trace(result)
             result.standing = _standing(result, is_partial(results))
 
-    def owner(self, label: str) -> PaperResult:
+    def label_of(self, label: str) -> str:
         """The result that a label belongs to: "Lemma 1 (part 2)" and "Lemma 1(ii)" to "Lemma 1"."""
         whole = label.partition(" (")[0]
-        if whole not in self._statements:
-            starts = [s for s in self._statements if re.match(re.escape(s) + r"($| ?[(,:])", label)]
-            whole = max(starts, key=len, default=whole)
+        if whole in self._statements:
+            return whole
+        starts = [s for s in self._statements if re.match(re.escape(s) + r"($| ?[(,:])", label)]
+        return max(starts, key=len, default=whole)
+
+    def owner(self, label: str) -> PaperResult:
+        whole = self.label_of(label)
         return self.results.setdefault(whole, PaperResult(whole))
 
     def worst_first(self) -> list[PaperResult]:
@@ -142,7 +146,7 @@ class Audit:
             refuted = [c for c in owner.refutations if label in (c.label, owner.label)]
             if refuted and owner is not result:
                 only_steps = refuted[0].scope == "step" and label == owner.label
-                result.rests_on.append(f"a proof step of {label}" if only_steps else label)
+                result.rests_on.append(f"{label} (a step)" if only_steps else label)
                 owner.carries = unique([*owner.carries, result.label])
 
 

@@ -1,0 +1,137 @@
+// Lays out the blocks of `view/model.py`. Their text is data: none of it is read as markup.
+#import "formula.typ": piece
+
+#let (report, tones) = json(bytes(sys.inputs.data))
+#let muted = rgb("#5f6368")
+#let hairline = 0.4pt + rgb("#c9c9c9")
+#let accent = rgb("#004a75")
+
+#let badge(it) = {
+  let tone = tones.at(it.tone)
+  box(
+    fill: rgb(tone.fill),
+    stroke: 0.4pt + rgb(tone.edge),
+    radius: 1.5pt,
+    inset: (x: 3pt),
+    outset: (top: 2pt, bottom: 2.4pt),
+    text(size: 8pt, weight: "regular", fill: rgb(tone.ink), (tone.mark + "\u{a0}" + it.text).trim()),
+  )
+}
+
+#let linked(anchor, body) = if anchor == "" { body } else { link(label(anchor), body) }
+
+// Shrinks what is wider than `width`, so that nothing is cut off.
+#let fitted(body, width) = {
+  let natural = measure(body).width
+  if natural <= width { body } else { box(scale(width / natural * 100%, reflow: true, body)) }
+}
+
+#let pieces(clause, display, width) = {
+  clause.map(node => fitted(piece(node, display), width)).join(sym.zws)
+}
+
+#let span(it) = linked(it.target, {
+  if it.style == "math" {
+    let clauses = it.lines.sum(default: ())
+    context clauses.map(clause => pieces(clause, false, 230pt)).join(h(1em))
+  } else if it.style == "code" {
+    text(fill: if it.target == "" { black } else { accent }, raw(it.text))
+  } else if it.style == "strong" {
+    strong(it.text)
+  } else if it.target != "" {
+    text(fill: accent, it.text)
+  } else {
+    it.text
+  }
+})
+
+#let spans(it) = it.spans.map(span).sum(default: [])
+
+#let formula(it) = block(width: 100%, above: 10pt, below: 10pt, layout(size => {
+  set align(center)
+  set par(justify: false, leading: 6pt, spacing: 6pt)
+  for line in it.lines {
+    // A clause stays on one line unless it is too long for any.
+    let clauses = line.map(clause => {
+      let body = pieces(clause, true, size.width)
+      if measure(body).width <= size.width { box(body) } else { body }
+    })
+    par(clauses.join(h(1.5em, weak: true)))
+  }
+}))
+
+#let small-heading(words) = block(sticky: true, above: 9pt, below: 5pt, strong(words))
+
+#let code(it) = {
+  set par(justify: false, leading: 0.5em)
+  if it.caption == "Replay" {
+    block(above: 7pt, text(size: 8.5pt, fill: muted)[Replay: #raw(it.text)])
+  } else {
+    block(width: 100%, fill: rgb("#f7f7f5"), inset: (x: 6pt, y: 5pt), above: 8pt, below: 8pt, {
+      block(sticky: true, below: 5pt, text(size: 7.5pt, fill: muted, it.caption))
+      show raw: set text(size: 6.8pt)
+      raw(it.text, lang: it.language, block: true, theme: "code.tmTheme")
+    })
+  }
+}
+
+#let grid-of(it) = {
+  set text(size: 8.5pt, hyphenate: false)
+  set par(justify: false, leading: 0.45em)
+  let columns = it.rows.first().len()
+  if it.caption != "" { block(below: 4pt, sticky: true, emph(it.caption)) }
+  let head = it.head.map(cell => text(fill: muted, cell))
+  block(above: 0pt, table(
+    columns: columns,
+    stroke: (x, y) => if it.numeric and x > 0 and x == it.stubs { (left: hairline) },
+    inset: (x: 4.5pt, y: 2.8pt),
+    align: if it.numeric { right } else { left },
+    table.hline(stroke: 0.5pt),
+    ..if head != () { (table.header(..head, table.hline(stroke: hairline)),) },
+    ..it.rows.map(row => row.enumerate().map(((x, cell)) => {
+      if it.numeric and x < it.stubs { text(fill: muted, cell) } else { cell }
+    })).flatten(),
+    table.hline(stroke: 0.5pt),
+  ))
+  if it.note != "" { block(above: 3.5pt, text(size: 7.5pt, fill: muted, it.note)) }
+}
+
+// Tables fill a row from the left, and then start the next.
+#let tables(it) = {
+  if it.caption != "" { small-heading(it.caption) }
+  layout(size => {
+    let (rows, used) = (((),), 0pt)
+    for table in it.tables {
+      let body = grid-of(table)
+      let width = measure(body).width + 0.1pt
+      if table.numeric and width > size.width { body = fitted(box(body), size.width) }
+      width = calc.min(width, size.width)
+      if used > 0pt and used + width > size.width { (rows, used) = (rows + ((),), 0pt) }
+      rows.last().push((width: width, body: body))
+      used += width + 14pt
+    }
+    for row in rows {
+      let cells = grid(columns: row.map(c => c.width), column-gutter: 14pt, ..row.map(c => c.body))
+      block(above: 8pt, below: 8pt, breakable: measure(cells).height > 330pt, cells)
+    }
+  })
+}
+
+#let picture(it) = block(breakable: false, width: 100%, above: 9pt, below: 9pt, layout(size => {
+  let factor = calc.min(1, size.width / (it.width * 1pt), 620 / it.height)
+  align(center, image(bytes(it.svg), format: "svg", width: it.width * factor * 1pt))
+  set par(justify: false, leading: 0.45em)
+  block(above: 5pt, width: 100%, align(center, box(align(left, text(8.3pt, muted, it.caption)))))
+}))
+
+#let blocks(items) = for it in items {
+  if it.type == "paragraph" {
+    par(if it.aside { text(size: 8.5pt, fill: muted, spans(it)) } else { spans(it) })
+  } else if it.type == "beside" {
+    set par(justify: false)
+    let columns = (1fr, 180pt)
+    grid(columns: columns, column-gutter: 14pt, blocks(it.blocks), picture(it.figure))
+  } else {
+    (formula: formula, code: code, tables: tables, figure: picture).at(it.type)(it)
+  }
+}

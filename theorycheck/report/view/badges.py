@@ -1,0 +1,46 @@
+"""Verdicts in a word or two, with the tone that they are shown in."""
+
+from theorycheck.report.view.model import Badge
+from theorycheck.report.view.standing import PaperResult, Reading, reading_of, worst
+from theorycheck.results import ClaimResult, StudyResult
+
+_STUDY_TONES = {
+    "inconsistent": "suspicious",
+    "error": "error",
+    "no power": "inconclusive",
+    "consistent": "survived",
+}
+
+
+def claim_badge(claim: ClaimResult) -> Badge:
+    if claim.scope == "statement":
+        return Badge(claim.verdict, claim.verdict)
+    return Badge(f"step {claim.verdict}", "step" if claim.verdict == "refuted" else claim.verdict)
+
+
+def study_badge(study: StudyResult) -> Badge:
+    outcome = "error" if study.error else study.outcome
+    return Badge(f"study: {outcome}", _STUDY_TONES[outcome])
+
+
+def standing_badge(result: PaperResult) -> Badge:
+    return Badge(result.standing.words, result.standing.tone)
+
+
+def cell(result: PaperResult, *readings: Reading) -> list[Badge]:
+    """The worst verdict on the statement, then on its steps and of its studies.
+
+    A step or a study that passed is shown only where there is nothing else to show.
+    """
+    badges = []
+    for scope in ("statement", "step"):
+        claims = [c for c in result.claims if c.scope == scope and reading_of(c) in readings]
+        if claims:
+            alike = [claim for claim in claims if claim.verdict == worst(claims)]
+            badge = claim_badge(alike[0])
+            share = f" {len(alike)}/{len(claims)}" if len(alike) < len(claims) else ""
+            badges.append(Badge(badge.text + share, badge.tone))
+    if studies := [study_badge(study) for study in result.studies if reading_of(study) in readings]:
+        tones = list(_STUDY_TONES.values())
+        badges.append(min(studies, key=lambda badge: tones.index(badge.tone)))
+    return badges[:1] + [badge for badge in badges[1:] if badge.tone != "survived"]

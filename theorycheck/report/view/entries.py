@@ -1,0 +1,183 @@
+"""A section for each result, with an entry for each of its claims, studies and notes."""
+
+from collections.abc import Iterator
+
+from theorycheck.report.figures.plots import slope_text, study_plot
+from theorycheck.report.numbers import approximate
+from theorycheck.report.view import evidence, sentences
+from theorycheck.report.view.badges import claim_badge, standing_badge, study_badge
+from theorycheck.report.view.commands import replay_command
+from theorycheck.report.view.context import Context
+from theorycheck.report.view.model import (
+    Badge,
+    Block,
+    Code,
+    Entry,
+    Paragraph,
+    Section,
+    Span,
+    Table,
+    Tables,
+)
+from theorycheck.report.view.prose import formula, paragraph, paragraphs, sentence, strong
+from theorycheck.report.view.standing import PaperResult, reading_of
+from theorycheck.results import ClaimResult, Note, StudyResult
+
+_READINGS = ("printed", "other", "plea", "repaired")
+
+
+def section(result: PaperResult, context: Context) -> Section:
+    """Notes come first, since they fix the reading. Each repair follows what it repairs."""
+    labels = [claim.label for claim in result.claims]
+    claims = sorted(
+        result.claims, key=lambda c: (labels.index(c.label), _READINGS.index(reading_of(c)))
+    )
+    return Section(
+        anchor=context.sections[result.label],
+        label=result.label,
+        badge=standing_badge(result),
+        summary=list(_dependencies(result, context)),
+        entries=[
+            *(_note(note, context) for note in result.notes),
+            *(_claim(claim, result, context) for claim in claims),
+            *(_study(study, context) for study in result.studies),
+        ],
+    )
+
+
+def _dependencies(result: PaperResult, context: Context) -> Iterator[Paragraph]:
+    lists = {
+        "Uses ": result.uses,
+        "Refuted among what it uses, directly or not: ": result.rests_on,
+        "What is refuted here is used, directly or not, by ": result.carries,
+    }
+    said = [
+        [Span(lead), *context.links(items), Span(".")] for lead, items in lists.items() if items
+    ]
+    if said:
+        yield paragraph(*said, aside=True)
+
+
+def _note(note: Note, context: Context) -> Entry:
+    return Entry(
+        anchor=context.names.make(f"{note.label} note"),
+        label=note.label,
+        reading="",
+        badge=Badge("note, not a check", "none"),
+        tag="note",
+        statement=[*formula(note.tex), *paragraphs(note.text)],
+        source=None,
+        outcome=[],
+    )
+
+
+def _claim(claim: ClaimResult, result: PaperResult, context: Context) -> Entry:
+    return Entry(
+        anchor=context.anchor(claim),
+        label=claim.label,
+        reading=claim.reading,
+        badge=claim_badge(claim),
+        tag=claim.verdict,
+        statement=[*formula(claim.tex), *paragraphs(claim.description)],
+        source=_source(claim),
+        outcome=[*_claim_outcome(claim, result, context), *_reproduction(claim, context)],
+    )
+
+
+def _claim_outcome(claim: ClaimResult, result: PaperResult, context: Context) -> Iterator[Block]:
+    is_step = claim.scope == "step" and claim.verdict == "refuted"
+    yield paragraph(
+        strong(sentences.headline(claim)),
+        sentence(claim.reason),
+        "This refutes the step, not the result itself." * is_step,
+        f"The verdict that was expected is “{claim.expect}”." * (claim.expect != claim.verdict),
+    )
+    if claim.proof:
+        yield paragraph(strong("Checked symbolically."), sentence(claim.proof))
+    yield from evidence.witness(claim, context)
+    if claim.traceback:
+        yield Code("Traceback", claim.traceback.rstrip())
+    if claim.verdict in ("refuted", "suspicious"):
+        yield paragraph(strong("Constants."), sentences.constant(claim))
+    yield from evidence.ladders(claim, context)
+    yield from evidence.search(claim, context)
+    if claim.verdict in ("refuted", "suspicious", "vacuous") and reading_of(claim) != "repaired":
+        if pleas := sentences.pleas(claim, result):
+            yield paragraph(strong("Other readings."), pleas)
+        found = sentences.relatives(claim, result, "repaired")
+        links = [Span(repair.name, "code", context.anchor(repair)) for repair in found]
+        said = sentences.repairs(claim, result) or "This run has none for it."
+        yield paragraph(strong("Repair."), said, *links)
+
+
+def _study(study: StudyResult, context: Context) -> Entry:
+    return Entry(
+        anchor=context.anchor(study),
+        label=study.label,
+        reading=study.reading,
+        badge=study_badge(study),
+        tag="study",
+        statement=[*formula(study.tex), *paragraphs(study.description)],
+        source=_source(study),
+        outcome=[*_study_outcome(study, context), *_reproduction(study, context)],
+    )
+
+
+def _study_outcome(study: StudyResult, context: Context) -> Iterator[Block]:
+    expected = f"The outcome that was expected is “{study.expect}”."
+    yield paragraph(
+        strong(sentences.study_headline(study)),
+        sentence(study.reason),
+        expected * (study.expect != study.outcome),
+    )
+    if study.error:
+        yield Code("Error", study.error.rstrip())
+    if study.series or study.bounds:
+        caption = f"{study.label}: {study.y_label} against {study.x_label}, with bands."
+        yield context.figure(context.anchor(study), caption, study_plot(study))
+    tables = [curves_table(study)] if study.series else []
+    if study.facts:
+        rows = [list(fact) for fact in study.facts.items()]
+        tables.append(Table("", ["setting or quantity", "value"], rows, stubs=1, numeric=False))
+    if tables:
+        yield Tables("", tables)
+
+
+def curves_table(study: StudyResult) -> Table:
+    head = ["curve", "role", "log-log slope (interval)", "constant on the bound"]
+    rows = [
+        [s.name, s.role, slope_text(s), "" if s.constant is None else approximate(s.constant)]
+        for s in study.series
+    ]
+    return Table("", head, rows, stubs=1, numeric=False)
+
+
+def _source(check: ClaimResult | StudyResult) -> Code | None:
+    if not check.source:
+        return None
+    return Code(check.place or check.name, check.source.rstrip(), "python")
+
+
+def _reproduction(check: ClaimResult | StudyResult, context: Context) -> Iterator[Block]:
+    if isinstance(check, ClaimResult) and (script := script_words(check, context)):
+        yield paragraph(strong("Stand-alone check."), script)
+    if origin := context.results.carried_over.get(check.name):
+        is_stale = origin.source_hash != context.results.source_hash
+        yield paragraph(
+            strong("From an earlier run."),
+            f"That run had effort {origin.effort} and seed {origin.seed}.",
+            "The source of the claims has changed since." * is_stale,
+        )
+    yield Code("Replay", replay_command(check, context.results))
+
+
+def script_words(claim: ClaimResult, context: Context) -> list[Span]:
+    """Where the stand-alone script is, or why there is none."""
+    if claim.script:
+        return [
+            Span(f"python scripts/{context.script_name(claim)}", "code"),
+            Span(" recomputes both sides from the witness, with the standard library alone."),
+        ]
+    if claim.no_script:
+        return [Span(f"There is no stand-alone script: {sentence(claim.no_script)}")]
+    return [Span("There is no stand-alone script.")] if claim.verdict == "refuted" else []

@@ -1,0 +1,199 @@
+"""What can truthfully be said about one claim. The entries and the referee's note share these."""
+
+from theorycheck.report.numbers import approximate, at_least, in_full, told_apart, value_of
+from theorycheck.report.view.prose import count, listing, sentence
+from theorycheck.report.view.standing import PaperResult, Reading, reading_of
+from theorycheck.results import ClaimResult, Sides, StudyResult
+
+RELATIONS = {"<=": "≤", "<": "<", ">=": "≥", ">": ">", "==": "=", "lesssim": "≲"}
+
+EVIDENCE = {
+    "exact": "This was computed in exact rational arithmetic.",
+    "interval": "This was computed in interval arithmetic, with rigorous error bounds.",
+    "limit": "SymPy shows that the ratio of the two sides diverges along a family of instances.",
+    "statistical": "The evidence is statistical: an exact binomial test on fresh trials.",
+}
+
+_OUTCOMES = {
+    "refuted": "is refuted",
+    "suspicious": "is suspicious, but not refuted",
+    "error": "could not be checked, because of an error",
+    "vacuous": "is vacuous",
+    "inconclusive": "is undecided",
+    "survived": "survived",
+}
+
+
+def subject(claim: ClaimResult) -> str:
+    """What a verdict on this claim is a verdict on."""
+    if reading_of(claim) == "repaired":
+        return f"The repair of {'a step of ' * (claim.scope == 'step')}{claim.label}"
+    return f"A proof step of {claim.label}" if claim.scope == "step" else claim.label
+
+
+def under(claim: ClaimResult | StudyResult) -> str:
+    """The claim's reading, as a phrase."""
+    if claim.reading.strip().lower() == "as printed":
+        return "as printed"
+    return f"under the reading “{claim.reading}”"
+
+
+def headline(claim: ClaimResult) -> str:
+    if claim.reading.strip().lower() == "repaired":
+        return f"{subject(claim)} {_OUTCOMES[claim.verdict]}."
+    if claim.verdict == "suspicious":
+        return f"{subject(claim)} is suspicious {under(claim)}, but not refuted."
+    return f"{subject(claim)} {_OUTCOMES[claim.verdict]} {under(claim)}."
+
+
+def both_sides(sides: Sides) -> str:
+    """As a clause, without a full stop."""
+    left, right = told_apart(sides.lhs, sides.rhs)
+    needed = f"left {RELATIONS[sides.relation]} right"
+    text = f"the left side is {left} and the right side is {right}, where the claim needs {needed}"
+    return text + (f" ({where(sides)})" if where(sides) else "")
+
+
+def where(sides: Sides) -> str:
+    """Which relation of several the sides belong to, and which entry of its arrays."""
+    places = [f"its relation number {sides.part + 1}"] if sides.part else []
+    if sides.entry:
+        places.append(f"entry [{', '.join(map(str, sides.entry))}]")
+    return ", ".join(places)
+
+
+def constant(claim: ClaimResult) -> str:
+    """Whether a changed constant would do. Only for a claim that is refuted or suspicious."""
+    if claim.verdict == "refuted":
+        if claim.evidence == "limit":
+            return "No constant would do, since the ratio is unbounded."
+        if claim.sides is not None and claim.sides.relation == "==":
+            return "The claim is an identity, so it has no constant to adjust."
+        if claim.kind != "probability" and any(map(_no_factor_helps, _all_sides(claim))):
+            return "No constant factor would do: the side that should be larger is not positive."
+    if claim.best_constant is None or claim.best_constant <= 1:
+        return "The run does not settle whether a changed constant would do."
+    growing = any(ladder.growing for ladder in claim.ladders)
+    return (
+        f"A constant factor on the bound would have to be at least {at_least(claim.best_constant)}"
+        + (
+            ", and the factor needed kept growing with the size of the instance."
+            if growing
+            else "; the run does not settle whether some larger one would do."
+        )
+    )
+
+
+def _all_sides(claim: ClaimResult) -> list[Sides]:
+    return list(filter(None, [claim.sides, claim.worst and claim.worst.sides]))
+
+
+def _no_factor_helps(sides: Sides) -> bool:
+    flipped = sides.relation in (">=", ">")
+    small, large = (sides.rhs, sides.lhs) if flipped else (sides.lhs, sides.rhs)
+    smaller, larger = value_of(small), value_of(large)
+    if smaller is None or larger is None:
+        return False
+    # An enclosure around zero might be positive.
+    return smaller > 0 and (larger < 0 or large == "0")
+
+
+def binomial_test(claim: ClaimResult) -> str:
+    if claim.trials is None:
+        return ""
+    trials = claim.trials
+    p_value = approximate(trials.p_value, 2) if trials.p_value > 0 else "below 10⁻³⁰⁰"
+    return (
+        f"The instance was frozen, and {len(trials.failures):,} of "
+        f"{count(trials.count, 'fresh trial')} then failed, where the claim allows a failure "
+        f"probability of {in_full(trials.allowed, 3)} (p-value {p_value})."
+    )
+
+
+def relatives(claim: ClaimResult, result: PaperResult, *readings: Reading) -> list[ClaimResult]:
+    """The claims that read the same statement or step in another way.
+
+    Those with the same label, or failing that those about the whole result or a part of it.
+    """
+    others = [c for c in result.claims if c is not claim and reading_of(c) in readings]
+    same = [c for c in others if c.label == claim.label]
+    near = same or [c for c in others if result.label in (c.label, claim.label)]
+    return [c for c in near if c.scope == claim.scope] or near
+
+
+def pleas(claim: ClaimResult, result: PaperResult) -> str:
+    """What became of the other readings, each by name."""
+    said = []
+    for other in relatives(claim, result, "printed", "plea", "other"):
+        if other.reading != claim.reading:
+            is_same = (other.label, other.scope) == (claim.label, claim.scope)
+            name = "it" if is_same else subject(other).replace("A proof step", "a proof step", 1)
+            phrase = under(other)
+            said.append(f"{phrase[0].upper()}{phrase[1:]}, {name} {_OUTCOMES[other.verdict]}.")
+    return " ".join(dict.fromkeys(said))
+
+
+def repairs(claim: ClaimResult, result: PaperResult) -> str:
+    """What became of the repairs, in one sentence."""
+    found = relatives(claim, result, "repaired")
+    if len(found) == 1:
+        is_same = (found[0].label, found[0].scope) == (claim.label, claim.scope)
+        name = "A repaired version" if is_same else subject(found[0])
+        return f"{name} {_OUTCOMES[found[0].verdict]}."
+    verdicts = [repair.verdict for repair in found]
+    tally = listing(f"{verdicts.count(verdict)} {verdict}" for verdict in dict.fromkeys(verdicts))
+    return f"Repairs checked: {tally}." if found else ""
+
+
+def coverage(claim: ClaimResult) -> str:
+    """What became of the instances tried."""
+    counts = claim.counts
+    if not claim.evaluations:
+        return ""
+    said = [f"{count(claim.evaluations, 'evaluation')}."]
+    kinds = {
+        "met the hypotheses": counts.valid,
+        "did not": counts.rejected,
+        "gave no number": counts.undefined,
+    }
+    if tried := sum(kinds.values()):
+        shares = listing(f"{n:,} {words}" for words, n in kinds.items() if n or "met" in words)
+        said = [f"Of {count(tried, 'instance')} tried, {shares}."]
+    if counts.trials:
+        said.append(f"Random trials: {counts.trials:,}.")
+    if counts.rounding:
+        said.append(f"Violations in floating point put down to rounding: {counts.rounding:,}.")
+    if counts.unexamined:
+        said.append(f"Violations in floating point left unexamined: {counts.unexamined:,}.")
+    if counts.exact_runs:
+        said.append(f"Exact runs: {counts.exact_runs:,}.")
+    if claim.slack is not None and claim.verdict != "refuted":
+        said.append(f"Smallest relative slack: {approximate(claim.slack, 2)}.")
+    return " ".join(said)
+
+
+def study_headline(study: StudyResult) -> str:
+    if study.error:
+        return "The study did not finish."
+    if study.outcome == "no power":
+        return "The study has no power to judge the claim."
+    repair = "the repair of " * (reading_of(study) == "repaired")
+    reading = "" if study.reading.strip().lower() == "repaired" else f" {under(study)}"
+    return f"The study is {study.outcome} with {repair}{study.label}{reading}."
+
+
+def gist(claim: ClaimResult) -> str:
+    """The evidence in one sentence, for the first page."""
+    if claim.verdict != "refuted" or claim.sides is None or claim.trials is not None:
+        return binomial_test(claim) or sentence(claim.reason)
+    if claim.evidence == "limit":
+        return "Along a family of instances the ratio of its two sides grows without bound."
+    left, right = told_apart(claim.sides.lhs, claim.sides.rhs, brief=True)
+    return f"On the counterexample it would need {left} {RELATIONS[claim.sides.relation]} {right}."
+
+
+def dependents(result: PaperResult) -> str:
+    if not result.carries:
+        return ""
+    verb = "depends" if len(result.carries) == 1 else "depend"
+    return f"{listing(result.carries, most=3)} {verb} on what is refuted in {result.label}."

@@ -1,0 +1,150 @@
+"""The first page: the counts, the findings that matter most, and a row for each result."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+from theorycheck.report.view import sentences
+from theorycheck.report.view.badges import cell
+from theorycheck.report.view.context import Context
+from theorycheck.report.view.model import Group, Paragraph, Row, Span
+from theorycheck.report.view.prose import count, first_paragraph, listing, paragraph, strong, unique
+from theorycheck.report.view.standing import PaperResult, Standing, reading_of
+from theorycheck.results import ClaimResult, Results
+
+MAX_FINDINGS = 4
+#: Twin theorems tend to fail together, and must not crowd out the lemmas that they fail by.
+MAX_THEOREMS = 2
+
+CAUTION = (
+    "“Survived” is not a proof: it means only that the search described with the claim found no "
+    "counterexample. Every verdict is on a claim as transcribed here, under its named reading."
+)
+
+#: What the sentence of counts says of one result, and of several.
+_PHRASES = {
+    Standing.REFUTED: ("is refuted as printed", "are refuted as printed"),
+    Standing.READING: ("is refuted under a named reading", "are refuted under a named reading"),
+    Standing.STEP: ("has a refuted proof step", "have a refuted proof step"),
+    Standing.SUSPICIOUS: ("is suspicious", "are suspicious"),
+    Standing.INCONSISTENT: ("is inconsistent with a study", "are inconsistent with a study"),
+    Standing.ERROR: ("has a check that ended in an error", "have a check that ended in an error"),
+    Standing.VACUOUS: ("is vacuous", "are vacuous"),
+    Standing.DEPENDS: ("merely depends on something refuted", "merely depend on something refuted"),
+    Standing.INCONCLUSIVE: ("is inconclusive", "are inconclusive"),
+    Standing.SURVIVED: ("survived", "survived"),
+    Standing.INDIRECT: ("was checked only indirectly", "were checked only indirectly"),
+    Standing.NOTE: ("has only a note", "have only a note"),
+    Standing.UNCHECKED: ("has no check", "have no check"),
+    Standing.NOT_RUN: ("has no check in this run", "have no check in this run"),
+}
+
+
+def counts(context: Context) -> str:
+    """Each result is counted once, under the worst that is known of it."""
+    tally = Counter(result.standing for result in context.audit.worst_first())
+    if not tally:
+        return "This run has no results."
+    parts = [f"{n} {_PHRASES[standing][n > 1]}" for standing, n in tally.items()]
+    return f"Of {count(tally.total(), 'result')}, {listing(parts)}."
+
+
+def caveats(results: Results) -> Iterator[str]:
+    if results.not_run or results.selection:
+        limited = f" It was limited to “{results.selection}”." if results.selection else ""
+        missing = count(len(results.not_run), "claim or study has", "claims and studies have")
+        lacking = f" {missing} no result yet." if results.not_run else ""
+        yield f"This is a partial run, and the counts cover only what was run.{limited}{lacking}"
+    if results.game:
+        yield f"Only claims about games were run, and only on the game “{results.game}”."
+    if results.search_only:
+        yield (
+            "This run used the search alone, without the supplied examples and families, so a "
+            "claim with a known counterexample may have survived it."
+        )
+    if results.carried_over:
+        kept = count(len(results.carried_over), "check comes", "checks come")
+        yield f"{kept} from an earlier run with other settings or source, as the entries say."
+
+
+def findings(context: Context) -> list[Paragraph]:
+    """Refuted statements come first: theorems, then those on which most others depend."""
+    troubled = [r for r in context.audit.worst_first() if _leading_claim(r) or _failed_study(r)]
+    order = list(Standing)
+    troubled.sort(key=lambda r: (order.index(r.standing), _is_excused(r), -len(r.carries)))
+    refuted = [r for r in troubled if r.standing in (Standing.REFUTED, Standing.READING)]
+    theorems = [r for r in refuted if r.label.startswith("Theorem")]
+    ranked = theorems[:MAX_THEOREMS] + [r for r in refuted if r not in theorems]
+    ranked += [r for r in troubled if r not in ranked]
+    return [_finding(result, context) for result in ranked[:MAX_FINDINGS]]
+
+
+def _leading_claim(result: PaperResult) -> ClaimResult | None:
+    doubtful = [c for v in ("suspicious", "vacuous") for c in result.telling if c.verdict == v]
+    return next(iter(result.refutations + doubtful), None)
+
+
+def _failed_study(result: PaperResult) -> list[Span]:
+    for study in result.studies:
+        if study.outcome == "inconsistent" and reading_of(study) != "repaired":
+            headline = strong(sentences.study_headline(study).replace("The", "A", 1))
+            return paragraph(headline, first_paragraph(study.description)).spans
+    return []
+
+
+def _is_excused(result: PaperResult) -> bool:
+    """Whether the author has a reading under which the claim survives."""
+    claim = _leading_claim(result)
+    pleas = sentences.relatives(claim, result, "plea") if claim else []
+    return any(plea.verdict == "survived" for plea in pleas)
+
+
+def _finding(result: PaperResult, context: Context) -> Paragraph:
+    claim = _leading_claim(result)
+    if claim is None:
+        return paragraph(_failed_study(result))
+    return paragraph(
+        Span(sentences.headline(claim), "strong", context.anchor(claim)),
+        first_paragraph(claim.description),
+        sentences.gist(claim),
+        sentences.pleas(claim, result),
+        sentences.repairs(claim, result),
+        sentences.dependents(result),
+    )
+
+
+def groups(context: Context) -> list[Group]:
+    return [
+        Group(standing.words.capitalize(), standing.tone, [_row(r, context) for r in members])
+        for standing, members in groupby(context.audit.worst_first(), lambda r: r.standing)
+    ]
+
+
+def _row(result: PaperResult, context: Context) -> Row:
+    tags: list[str] = [claim.verdict for claim in result.claims]
+    extra = {"study": result.studies, "note": result.notes, "no check": result.is_empty}
+    return Row(
+        label=result.label,
+        anchor=context.sections.get(result.label, ""),
+        printed=cell(result, "printed"),
+        other=cell(result, "plea", "other"),
+        repaired=cell(result, "repaired"),
+        evidence=_evidence(result),
+        rests_on=listing(result.rests_on, most=1),
+        tags=unique(tags + [tag for tag, present in extra.items() if present]),
+    )
+
+
+def _evidence(result: PaperResult) -> str:
+    """The grade of what decides the result's standing."""
+    if result.refutations:
+        scope = result.refutations[0].scope
+        deciding = [claim for claim in result.refutations if claim.scope == scope]
+        printed = [claim for claim in deciding if reading_of(claim) == "printed"]
+        return ", ".join(unique(claim.evidence or "" for claim in printed or deciding))
+    grades = [
+        "symbolic" if claim.proof else "search" if claim.domains else "evaluation"
+        for claim in result.telling or result.claims
+        if claim.verdict != "error"
+    ]
+    return ", ".join(unique(grades + ["study" for study in result.studies if not study.error]))

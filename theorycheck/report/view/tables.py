@@ -1,0 +1,160 @@
+"""Witnesses and named quantities as tables: numbers, arrays of any rank, and parts within parts."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from theorycheck.report.numbers import TIMES, short
+from theorycheck.report.view.model import Table
+
+#: In characters, counting each column's margins: a table this wide still fits the page.
+MAX_WIDTH = 96
+#: Past these a table stops, and says that it does.
+MAX_ROWS, MAX_COLUMNS, MAX_ARRAYS = 24, 32, 24
+MAX_RANK = 8
+ELSEWHERE = "results.json has the rest"
+
+Leaf = tuple[str, Any]
+
+
+@dataclass
+class Tabulated:
+    tables: list[Table]
+    #: What the tables leave out or round, in sentences.
+    remarks: list[str]
+
+
+def tabulate(values: dict[str, Any]) -> Tabulated:
+    """The single numbers in one table, then a table for each array."""
+    found = list(leaves(values))
+    numbers = [(name, value) for name, value in found if not isinstance(value, np.ndarray)]
+    arrays = [(name, value) for name, value in found if isinstance(value, np.ndarray)]
+    tables = _numbers(numbers[: MAX_ROWS * 2])
+    for name, array in arrays[:MAX_ARRAYS]:
+        tables += _array(name, array)
+
+    remarks = []
+    if left_out := len(arrays[MAX_ARRAYS:]) + len(numbers[MAX_ROWS * 2 :]):
+        remarks.append(f"{left_out:,} more parts are in results.json.")
+    if any(cell.startswith("≈") for table in tables for row in table.rows for cell in row):
+        remarks.append("Numbers marked ≈ are rounded here; results.json has them in full.")
+    return Tabulated(tables, remarks)
+
+
+def leaves(value: Any, name: str = "") -> Iterator[Leaf]:
+    """Each number and each rectangular array, with a name such as game.initial or models[2]."""
+    if isinstance(value, dict):
+        for key, part in value.items():
+            yield from leaves(part, f"{name}.{key}" if name else str(key))
+    elif not isinstance(value, list):
+        yield name, value
+    elif _shape(value) is not None:
+        yield name, np.array(value, dtype=str)
+    else:
+        for index, part in enumerate(value):
+            yield from leaves(part, f"{name}[{index}]")
+
+
+def inline(values: dict[str, Any], room: int = 420) -> str | None:
+    """The values as part of a sentence, if they fit it without any being left out."""
+    phrases = []
+    for name, value in leaves(values):
+        if np.size(value) > room // 3:
+            return None
+        text = _nested(value.tolist() if isinstance(value, np.ndarray) else value)
+        phrases.append(f"{name} {text}" if text.startswith("≈") else f"{name} = {text}")
+    text = ", ".join(phrases)
+    return text if len(text) <= room else None
+
+
+def _nested(value: Any) -> str:
+    if isinstance(value, list):
+        return f"({', '.join(map(_nested, value))})"
+    return short(value, width=40)
+
+
+def _shape(value: Any, depth: int = 0) -> tuple[int, ...] | None:
+    """None for a list that is ragged, holds parts, or is too deep for one table."""
+    if isinstance(value, dict) or depth > MAX_RANK:
+        return None
+    if not isinstance(value, list):
+        return ()
+    shapes = {_shape(part, depth + 1) for part in value} or {()}
+    inner = shapes.pop()
+    return None if shapes or inner is None else (len(value), *inner)
+
+
+def _numbers(numbers: list[Leaf]) -> list[Table]:
+    """Names above values, in as many tables as the width needs."""
+    head = [name for name, _ in numbers]
+    return _fitted(Table("", head, [[short(value, width=25) for _, value in numbers]]))
+
+
+def _array(name: str, array: Any) -> list[Table]:
+    caption = name + (f" ({f' {TIMES} '.join(map(str, array.shape))})" if array.ndim > 1 else "")
+    if array.size == 0:
+        return [Table(caption, [], [["empty"]], numeric=False)]
+    if array.size > 4 and (array == array.flat[0]).all():
+        words = f"all {array.size:,} entries: {short(array.flat[0])}"
+        return [Table(caption, [], [[words]], numeric=False)]
+
+    axes = _axis_names(name, array.ndim)
+    rows = array.reshape(-1, array.shape[-1])
+    is_large = len(rows) > MAX_ROWS or rows.shape[1] > MAX_COLUMNS
+    nonzero = np.argwhere(array != "0").tolist()
+    if is_large and len(nonzero) <= MAX_ROWS:
+        body = [[*map(str, index), short(array[tuple(index)])] for index in nonzero]
+        note = "every other entry is 0"
+        return [Table(caption, [*axes, "value"], body, stubs=array.ndim, note=note)]
+
+    # An axis of length 1 tells the reader nothing.
+    stubs = [axis for axis, length in enumerate(array.shape[:-1]) if length > 1]
+    columns = range(min(rows.shape[1], MAX_COLUMNS))
+    head = [axes[axis] for axis in stubs] + [f"{axes[-1]} = 0", *map(str, columns[1:])]
+    body = [
+        [str(index[axis]) for axis in stubs] + [short(row[column]) for column in columns]
+        for index, row in zip(np.ndindex(array.shape[:-1]), rows[:MAX_ROWS], strict=False)
+    ]
+    shown = len(body) * len(columns)
+    note = f"{shown:,} of {array.size:,} entries; {ELSEWHERE}" if is_large else ""
+    return _fitted(Table(caption, head, body, stubs=len(stubs), note=note))
+
+
+def _axis_names(name: str, rank: int) -> list[str]:
+    """A game's arrays have their usual letters. Other axes are i, j, k and so on."""
+    owner, _, part = name.rpartition(".")
+
+    def each(letter: str, players: int) -> list[str]:
+        return [letter] if players == 1 else [letter + "₀₁₂₃₄₅₆₇"[i] for i in range(players)]
+
+    known = {
+        "initial": ["s"],
+        "emissions": ["h", "s", *each("o", rank - 2)],
+        "transitions": ["h", "s", *each("a", rank - 3), "s\N{PRIME}"] if rank > 3 else [],
+        "rewards": ["player", "h", "s", *each("o", (rank - 3) // 2), *each("a", (rank - 3) // 2)],
+    }.get(part, [])
+    return known if owner and len(known) == rank else list("ijklmnpq"[:rank])
+
+
+def _fitted(table: Table) -> list[Table]:
+    """Cut a table that is too wide into several, each with the columns that name the rows."""
+    lines = [table.head, *table.rows]
+    widths = [max(map(len, column)) + 3 for column in zip(*lines, strict=True)]
+    stubs = list(range(table.stubs))
+    groups: list[list[int]] = []
+    for column in range(table.stubs, len(widths)):
+        if not groups or sum(widths[c] for c in [*groups[-1], column]) > MAX_WIDTH:
+            groups.append(list(stubs))
+        groups[-1].append(column)
+    return [
+        Table(
+            caption=table.caption + (", continued" if table.caption and group != groups[0] else ""),
+            head=[table.head[column] for column in group],
+            rows=[[row[column] for column in group] for row in table.rows],
+            stubs=table.stubs,
+            note=table.note if group == groups[-1] else "",
+        )
+        for group in groups
+    ]
