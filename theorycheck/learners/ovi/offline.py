@@ -1,0 +1,59 @@
+"""Offline OVI (Algorithm 5): one plan from a fixed data set."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from theorycheck.arithmetic import Number
+from theorycheck.errors import InputError
+from theorycheck.games.windows import Rules, WindowGame, equilibrium
+from theorycheck.learners.ovi.loop import require_episodes
+from theorycheck.learners.ovi.parameters import Bonus
+from theorycheck.learners.ovi.planning import Plan, estimate
+from theorycheck.learners.ovi.representation import Counts, Representation
+from theorycheck.learners.ovi.sampling import Data, play
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """The counts of some episodes. No action had a chance below 1 / omega in any window."""
+
+    counts: Counts
+    episodes: int
+    omega: Number
+
+    def subsample(self, episodes: int, rng: np.random.Generator) -> "Dataset":
+        """At each step, that many of the transitions, drawn without replacement."""
+        counts = [
+            rng.multivariate_hypergeometric(table.ravel(), episodes).reshape(table.shape)
+            for table in self.counts
+        ]
+        return Dataset(counts, episodes, self.omega)
+
+
+def record(game: WindowGame, behaviour: Rules, episodes: int, rng: np.random.Generator) -> Dataset:
+    """Play a behaviour policy, which must give every action some chance."""
+    require_episodes(episodes)
+    least = min(rule.min() for rule in behaviour)
+    if least <= 0:
+        raise InputError("the behaviour policy never takes some action, so omega is infinite")
+    return Dataset(play(game, behaviour, episodes, rng), episodes, float(1 / least))
+
+
+def plan_offline(
+    game: WindowGame,
+    counts: Counts,
+    representation: Representation,
+    bonus: Bonus,
+    rng: np.random.Generator,
+    *,
+    concept: str = "ne",
+    subtract: bool = True,
+) -> Plan:
+    """The equilibrium of the learned game with the bonus subtracted, or added as printed.
+
+    The printed algorithm adds it, and so seeks out what the data cover least.
+    """
+    known = estimate(game, representation.fit(counts, None, rng), counts, bonus)
+    policy = equilibrium(known.shifted(-1 if subtract else 1), concept)
+    return Plan.of(Data(counts, counts), known, policy)

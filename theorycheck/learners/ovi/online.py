@@ -1,0 +1,61 @@
+"""Optimistic value iteration (Algorithm 1) on a game with finitely many windows."""
+
+from dataclasses import dataclass, replace
+from math import prod
+
+import numpy as np
+
+from theorycheck.arithmetic import Number
+from theorycheck.games.windows import Rules, WindowGame, equilibrium
+from theorycheck.learners.ovi.loop import Round
+from theorycheck.learners.ovi.parameters import Rule, Sizes
+from theorycheck.learners.ovi.planning import Plan, estimate
+from theorycheck.learners.ovi.representation import Representation
+from theorycheck.learners.ovi.sampling import Data, collect, uniform_play
+
+
+@dataclass(frozen=True, eq=False)
+class OVI:
+    """The agent that `run` iterates. It learns the laws of `game` only by playing it.
+
+    `uniform_steps` is 0 as printed, and the length of a window in the repaired algorithm.
+    """
+
+    game: WindowGame
+    representation: Representation
+    rule: Rule
+    sizes: Sizes
+    concept: str = "ne"
+    oracle: bool = False
+    uniform_steps: int = 1
+
+    def play(
+        self, data: Data | None, plan: Plan | None, episodes: int, rng: np.random.Generator
+    ) -> Data:
+        policy = uniform_play(self.game) if plan is None else plan.policy
+        new = collect(self.game, policy, episodes, self.uniform_steps, rng)
+        return new if data is None else data + new
+
+    def replan(self, data: Data, n: Number, plan: Plan | None, rng: np.random.Generator) -> Plan:
+        previous = None if plan is None else plan.estimate.fits
+        fits = self.representation.fit(data.fitted, previous, rng)
+        known = estimate(self.game, fits, data.covering, self.rule(self.sizes, n))
+        # The bonus goes to every player, so even a zero-sum game is general-sum here.
+        optimistic = known.shifted(1)
+        policy = equilibrium(_as_team(optimistic) if self.oracle else optimistic, self.concept)
+        return Plan.of(data, known, policy)
+
+    def output(self, last: Round[Plan]) -> Rules:
+        """The policy that the algorithm returns if it stops after this round."""
+        if self.oracle:
+            return equilibrium(last.latest.estimate.model, self.concept)
+        return last.best.policy
+
+
+def _as_team(game: WindowGame) -> WindowGame:
+    """One player who picks the joint action and gets the total reward.
+
+    Line 14 maximises "the" value and does not say whose.
+    """
+    totals = [rewards.sum(axis=0, keepdims=True) for rewards in game.rewards]
+    return replace(game, actions=(prod(game.actions),), rewards=totals)
