@@ -32,7 +32,12 @@ def make_claim(label, verdict="survived", **fields):
     }
     if verdict == "refuted":
         sides = r.Sides(relation="<=", lhs="9/4", rhs="3/2")
-        usual |= {"evidence": "exact", "found_by": "search", "witness": {"x": "3/2"}, "sides": sides}
+        usual |= {
+            "evidence": "exact",
+            "found_by": "search",
+            "witness": {"x": "3/2"},
+            "sides": sides,
+        }
     return r.ClaimResult(label=label, verdict=verdict, **usual | fields)
 
 
@@ -68,7 +73,9 @@ def make_results(*claims, **fields):
 def make_sample():
     rng = np.random.default_rng(0)
     larger = 10 ** rng.uniform(-4, 1, 200)
-    scatter = list(zip((larger * rng.uniform(size=200) ** 3).tolist(), larger.tolist(), strict=True))
+    scatter = list(
+        zip((larger * rng.uniform(size=200) ** 3).tolist(), larger.tolist(), strict=True)
+    )
     searched = {
         "evaluations": 2000,
         "counts": r.Counts(valid=1800, rejected=190, undefined=10, rounding=2, exact_runs=2),
@@ -96,7 +103,9 @@ def make_sample():
             best_constant=10.0,
             script="print('1/5', '1/50')\n",
         ),
-        make_claim("Lemma 1", name="lemma_1_plea", reading="best plea: larger constant", **searched),
+        make_claim(
+            "Lemma 1", name="lemma_1_plea", reading="best plea: larger constant", **searched
+        ),
         make_claim("Lemma 1", name="lemma_1_repaired", reading="repaired", tex="a = b", **searched),
         make_claim("Lemma 2", "refuted", evidence="limit", limit=limit, kind="hidden constant"),
         make_claim("Lemma 3", "refuted", evidence="statistical", trials=trials, sides=None),

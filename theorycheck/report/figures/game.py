@@ -11,7 +11,9 @@ from theorycheck.report.palette import BLUE, MUTED, RULE
 
 FONT, LINE, GAP = 8, 10, 30
 #: Past these, tables are easier to read than a diagram.
-MAX_WIDTH, MAX_HEIGHT = 640, 420
+MAX_WIDTH, MAX_HEIGHT = 640, 340
+
+_PARTS = ("initial", "emissions", "transitions", "replies", "moves")
 
 
 @dataclass
@@ -66,32 +68,38 @@ def game_diagram(parts: dict[str, Any]) -> Drawing | None:
     return sheet.finish(width, height, data)
 
 
-def _kernels(parts: dict[str, Any]) -> tuple[Any, Any, Any] | None:
-    """initial (S,), emissions (H, S, O...) and transitions (at least H - 1, S, A..., S)."""
-    if not {"initial", "emissions", "transitions"} <= parts.keys():
-        return None
+def _kernels(parts: dict[str, Any]) -> tuple[Any, Any, Any, str] | None:
+    """initial (S,), events (H, S, ...), transitions (H - 1 or H, S, A..., S), and an event's verb.
+
+    A game's events are its emissions. A relay's are its opponent's replies, which make its moves.
+    """
     try:
-        initial, emissions, transitions = (
-            np.array(parts[name], dtype=str) for name in ("initial", "emissions", "transitions")
-        )
+        arrays = {name: np.array(parts[name], dtype=str) for name in _PARTS if name in parts}
     except ValueError:  # ragged
         return None
-    if initial.ndim != 1 or emissions.ndim < 3 or transitions.ndim < 3:
+    match arrays:
+        case {"initial": initial, "emissions": events, "transitions": transitions}:
+            verb = "shows"
+        case {"initial": initial, "replies": events, "moves": moves} if moves.ndim == 3:
+            transitions, verb = np.repeat(moves[:, None], initial.size, axis=1), "opponent plays"
+        case _:
+            return None
+    if initial.ndim != 1 or events.ndim < 3 or transitions.ndim < 3:
         return None
-    states = {len(initial), emissions.shape[1], transitions.shape[1], transitions.shape[-1]}
-    fits = len(states) == 1 and len(transitions) >= len(emissions) - 1
-    return (initial, emissions, transitions) if fits else None
+    states = {len(initial), events.shape[1], transitions.shape[1], transitions.shape[-1]}
+    fits = len(states) == 1 and len(transitions) >= len(events) - 1 and transitions.size
+    return (initial, events, transitions, verb) if fits else None
 
 
-def _cards(initial: Any, emissions: Any, transitions: Any) -> list[dict[int, _Card]]:
+def _cards(initial: Any, events: Any, transitions: Any, verb: str) -> list[dict[int, _Card]]:
     steps = []
     reached = {int(state) for state in np.flatnonzero(initial != "0")}
-    for h, emission in enumerate(emissions):
+    for h, event in enumerate(events):
         step = {}
         for state in sorted(reached):
             title = f"state {state}" + (_chance(initial[state]) if h == 0 else "")
-            seen = [f"shows {_joint(o)}{_chance(p)}" for o, p in _support(emission[state])]
-            is_last = h == len(emissions) - 1
+            seen = [f"{verb} {_joint(o)}{_chance(p)}" for o, p in _support(event[state])]
+            is_last = h == len(events) - 1
             step[state] = _Card(title, seen, [] if is_last else _exits(transitions[h, state]))
         steps.append(step)
         reached = {following for card in step.values() for _, following in card.exits}

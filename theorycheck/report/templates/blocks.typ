@@ -38,6 +38,8 @@
     text(fill: if it.target == "" { black } else { accent }, raw(it.text))
   } else if it.style == "strong" {
     strong(it.text)
+  } else if it.style == "emphasis" {
+    emph(it.text)
   } else if it.target != "" {
     text(fill: accent, it.text)
   } else {

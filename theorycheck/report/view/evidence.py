@@ -28,8 +28,8 @@ def witness(claim: ClaimResult, context: Context) -> Iterator[Block]:
         claim, {**(sides.quantities if sides else {}), **(claim.witness or {})}, context
     )
     if sides is not None:
-        yield Tables("Both sides", [_sides_table(claim)])
-        yield from values("Intermediate quantities", sides.quantities)
+        title = "Both sides" + ", and intermediate quantities" * bool(sides.quantities)
+        yield from values(title, sides.quantities, _sides_table(claim))
     if claim.trials is not None:
         yield paragraph(sentences.binomial_test(claim))
     if claim.limit is not None:
@@ -41,10 +41,10 @@ def witness(claim: ClaimResult, context: Context) -> Iterator[Block]:
         yield from values("The instance for each k", claim.limit.instance)
 
 
-def values(title: str, named: dict[str, Any]) -> Iterator[Block]:
+def values(title: str, named: dict[str, Any], *before: Table) -> Iterator[Block]:
     tabulated = tabulate(named)
-    if tabulated.tables:
-        yield Tables(title, tabulated.tables)
+    if tables := [*before, *tabulated.tables]:
+        yield Tables(title, tables)
     if tabulated.remarks:
         yield paragraph(*tabulated.remarks, aside=True)
 
@@ -74,10 +74,10 @@ def _diagrams(claim: ClaimResult, named: dict[str, Any], context: Context) -> It
     for name, parts in list(_built(named))[:MAX_DIAGRAMS]:
         if drawing := game_diagram(parts):
             caption = (
-                f"The game{f' “{name}”' if name else ''}, without its rewards: the states that can "
-                "be reached, what each shows, and where each action leads. Chances other than 1 "
-                "follow a colon; a dot is any action of that player."
+                f"{f'The variable “{name}”' if name else 'The witness'} as a game: the states that "
+                "can be reached, and where each action leads. Chances other than 1 follow a colon."
             )
+            caption += " A dot is any action of that player." * ("·" in drawing.csv)
             yield context.figure(f"{context.anchor(claim)}-{name or 'game'}", caption, drawing)
 
 

@@ -13,7 +13,7 @@ class Span(Struct):
     """A run of text. It is never markup, in any output."""
 
     text: str
-    style: Literal["plain", "strong", "code", "math"] = "plain"
+    style: Literal["plain", "strong", "emphasis", "code", "math"] = "plain"
     #: The anchor that the text leads to, if any.
     target: str = ""
     #: For "math", whose text is LaTeX.

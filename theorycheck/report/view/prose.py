@@ -52,6 +52,11 @@ def first_paragraph(text: str) -> list[Span]:
     return next((found.spans for found in paragraphs(text)), [])
 
 
+def claimed(description: list[Span]) -> list[Span]:
+    """Marks a claim's own words, which would otherwise read as the report's."""
+    return [Span("Claim: ", "emphasis"), *description] if description else []
+
+
 def formula(tex: str | None) -> list[Block]:
     """The typeset formula, or else its source and the reason."""
     if not tex or tex.isspace():

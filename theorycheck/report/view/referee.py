@@ -9,6 +9,7 @@ from theorycheck.report.view.entries import script_words
 from theorycheck.report.view.model import Block, Span, Topic
 from theorycheck.report.view.prose import (
     Words,
+    claimed,
     first_paragraph,
     formula,
     listing,
@@ -45,8 +46,8 @@ def _claim(claim: ClaimResult, result: PaperResult, context: Context) -> Iterato
     is_repair = reading_of(claim) == "repaired"
     yield paragraph(
         strong(sentences.headline(claim)),
-        rich(claim.description),
-        [Span("The claim checked is "), math(claim.tex), Span(".")] if claim.tex else "",
+        claimed(rich(claim.description)),
+        [Span("In symbols, the claim is "), math(claim.tex), Span(".")] if claim.tex else "",
         *_instance(claim),
         sentences.binomial_test(claim),
         _limit(claim),

@@ -8,7 +8,15 @@ from theorycheck.report.view import sentences
 from theorycheck.report.view.badges import cell
 from theorycheck.report.view.context import Context
 from theorycheck.report.view.model import Group, Paragraph, Row, Span
-from theorycheck.report.view.prose import count, first_paragraph, listing, paragraph, strong, unique
+from theorycheck.report.view.prose import (
+    claimed,
+    count,
+    first_paragraph,
+    listing,
+    paragraph,
+    strong,
+    unique,
+)
 from theorycheck.report.view.standing import PaperResult, Standing, reading_of
 from theorycheck.results import ClaimResult, Results
 
@@ -105,7 +113,7 @@ def _finding(result: PaperResult, context: Context) -> Paragraph:
         return paragraph(_failed_study(result))
     return paragraph(
         Span(sentences.headline(claim), "strong", context.anchor(claim)),
-        first_paragraph(claim.description),
+        claimed(first_paragraph(claim.description)),
         sentences.gist(claim),
         sentences.pleas(claim, result),
         sentences.repairs(claim, result),

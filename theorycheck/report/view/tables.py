@@ -93,7 +93,7 @@ def _numbers(numbers: list[Leaf]) -> list[Table]:
 
 
 def _array(name: str, array: Any) -> list[Table]:
-    caption = name + (f" ({f' {TIMES} '.join(map(str, array.shape))})" if array.ndim > 1 else "")
+    caption = name + (f" ({TIMES.join(map(str, array.shape))})" if array.ndim > 1 else "")
     if array.size == 0:
         return [Table(caption, [], [["empty"]], numeric=False)]
     if array.size > 4 and (array == array.flat[0]).all():
@@ -101,12 +101,18 @@ def _array(name: str, array: Any) -> list[Table]:
         return [Table(caption, [], [[words]], numeric=False)]
 
     axes = _axis_names(name, array.ndim)
+    notes = []
+    if idle := _idle_axes(array):
+        notes.append(f"the same for every {', '.join(axes[axis] for axis in idle)}")
+        array = array[tuple(0 if axis in idle else slice(None) for axis in range(array.ndim))]
+        axes = [letter for axis, letter in enumerate(axes) if axis not in idle]
+
     rows = array.reshape(-1, array.shape[-1])
     is_large = len(rows) > MAX_ROWS or rows.shape[1] > MAX_COLUMNS
-    nonzero = np.argwhere(array != "0").tolist()
-    if is_large and len(nonzero) <= MAX_ROWS:
+    if is_large and (array != "0").sum() <= MAX_ROWS:
+        nonzero = np.argwhere(array != "0").tolist()
         body = [[*map(str, index), short(array[tuple(index)])] for index in nonzero]
-        note = "every other entry is 0"
+        note = "; ".join([*notes, "every other entry is 0"])
         return [Table(caption, [*axes, "value"], body, stubs=array.ndim, note=note)]
 
     # An axis of length 1 tells the reader nothing.
@@ -117,9 +123,17 @@ def _array(name: str, array: Any) -> list[Table]:
         [str(index[axis]) for axis in stubs] + [short(row[column]) for column in columns]
         for index, row in zip(np.ndindex(array.shape[:-1]), rows[:MAX_ROWS], strict=False)
     ]
-    shown = len(body) * len(columns)
-    note = f"{shown:,} of {array.size:,} entries; {ELSEWHERE}" if is_large else ""
-    return _fitted(Table(caption, head, body, stubs=len(stubs), note=note))
+    if is_large:
+        notes.append(f"{len(body) * len(columns):,} of {array.size:,} entries; {ELSEWHERE}")
+    return _fitted(Table(caption, head, body, stubs=len(stubs), note="; ".join(notes)))
+
+
+def _idle_axes(array: Any) -> list[int]:
+    """The axes along which a long table would only repeat its rows."""
+    if array.size <= 4 * array.shape[-1]:
+        return []
+    leading = [axis for axis, length in enumerate(array.shape[:-1]) if length > 1]
+    return [axis for axis in leading if (array == array.take([0], axis)).all()]
 
 
 def _axis_names(name: str, rank: int) -> list[str]:
@@ -131,6 +145,8 @@ def _axis_names(name: str, rank: int) -> list[str]:
 
     known = {
         "initial": ["s"],
+        "moves": ["h", "b", "s\N{PRIME}"],
+        "replies": ["h", "s", "b"],
         "emissions": ["h", "s", *each("o", rank - 2)],
         "transitions": ["h", "s", *each("a", rank - 3), "s\N{PRIME}"] if rank > 3 else [],
         "rewards": ["player", "h", "s", *each("o", (rank - 3) // 2), *each("a", (rank - 3) // 2)],
