@@ -132,7 +132,8 @@ def _spread(
     layer: list[Stop], wished: Mapping[Stop, float], room: Mapping[Stop, int]
 ) -> dict[Stop, float]:
     """The heights nearest to those wished that keep the order and leave room: adjacent pooling."""
-    offset, taken = {}, 0.0
+    offset: dict[Stop, float] = {}
+    taken = 0.0
     pools: list[list[Stop]] = []
 
     def level(pool: list[Stop]) -> float:

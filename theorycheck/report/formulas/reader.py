@@ -48,7 +48,7 @@ def read(tex: str) -> list[list[Node]]:
     reader.close("", "")
     if any(len(row) > 1 for row in rows):
         return [[["table", "aligned", rows]]]
-    return [row[0][1] for row in rows]
+    return [list(row[0][1]) for row in rows]
 
 
 class _Reader:

@@ -23,7 +23,7 @@ def witness(claim: ClaimResult, context: Context) -> Iterator[Block]:
     if claim.witness:
         title = "Witness" if claim.verdict == "refuted" else "The instance concerned"
         yield from values(title + _ORIGINS[claim.found_by], claim.witness)
-    sides = claim.sides or (claim.trials and claim.trials.first_failure)
+    sides = sentences.sides_of(claim)
     yield from _diagrams(
         claim, {**(sides.quantities if sides else {}), **(claim.witness or {})}, context
     )

@@ -70,7 +70,7 @@ def _instance(claim: ClaimResult) -> Iterator[str]:
     if claim.witness:
         written = inline(claim.witness)
         yield f"Take {written}." if written else "Take the instance tabulated below."
-    sides = claim.sides or (claim.trials and claim.trials.first_failure)
+    sides = sentences.sides_of(claim)
     if sides is not None:
         in_trial = claim.trials is not None and sides == claim.trials.first_failure
         yield f"{'In one failed trial' if in_trial else 'Then'} {sentences.both_sides(sides)}."

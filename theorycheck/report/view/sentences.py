@@ -46,6 +46,10 @@ def headline(claim: ClaimResult) -> str:
     return f"{subject(claim)} {_OUTCOMES[claim.verdict]} {under(claim)}."
 
 
+def sides_of(claim: ClaimResult) -> Sides | None:
+    return claim.sides or (claim.trials.first_failure if claim.trials else None)
+
+
 def both_sides(sides: Sides) -> str:
     """As a clause, without a full stop."""
     left, right = told_apart(sides.lhs, sides.rhs)
@@ -85,7 +89,7 @@ def constant(claim: ClaimResult) -> str:
 
 
 def _all_sides(claim: ClaimResult) -> list[Sides]:
-    return list(filter(None, [claim.sides, claim.worst and claim.worst.sides]))
+    return list(filter(None, [claim.sides, claim.worst.sides if claim.worst else None]))
 
 
 def _no_factor_helps(sides: Sides) -> bool:
