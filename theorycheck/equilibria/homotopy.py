@@ -18,7 +18,9 @@ from theorycheck.equilibria.kernels import accept, compiled, fill_regrets
 #: As `kernels.TOLERANCE`. It is looser because these equilibria can be irrational and singular.
 TOLERANCE = 1e-10
 STARTS = 20
-FIRST_MU, LAST_MU = 20.0, 1e-14
+FIRST_MU, LAST_MU = 20.0, 1e-13
+#: A residual this small is as near the path as floats can tell.
+ROUNDING = 3e-14
 
 
 @compiled
@@ -92,9 +94,11 @@ def _correct(
     """
     size = len(point)
     system = np.empty((size, size + 1))
-    allowed, arrived = reach, False
     for _ in range(12):
         _linearise(regrets, slots, weights, point, system)
+        arrived = True
+        for i in range(size):
+            arrived = arrived and abs(system[i, -1]) < ROUNDING * (1 + np.exp(point[-1]))
         for i in range(size):
             system[-1, i] = tangent[i]
             if arrived:
@@ -109,13 +113,10 @@ def _correct(
                 tangent[i] = system[i, -1] / length
             # The length is one over the cosine of the turn.
             return orientation if length < 1.2 else 0.0
-        if not length < allowed:
+        if not length < reach:
             return 0.0
         for i in range(size):
             point[i] -= system[i, -1]
-        # Rounding moves the path itself by about 1e-16 / mu.
-        arrived = length < 1e-8 + 1e-15 * np.exp(-point[-1])
-        allowed = min(allowed, 2 * length)
     return 0.0
 
 
@@ -178,8 +179,8 @@ def _solve(payoffs: Array, actions: Array, slots: Array, starts: Array, joints: 
             if solved[game]:
                 break
             point = _follow(regrets, slots, starts[start], 500 * (start + 1) ** 2)
-            # An action that is not played has probability about mu, or its root if tied.
-            for floor in (point[-1] / 3, 2 * point[-1] / 3, -np.inf):
+            # An action that is not played keeps a probability of about mu, or a root of it if tied.
+            for floor in (point[-1] / 4, 2 * point[-1] / 3, -np.inf):
                 if not solved[game]:
                     _fill_joint(point, slots, floor, joint)
                     solved[game] = accept(regrets, actions, joint, False, TOLERANCE)

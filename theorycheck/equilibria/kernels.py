@@ -164,7 +164,7 @@ def _fill_tableau(
         for profile in range(profiles):
             tableau[row, profile] = regret[profile] - regret[outcomes[row, profile]]
         tableau[row, profiles + row] = 1.0
-        tableau[row, -1] = slack * (1 + row / rows)
+        tableau[row, -1] = slack * (1.5 + np.sin(row * row) / 2)
     tableau[rows, -2] = tableau[rows, -1] = 1.0
 
     welfare, low, high = tableau[-1], np.inf, -np.inf
@@ -194,16 +194,18 @@ def simplex_correlated(
         for start in range(len(THRESHOLDS)):
             if solved[game]:
                 break
-            # Later starts loosen the constraints a little, to get off the degenerate corner at 0.
-            slack = TOLERANCE / 4 if start > 1 else 0.0
+            # The simplex method stalls where all constraints meet, at 0, so they are loosened.
+            # The sum's slack column holds the solution without that. Near-ties can make it
+            # infeasible: then the constraints are loosened by less than the tolerance, for good.
+            slack, answer = (1e-7, -2) if start == 0 else (TOLERANCE / 4, -1)
             _fill_tableau(payoffs[game], regrets, deviators, outcomes, slack, tableau)
             for row in range(rows + 1):
                 basis[row] = profiles + row
-            limit = 10 * (rows + profiles)
+            limit = 5 * (rows + profiles)
             optimal, _, _ = solve_tableau(tableau, basis, limit, False, _pivot_options(start))
             joint.fill(0.0)
             for row in range(rows + 1):
                 if basis[row] < profiles:
-                    joint[basis[row]] = tableau[row, -1]
+                    joint[basis[row]] = tableau[row, answer]
             solved[game] = optimal and accept(regrets, actions, joint, swaps, TOLERANCE)
     return solved

@@ -19,8 +19,8 @@ from theorycheck.errors import InputError
 
 #: The most entries in the tableau of one correlated-equilibrium programme.
 MAX_TABLEAU = 30_000_000
-#: The most rows of a tableau that is pivoted in fractions as a last resort.
-MAX_EXACT_ROWS = 250
+#: The most rows of a tableau that is pivoted in fractions. A programme, being degenerate, gets less.
+MAX_EXACT_ROWS = 200
 
 
 class SolverError(RuntimeError):
@@ -139,12 +139,15 @@ def _rescue(game: Array, concept: str, index: int) -> Array:
 
 def _slower_answers(game: Array, regrets: Array, concept: str) -> Iterator[Array]:
     actions = game.shape[1:]
-    rows = sum(actions)
-    if concept != "ne":
-        yield from _highs(game, regrets, concept)
-        rows = deviation_count(actions, concept) + prod(actions)
-    if rows <= MAX_EXACT_ROWS and (concept != "ne" or len(game) == 2):
+    if concept == "ne":
+        if len(game) == 2 and sum(actions) <= MAX_EXACT_ROWS:
+            yield _solve_exactly(_as_fractions(game), concept)
+        return
+    yield from _highs(game, regrets, concept)
+    if deviation_count(actions, concept) + prod(actions) <= MAX_EXACT_ROWS // 4:
         yield _solve_exactly(_as_fractions(game), concept)
+    # A Nash equilibrium is a correlated one too, though it may not have the greatest payoff.
+    yield solve(game[None], "ne")[0]
 
 
 def _highs(game: Array, regrets: Array, concept: str) -> Iterator[Array]:
@@ -161,7 +164,7 @@ def _highs(game: Array, regrets: Array, concept: str) -> Iterator[Array]:
             b_ub=np.zeros(len(gains)),
             A_eq=np.ones((1, len(welfare))),
             b_eq=[1],
-            options={"primal_feasibility_tolerance": 1e-10},
+            options={"primal_feasibility_tolerance": 1e-10, "maxiter": 50 * sum(gains.shape)},
         )
         if result.success:
             yield result.x
