@@ -52,7 +52,8 @@ class Copycat:
         """
         actions, S = self.outcomes.shape[-2:]
         steps = self.horizon - 1
-        tallies = np.array([n for n in product(range(steps + 1), repeat=S) if sum(n) == steps])
+        heads = product(range(steps + 1), repeat=S - 1)
+        tallies = np.array([(steps - sum(head), *head) for head in heads if sum(head) <= steps])
         orders = comb(tallies.cumsum(axis=1), tallies).prod(axis=1)
         seen = orders * (self.emission[:, None, :] ** tallies).prod(axis=-1)
         laws, returns = self.outcomes @ seen, tallies @ np.array(self.pay[:S], dtype=float)
@@ -93,12 +94,13 @@ def dilemma(gap: float, memory: int = 5, accuracy: float = 0.9, horizon: int = 2
     """A prisoner's dilemma: action 0 does better against any fixed response, 1 in the long run.
 
     Both playing 0 wins with chance 1/2, and both playing 1 with 1/2 + gap, for a gap up to 1/4.
-    The class lets each of those two be 1/2 + gap * c, for c = -1, -1/2, ..., 2.
+    The class lets each of those two be 1/2 + gap * c, for c = -1, -1/2, ..., 2. It is ordered so
+    that MOMLE breaks its first tie towards the wrong action.
     """
     grid = list(product(np.arange(-1, 2.5, 0.5), repeat=2))
-    wins = np.array([[[0.5 + gap * c0, 0.95], [0.05, 0.5 + gap * c1]] for c0, c1 in grid])
+    wins = np.array([[[0.5 + gap * c0, 0.95], [0.05, 0.5 + gap * c1]] for c1, c0 in grid])
     return Copycat(
-        np.stack([1 - wins, wins], axis=-1), grid.index((0, 1)), memory, accuracy, horizon
+        np.stack([1 - wins, wins], axis=-1), grid.index((1, 0)), memory, accuracy, horizon
     )
 
 

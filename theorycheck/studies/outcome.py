@@ -61,7 +61,9 @@ def judge(
     outcome, reason = _decide(trials)
 
     stated = {name: _fact(value) for name, value in (facts or {}).items()}
-    stated["runs"] = str(min(np.shape(curve.samples)[0] for curve in curves))
+    runs = {curve.name: np.shape(curve.samples)[0] for curve in curves}
+    by_name = [f"{count} of {name}" for name, count in runs.items()]
+    stated["runs"] = _fact(by_name if len(set(runs.values())) > 1 else min(runs.values()))
     if hidden_constant:
         stated["slope of the ratio that counts as level"] = f"up to {slack:g}"
     if np.isfinite(fit).any():

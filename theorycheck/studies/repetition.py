@@ -29,14 +29,20 @@ def by_effort(effort: Effort, quick: Value, standard: Value, thorough: Value) ->
 
 def repeat(
     experiments: Mapping[str, Experiment],
-    runs: int,
+    runs: int | Mapping[str, int],
     conclude: Callable[[Samples, np.random.Generator], Finding],
 ) -> Plan:
-    """Plan `runs` independent runs of each experiment, and hand them all to `conclude`."""
-    if runs < 2:
-        raise InputError(f"a study needs at least 2 runs to have a band, not {runs}")
-    shares = [len(part) for part in np.array_split(range(runs), min(runs, TASKS_PER_EXPERIMENT))]
-    work = [(name, share) for name in experiments for share in shares]
+    """Plan independent runs of each experiment, and hand them all to `conclude`.
+
+    `runs` is one number for all the experiments, or a number for each name.
+    """
+    work = []
+    for name in experiments:
+        count = runs.get(name, 0) if isinstance(runs, Mapping) else runs
+        if count < 2:
+            raise InputError(f"the experiment {name!r} needs at least 2 runs, not {count}")
+        shares = np.array_split(range(count), min(count, TASKS_PER_EXPERIMENT))
+        work += [(name, len(share)) for share in shares]
 
     def gather(outputs: list[Any], rng: np.random.Generator) -> Finding:
         collected: dict[str, list[Any]] = {name: [] for name in experiments}

@@ -7,10 +7,11 @@ from hmmlearn.hmm import CategoricalHMM
 
 from theorycheck.errors import InputError
 from theorycheck.games import POMG
+from theorycheck.games.laws import player_law, values
 from theorycheck.games.opponents import episode_values, oblivious_opponent, policy_regret
 from theorycheck.games.policies import uniform_policy
 from theorycheck.instances.copycat import alarm, dilemma
-from theorycheck.instances.random_games import random_game
+from theorycheck.instances.random_games import random_game, random_policy
 from theorycheck.learners.regret import (
     Exp3,
     ExploreThenCommit,
@@ -84,6 +85,18 @@ def test_likelihoods_agree_with_hmmlearn():
     opponent = oblivious_opponent(uniform_policy(1, 1, H))
     models = tabulate([(game, opponent)], [uniform_policy(2, 1, H)])
     assert models.log_laws[0, 0b0111, 0] == pytest.approx(hmm.score([[0], [1], [1], [1]]))
+
+
+@pytest.mark.parametrize("horizon", [2, 4], ids=["whole tree", "pruned tree"])
+def test_tables_hold_the_laws_and_values_of_the_game(horizon):
+    rng = np.random.default_rng(0)
+    game = random_game(rng, 2, (3, 2), (2, 3), horizon)
+    policy, response = random_policy(rng, 3, 2, horizon), random_policy(rng, 2, 3, horizon)
+    models = tabulate(
+        [(game, oblivious_opponent(response))], [uniform_policy(3, 2, horizon), policy]
+    )
+    assert models.laws[0, 1] == pytest.approx(player_law(game, (policy, response)))
+    assert models.values[0, 1] == pytest.approx(values(game, (policy, response))[0])
 
 
 def test_the_printed_algorithm_can_skip_its_first_warm_up_and_lose_the_truth():

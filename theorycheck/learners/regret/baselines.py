@@ -3,31 +3,35 @@
 from bisect import bisect
 from dataclasses import dataclass
 from itertools import accumulate
-from math import ceil, exp, log, sqrt
+from math import ceil, exp, isqrt, log, sqrt
 
 import numpy as np
 
 from theorycheck.arithmetic import Array
 from theorycheck.errors import InputError
-from theorycheck.learners.regret.batches import Batches, play_batches
-from theorycheck.learners.regret.momle import LikelihoodSet, Momle
+from theorycheck.learners.regret.momle import LikelihoodSet
 from theorycheck.learners.regret.session import Session
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Greedy:
-    """MOMLE's batches without optimism: the best policy of a model of maximum likelihood.
+    """Plays the best policy of a model of maximum likelihood, with a warm-up before each new one.
 
+    It refits after sqrt(T) episodes, or once a quarter more have been played if that is longer.
     Ties go by an order of the models that is drawn at the start.
     """
 
-    eluder: int | None = None
-
-    def __call__(self, session: Session, rng: np.random.Generator) -> Batches:
-        models = session.models
-        batches, _ = Momle(eluder=self.eluder).settings(models, session.episodes)
+    def __call__(self, session: Session, rng: np.random.Generator) -> None:
+        models, current = session.models, None
         order, everyone = rng.permutation(len(models)), np.ones(len(models), dtype=bool)
-        return play_batches(session, LikelihoodSet(models, 0, order, everyone), batches)
+        likeliest = LikelihoodSet(models, 0, order, everyone)
+        while session.remaining:
+            policy, _ = likeliest.choose()
+            if policy != current:
+                session.warm_up(policy)
+            current = policy
+            length = max(isqrt(session.episodes), (session.episodes - session.remaining) // 4)
+            likeliest.observe(policy, session.play(policy, length))
 
 
 @dataclass(frozen=True)

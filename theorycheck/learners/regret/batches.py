@@ -1,4 +1,4 @@
-"""The batch loop that MOMLE, its approximate form and greedy MLE share."""
+"""The batch loop that MOMLE and its approximate form share."""
 
 from dataclasses import dataclass
 from math import isqrt, log

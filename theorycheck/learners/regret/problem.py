@@ -6,6 +6,7 @@ Policies and models are numbered. A *trajectory* is anything that the learner se
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from math import prod
 
 import numpy as np
 
@@ -14,12 +15,15 @@ from theorycheck.errors import InputError
 from theorycheck.games import POMG, Policy
 from theorycheck.games.eluder import eluder_count
 from theorycheck.games.kernels import require_distributions, require_room
-from theorycheck.games.laws import player_law, tree_shape, values
+from theorycheck.games.laws import forced_law, player_law, require_fit, tree_shape, values
 from theorycheck.games.opponents import Opponent
 from theorycheck.games.revealing import revealing_alpha
 
 #: The learner's last m policies by number, oldest first.
 Window = tuple[int, ...]
+
+#: Up to this many joint histories, one pass over all of them is faster than a pruned one a policy.
+SMALL_TREE = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,11 +119,16 @@ def tabulate(
     returns = visible_returns(games[0])
     if not all(np.array_equal(game.rewards, games[0].rewards) for game in games):
         returns = None
+    own_weights = _weights(games[0], policies, player=0)
     laws = np.empty((len(models), len(policies), trajectories))
     worth = np.empty(laws.shape[:2])
     for i, (game, opponent) in enumerate(models):
-        for j, policy in enumerate(policies):
-            laws[i, j], worth[i, j] = _episode(game, policy, opponent.steady(policy), returns)
+        responses = [opponent.steady(policy) for policy in policies]
+        if prod(tree_shape(game, game.horizon)) <= SMALL_TREE:
+            laws[i], worth[i] = _on_the_whole_tree(game, own_weights, responses)
+        else:
+            for j, (policy, response) in enumerate(zip(policies, responses, strict=True)):
+                laws[i, j], worth[i, j] = _episode(game, policy, response, returns)
     return ModelClass(laws, worth, returns, np.array([revealing_alpha(g, kappa) for g in games]))
 
 
@@ -157,6 +166,36 @@ def visible_returns(game: POMG) -> Array | None:
     for step in own:
         returns = np.add.outer(returns, step.reshape(-1)).reshape(-1)
     return returns
+
+
+def _on_the_whole_tree(
+    game: POMG, own: list[Array], responses: list[Policy]
+) -> tuple[Array, Array]:
+    """The laws and values of all policies at once. `own` is their `_weights`."""
+    other = _weights(game, responses, player=1)
+    worth = np.zeros(len(responses))
+    for h in range(game.horizon):
+        paid = game.emissions[h][..., None, None] * game.full_rewards[0, h]
+        earned = np.einsum("xys,sopab->xoaypb", forced_law(game, h), paid)
+        worth += (own[h] @ earned.reshape(tree_shape(game, h + 1)) * other[h]).sum(axis=1)
+    return own[-1] * (other[-1] @ forced_law(game).sum(axis=-1).T), worth
+
+
+def _weights(game: POMG, policies: Sequence[Policy], player: int) -> list[Array]:
+    """After each step, every policy's own probability of each history: (policies, histories)."""
+    for policy in policies:
+        require_fit(
+            policy,
+            f"player {player}'s policy",
+            game,
+            game.observations[player],
+            game.actions[player],
+        )
+    weights = [np.ones((len(policies), 1))]
+    for h in range(game.horizon):
+        rules = np.array([policy.step(h) for policy in policies], dtype=float)
+        weights.append((weights[-1][..., None, None] * rules).reshape(len(policies), -1))
+    return weights[1:]
 
 
 def _episode(
