@@ -24,7 +24,7 @@ def run_study(study: "Study", effort: Effort = "quick", seed: int = 0) -> StudyR
 def run_task(study: "Study", plan: Plan, seed: int, index: int) -> str:
     """One task's output, as JSON text."""
     output = plan.tasks[index](_generator(study, seed, stream=index + 1))
-    return json.dumps(output, default=_plain)
+    return json.dumps(output, default=plain)
 
 
 def conclude(study: "Study", plan: Plan, seed: int, outputs: list[str]) -> StudyResult:
@@ -32,14 +32,14 @@ def conclude(study: "Study", plan: Plan, seed: int, outputs: list[str]) -> Study
     values = [json.loads(output) for output in outputs]
     finding = plan.conclude(values, _generator(study, seed, stream=0))
     # Reading it back rejects now what would spoil the results file later, such as a NaN.
-    checked = msgspec.json.decode(msgspec.json.encode(finding, enc_hook=_plain), type=Finding)
+    checked = msgspec.json.decode(msgspec.json.encode(finding, enc_hook=plain), type=Finding)
     return _described(study, checked)
 
 
-def failed_study(study: "Study", reason: str, details: str = "") -> StudyResult:
-    """The result of a study that could not finish."""
-    nothing = Finding(outcome="no power", reason=reason, x_label="", y_label="", series=[])
-    return msgspec.structs.replace(_described(study, nothing), error=details or reason)
+def blank_study(study: "Study") -> StudyResult:
+    """A result with no findings, for a study that could not finish."""
+    nothing = Finding(outcome="no power", reason="", x_label="", y_label="", series=[])
+    return _described(study, nothing)
 
 
 def _described(study: "Study", finding: Finding) -> StudyResult:
@@ -60,7 +60,8 @@ def _generator(study: "Study", seed: int, stream: int) -> np.random.Generator:
     return np.random.default_rng([seed, zlib.crc32(study.name.encode()), stream])
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
+    """NumPy's arrays and numbers as JSON data."""
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
-    raise TypeError(f"a study must return JSON data or arrays, not {type(value).__name__}")
+    raise TypeError(f"expected JSON data or arrays, not {type(value).__name__}")

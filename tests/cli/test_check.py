@@ -1,0 +1,109 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from theorycheck.cli import COMMANDS, main
+
+PAPER = """
+import theorycheck as tc
+
+paper = tc.Paper("Squares [bold]\\x1b[31m")
+
+
+@paper.claim("Lemma 1")
+@tc.forall(x=tc.Real(0, 1))
+def smaller(x):
+    return tc.le(x * x, x)
+
+
+@paper.claim("Lemma 2", expect="refuted")
+@tc.forall(x=tc.Real(0, 1))
+def larger(x):
+    return tc.ge(x * x, x)
+"""
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def check(source, *arguments):
+    Path("notes.py").write_text(source)
+    command = ["check", "--effort", "quick", "--jobs", "1", *arguments]
+    return CliRunner().invoke(main, command, catch_exceptions=False)
+
+
+def test_a_run_shows_progress_and_ends_with_the_verdicts_and_the_report():
+    result = check(PAPER, "notes.py", "--seed", "3")
+
+    assert result.exit_code == 0
+    assert "[2/2] Lemma 2, larger: refuted (exact)" in result.stderr
+    rows = [line.split()[0] for line in result.stdout.splitlines() if "Lemma" in line]
+    assert rows == ["refuted", "survived"]
+    assert "Squares [bold]" in result.stdout
+    assert "\x1b" not in result.stdout
+    assert str(Path("reports/notes/report.html")) in result.stdout.splitlines()[-1]
+    assert Path("reports/notes/report.pdf").read_bytes().startswith(b"%PDF")
+
+    results = json.loads(Path("reports/notes/results.json").read_text())
+    assert (results["seed"], results["effort"], results["argument"]) == (3, "quick", "notes.py")
+    assert results["source_hash"]
+    assert "numpy" in results["versions"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(', expect="refuted"', ""), ('"Lemma 1"', '"Lemma 1", expect="refuted"')]
+)
+def test_an_unexpected_verdict_of_either_kind_exits_with_1(old, new):
+    result = check(PAPER.replace(old, new), "notes.py", "--no-report")
+    assert result.exit_code == 1
+    assert "1 not as expected" in result.stdout
+    assert not Path("reports/notes/report.html").exists()
+
+
+def test_an_error_outranks_an_unexpected_verdict():
+    source = PAPER.replace(', expect="refuted"', "").replace("tc.le(x * x, x)", "missing")
+    result = check(source, "notes.py", "--no-report")
+    assert result.exit_code == 3
+    assert "missing" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("source", "arguments", "message"),
+    [
+        (PAPER, ["no-such-paper"], "no-such-paper"),
+        (PAPER, ["notes.py", "-k", "Lemma 9"], "-k 'Lemma 9' matches no claim"),
+        (PAPER, ["notes.py", "--time-limit", "nan"], "--time-limit"),
+        (PAPER, ["notes.py", "--horizon", "2"], "needs --game"),
+        (PAPER, ["notes.py", "--out", "notes.py/reports"], "cannot write"),
+        ("def broken(:", ["notes.py"], "notes.py:1"),
+        ("import theorycheck as tc\npaper = tc.Paper('Empty')", ["notes.py"], "no claims"),
+        (PAPER.replace("Real(0, 1)", "Real(1, 0)"), ["notes.py"], "notes.py:8"),
+    ],
+    ids=["paper", "-k", "nan", "horizon", "out", "syntax", "empty", "domain"],
+)
+def test_bad_input_gets_a_short_message(source, arguments, message):
+    result = check(source, *arguments)
+    assert result.exit_code == 2
+    assert message in result.stderr
+    assert len(result.stderr) < 400
+
+
+def test_help_lists_every_command_without_importing_any():
+    code = (
+        "import sys; from theorycheck.cli import main\n"
+        "main(['--help'], standalone_mode=False)\n"
+        "assert not {'numpy', 'rich', 'theorycheck.cli.check'} & set(sys.modules)"
+    )
+    output = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True).stdout
+    assert all(f"\n  {name} ".encode() in output for name in COMMANDS)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_listed_command_exists(name):
+    assert CliRunner().invoke(main, [name, "--help"]).exit_code == 0

@@ -1,0 +1,173 @@
+"""Nothing is lost, nothing is done twice, and nothing stale is reused."""
+
+import random
+import sys
+import time
+
+import pytest
+
+from theorycheck.runs.files import read_results
+
+TWO_CLAIMS = """
+    import helper
+
+    @paper.claim("Lemma 1")
+    def first():
+        mark("first")
+        return tc.le(1, helper.BOUND)
+
+    @paper.claim("Lemma 2")
+    def second():
+        mark("second")
+        return tc.le(1, int(Path(__file__).with_name("bound.txt").read_text()))
+"""
+
+MANY = """
+    def add_claim(name):
+        @paper.claim("Lemma 1", name=name)
+        def claim():
+            mark(name)
+            return tc.le(0, 1)
+
+    for number in range(20):
+        add_claim(f"claim_{number}")
+
+    def task(rng):
+        mark("task")
+        time.sleep(0.05)
+        return rng.random()
+
+    @paper.study("Theorem 1")
+    def long_study(effort):
+        return Plan([task] * 20, one_curve)
+"""
+
+
+def write_two_claims(desk):
+    desk.write(TWO_CLAIMS)
+    desk.write("BOUND = 2", name="helper.py", preamble="")
+    (desk.folder / "bound.txt").write_text("2")
+
+
+def redone(desk, *options, **settings):
+    """Which of the two claims a run executes."""
+    before = {name: len(desk.marks(name)) for name in ("first", "second")}
+    desk.check(*options, **settings)
+    return [name for name, count in before.items() if len(desk.marks(name)) > count]
+
+
+def test_work_is_reused_until_something_that_it_read_changes(desk):
+    write_two_claims(desk)
+    assert redone(desk) == ["first", "second"]
+    stored = desk.file().read_bytes()
+    assert redone(desk) == []
+    assert redone(desk, "--fresh", "-k", "lemma 1") == ["first"]
+    assert desk.file().read_bytes() == stored
+
+    (desk.folder / "bound.txt").write_text("0")
+    assert redone(desk) == ["second"]
+    desk.write("BOUND = 0", name="helper.py", preamble="")
+    assert redone(desk) == ["first", "second"]
+    assert desk.verdicts() == {"first": "refuted", "second": "refuted"}
+
+
+def test_k_with_another_seed_keeps_the_other_results_and_says_where_they_are_from(desk):
+    write_two_claims(desk)
+    desk.check()
+    assert redone(desk, "-k", "first", "--seed", 5) == ["first"]
+    results = desk.results()
+    assert list(desk.verdicts()) == ["first", "second"]
+    assert results["seed"] == 5
+    assert {name: origin["seed"] for name, origin in results["carried_over"].items()} == {
+        "second": 0
+    }
+
+    assert redone(desk, "--seed", 5) == ["second"]
+    assert desk.results()["carried_over"] == {}
+
+
+def test_a_time_out_and_an_error_are_tried_again(desk):
+    desk.write("""
+        @paper.claim("Lemma 1")
+        def slow():
+            wait_while("trouble")
+            return tc.le(0, 1)
+
+        @paper.claim("Lemma 2")
+        def flaky():
+            assert not (SIGNALS / "trouble").exists()
+            return tc.le(0, 1)
+    """)
+    (desk.signals / "trouble").touch()
+    desk.check("--time-limit", 2)
+    assert desk.verdicts() == {"slow": "inconclusive", "flaky": "error"}
+    (desk.signals / "trouble").unlink()
+    assert desk.check()[0] == 0
+
+
+def test_runs_killed_at_random_moments_add_up_to_one_whole_run(desk):
+    desk.write(MANY)
+    desk.check("--out", "whole")
+    for log in desk.signals.iterdir():
+        log.unlink()
+
+    def work_done():
+        return sum(len(desk.marks(log.name)) for log in desk.signals.iterdir())
+
+    moments = random.Random(0)
+    kills, published = 6, {}
+    for _ in range(kills):
+        target = work_done() + moments.randint(1, 7)
+        run = desk.start()
+        desk.wait_until(lambda: work_done() >= target or run.poll() is not None)  # noqa: B023
+        time.sleep(moments.uniform(0, 0.03))
+        run.kill()
+        run.wait()
+        if desk.file().exists():
+            claims = {claim.name: claim for claim in read_results(desk.file()).claims}
+            assert published.items() <= claims.items()
+            published = claims
+
+    assert desk.check()[0] == 0
+    assert desk.file().read_bytes() == desk.file(out="whole").read_bytes()
+    # A kill can cost the one task that was under way, and no more.
+    assert 40 <= work_done() <= 40 + kills
+
+
+def test_two_runs_into_one_folder_both_leave_their_results(desk):
+    desk.write(MANY)
+    runs = [desk.start("-k", "claim_1"), desk.start("-k", "lemma", "--seed", 1), desk.start()]
+    assert [desk.finish(run)[0] for run in runs] == [0, 0, 0]
+    results = read_results(desk.file())
+    assert (len(results.claims), len(results.studies), results.not_run) == (20, 1, [])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="limits the size of files")
+def test_a_failed_write_leaves_the_earlier_results_intact(desk):
+    import resource
+
+    desk.write(MANY)
+    desk.check("-k", "claim_1")
+    earlier = desk.file().read_bytes()
+
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (len(earlier), len(earlier)))
+
+    status, output = desk.check(preexec_fn=fill_the_disk)
+    assert status == 2
+    assert "cannot write" in output
+    assert desk.file().read_bytes() == earlier
+    assert sorted(path.name for path in desk.file().parent.iterdir()) == [".work", "results.json"]
+    assert desk.check()[0] == 0
+
+
+def test_damaged_files_are_rebuilt_rather_than_trusted(desk):
+    write_two_claims(desk)
+    desk.check()
+    whole = desk.file().read_bytes()
+    desk.file().write_bytes(whole[:100])
+    next(desk.file().parent.glob(".work/*/*.json")).write_text("{")
+
+    assert len(redone(desk)) == 1
+    assert desk.file().read_bytes() == whole
+    assert desk.file().with_suffix(".unreadable").read_bytes() == whole[:100]

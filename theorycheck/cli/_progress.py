@@ -1,0 +1,116 @@
+"""What `check` shows while it runs, on stderr, and its table of verdicts, on stdout."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import click
+
+from theorycheck.cli._terminal import coloured, one_line, print_table
+from theorycheck.results import WORST_FIRST, ClaimResult
+from theorycheck.runs.audit import Progress
+from theorycheck.runs.comparison import verdict_text
+from theorycheck.runs.messages import Result
+
+ORDER = [*WORST_FIRST, "inconsistent", "no power", "consistent"]
+
+
+def outcome_of(result: Result) -> str:
+    """A claim's verdict or a study's outcome; "error" for a study that could not finish."""
+    return result.verdict if isinstance(result, ClaimResult) else verdict_text(result)
+
+
+def is_expected(result: Result) -> bool:
+    return outcome_of(result) == result.expect
+
+
+def say(text: str) -> None:
+    click.echo(one_line(text), err=True)
+
+
+@contextmanager
+def progress_display(title: str, total: int, reused: int) -> Iterator[Callable[[Progress], None]]:
+    """A line for each result as it arrives and, on a terminal, a bar below them."""
+    stored = f", {reused} reused from an earlier run (--fresh redoes them)" if reused else ""
+    say(f"{title}: {total} to check{stored}")
+    count, had_workers = reused, True
+
+    def show(progress: Progress) -> None:
+        nonlocal count, had_workers
+        if had_workers and not progress.workers:
+            write("The cluster has no workers. Waiting for one; `dask worker ADDRESS` starts one.")
+        had_workers = progress.workers > 0
+        for result in progress.just_finished:
+            count += 1
+            what = one_line(f"{result.label}, {result.name}")
+            write(f"[{count}/{total}] {what}: {coloured(verdict_text(result))}")
+        advance(progress.done)
+
+    with _bar(total) as (write, advance):
+        yield show
+
+
+def print_verdicts(title: str, results: list[Result]) -> None:
+    """The table, worst first; then why any verdict is unexpected; then the counts."""
+    results = sorted(results, key=lambda result: ORDER.index(outcome_of(result)))
+    click.echo()
+    click.secho(one_line(title), bold=True)
+    header = ["Verdict", "Result", "Name", "Evaluations", "Reading"]
+    print_table(header, [_row(result) for result in results])
+
+    unexpected = [result for result in results if not is_expected(result)]
+    for result in unexpected:
+        click.echo()
+        where = f"{result.label}, {result.name} ({result.place})"
+        click.secho(one_line(f"{where}: {outcome_of(result)}"), bold=True)
+        for line in _explanation(result):
+            click.echo(f"  {line}")
+
+    counts = Counter(outcome_of(result) for result in results)
+    tally = ", ".join(f"{count} {outcome}" for outcome, count in counts.items())
+    ending = f"{len(unexpected)} not as expected (*)" if unexpected else "all as expected"
+    click.echo(f"\n{tally}; {ending}.")
+
+
+def _row(result: Result) -> list[str]:
+    label, evaluations = result.label, "study"
+    if isinstance(result, ClaimResult):
+        evaluations = f"{result.evaluations:,}"
+        if result.scope == "step":
+            label += " [step]"
+    mark = "" if is_expected(result) else " *"
+    return [verdict_text(result) + mark, label, result.name, evaluations, result.reading]
+
+
+def _explanation(result: Result) -> Iterator[str]:
+    yield one_line(result.reason)
+    if isinstance(result, ClaimResult) and result.witness:
+        values = ", ".join(f"{name} = {value}" for name, value in result.witness.items())
+        yield _shortened("at " + one_line(values).replace("'", ""))
+    if result.expect not in ("survived", "consistent"):
+        yield f"The paper's file expects: {result.expect}"
+
+
+def _shortened(text: str, width: int = 300) -> str:
+    return text if len(text) <= width else text[:width] + " ... (all of it is in results.json)"
+
+
+@contextmanager
+def _bar(total: int) -> Iterator[tuple[Callable[[str], None], Callable[[float], None]]]:
+    """A function that writes a line, and one that moves the bar."""
+    if not sys.stderr.isatty():
+        yield (lambda line: click.echo(line, err=True)), (lambda done: None)
+        return
+
+    from rich import progress
+    from rich.console import Console
+    from rich.text import Text
+
+    columns = progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeElapsedColumn()
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=total)
+        yield (
+            lambda line: bar.console.print(Text.from_ansi(line)),
+            lambda done: bar.update(task, completed=done),
+        )
