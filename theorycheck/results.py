@@ -104,6 +104,8 @@ class Trials(Struct, kw_only=True):
 
     seed: int
     count: int
+    #: Which of the claim's relations was tested.
+    part: int = 0
     #: The trials that failed, in floats and again in exact arithmetic.
     failures: list[int]
     allowed: str
@@ -142,6 +144,10 @@ class ClaimResult(Struct, kw_only=True):
     #: The smallest (larger side - smaller side) / (|lhs| + |rhs|) among valid instances.
     slack: float | None = None
     power: list[Power] = []
+    #: Whether the domain is finite and all of it was tried.
+    exhaustive: bool = False
+    #: Why an exact run on a claim that was not refuted could not finish, if one could not.
+    no_exact_run: str | None = None
     #: (smaller side, larger side) for a sample of the valid instances, to plot.
     scatter: list[tuple[float, float]] = []
 

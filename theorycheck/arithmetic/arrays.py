@@ -85,15 +85,6 @@ def eye(n: int) -> Array:
     return np.asarray(number(np.eye(n, dtype=int)))
 
 
-def simplest_fraction(x: float, tolerance: float) -> Fraction:
-    """A fraction within `tolerance` of x, whose denominator is about as small as can be."""
-    target = Fraction(x)
-    limit = 1
-    while abs((candidate := target.limit_denominator(limit)) - target) > tolerance:
-        limit *= 4
-    return candidate
-
-
 def read_float(x: float) -> Exact:
     """What a float that came without its source probably meant, and never more than that.
 

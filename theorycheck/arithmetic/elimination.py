@@ -129,6 +129,14 @@ def pivoted_squares(matrix: Array) -> tuple[Array, Array]:
     return lower, pivots
 
 
+def is_psd(matrix: Array) -> bool:
+    """Whether a symmetric matrix is positive semidefinite."""
+    if (fast := _in_flint(matrix)) is None:
+        return all(pivot >= 0 for pivot in pivoted_squares(matrix)[1])
+    # The eigenvalues are real, and det(x + M) has no positive root if no coefficient is negative.
+    return all(coefficient >= 0 for coefficient in (-fast).charpoly().coeffs())
+
+
 def cholesky(matrix: Array) -> Array:
     lower, pivots = pivoted_squares(matrix)
     if not all(pivot > 0 for pivot in pivots):

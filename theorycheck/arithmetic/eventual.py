@@ -100,3 +100,13 @@ def diverges(ratio: Value) -> bool:
     """Whether the value tends to plus infinity with k."""
     expression = to_sympy(ratio).subs(K, _REAL_K)
     return bool(sympy.limit(expression, _REAL_K, sympy.oo) == sympy.oo)
+
+
+def at(x: Value, k: int) -> float:
+    return float(to_sympy(x).subs(K, k).evalf(30))
+
+
+def written(x: Value) -> tuple[str, str]:
+    """As text and as LaTeX."""
+    expression = sympy.simplify(to_sympy(x))
+    return str(expression), sympy.latex(expression)

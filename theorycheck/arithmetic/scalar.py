@@ -96,7 +96,7 @@ class Exact:
 
     def compare(self, other: Exact) -> int:
         """The sign of self - other."""
-        if self is other and not self.is_undefined:
+        if self.is_ball and _same_computation(self, other, set()):
             return 0
         sign = values.compare(self.value, other.value)
         run = current_run()
@@ -216,6 +216,21 @@ class Exact:
 
     def __format__(self, specification: str) -> str:
         return format(self.approximately(), specification) if specification else str(self)
+
+
+def _same_computation(a: Exact, b: Exact, matched: set[tuple[int, int]]) -> bool:
+    """Whether two balls stand for one number, which their enclosures alone can never show."""
+    if a.value is b.value or (id(a), id(b)) in matched:
+        return True
+    if a.is_rational and b.is_rational:
+        return bool(a.value == b.value)
+    if not (a.is_ball and b.is_ball and a.origin and b.origin and a.value.overlaps(b.value)):
+        return False
+    (name, *left), (other_name, *right) = a.origin, b.origin
+    if name != other_name or not left or not isinstance(left[0], Exact) or len(matched) > 200:
+        return False
+    matched.add((id(a), id(b)))
+    return all(_same_computation(x, y, matched) for x, y in zip(left, right, strict=True))
 
 
 def derive(value: Value, operation: str, *operands: Any) -> Exact:

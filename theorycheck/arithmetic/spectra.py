@@ -1,5 +1,6 @@
 """Eigenvalues and matrix functions in exact arithmetic, on object arrays of `Exact`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -121,8 +122,7 @@ def _eigenspaces(matrix: Array) -> list[tuple[Exact, int, Array]]:
     spectrum = eigenvalues(matrix)
     groups = [[spectrum[0]]]
     for previous, value in pairwise(spectrum):
-        # A rational matrix's repeated root is one and the same object.
-        if value.value is previous.value or value == previous:
+        if value == previous:
             groups[-1].append(value)
         else:
             groups.append([value])
@@ -155,8 +155,13 @@ def svd(matrix: Array) -> tuple[Array, Array, Array]:
     return np.hstack([left, completion]), singular, right.T
 
 
+def matrix_function(function: Callable[[Exact], Any], matrix: Array) -> Array:
+    """Apply a function to the eigenvalues of a symmetric matrix."""
+    return np.asarray(sum(function(value) * space for value, _, space in _eigenspaces(matrix)))
+
+
 def sqrtm(matrix: Array) -> Array:
-    return np.asarray(sum(value.sqrt() * space for value, _, space in _eigenspaces(matrix)))
+    return matrix_function(Exact.sqrt, matrix)
 
 
 def expm(matrix: Array) -> Array:

@@ -1,0 +1,213 @@
+"""Recompiled copies ("twins") of the user's modules and functions."""
+
+import __future__
+
+import ast
+import builtins
+import importlib
+import linecache
+import sys
+import sysconfig
+import traceback
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+from types import CellType, CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from theorycheck.arithmetic.arrays import is_exact
+from theorycheck.arithmetic.mode import PRECISIONS, Uncertifiable, exact_mode
+from theorycheck.arithmetic.recompile.rewrite import RUNTIME, rewrite
+
+#: The top-level package of every paper that the loader imports, bundled ones included.
+PAPERS = "_theorycheck_paper"
+#: A module's namespace keeps its twin under this name, and the twin's keeps the module's.
+_TWIN, _ORIGINAL = "__exact_twin__", "__exact_original__"
+_FLAGS = __future__.annotations.compiler_flag
+
+
+@cache
+def _is_installed(filename: str) -> bool:
+    file = Path(filename).resolve()
+    roots = (Path(sysconfig.get_path("stdlib")).resolve(), Path(__file__).resolve().parents[2])
+    in_site = not {"site-packages", "dist-packages"}.isdisjoint(file.parts)
+    return in_site or any(file.is_relative_to(root) for root in roots)
+
+
+def is_users(namespace: Mapping[str, Any]) -> bool:
+    """Whether a module's namespace belongs to a paper, a helper, a script or a notebook."""
+    name, file = namespace.get("__name__") or "", namespace.get("__file__")
+    if name.startswith(PAPERS):
+        return True
+    if file is None:
+        is_folder = "__path__" in namespace and not any(map(_is_installed, namespace["__path__"]))
+        return name == "__main__" or is_folder
+    return str(file).endswith(".py") and not _is_installed(file)
+
+
+def _source(filename: str) -> str:
+    return "".join(linecache.getlines(filename))
+
+
+@lru_cache(maxsize=512)
+def _statements(source: str, filename: str) -> list[tuple[ast.stmt, CodeType]]:
+    return [
+        (statement, compile(ast.Module([statement], []), filename, "exec", _FLAGS, True))
+        for statement in rewrite(source, filename).body
+    ]
+
+
+def _import(
+    name: str, namespace: Any = None, _: Any = None, names: Any = (), level: int = 0
+) -> Any:
+    return _exact_value(builtins.__import__(name, namespace, None, names, level))
+
+
+def _new_namespace(original: Mapping[str, Any]) -> dict[str, Any]:
+    kept = ("__name__", "__file__", "__package__", "__path__", "__spec__")
+    return {name: original[name] for name in kept if name in original} | {
+        "__builtins__": vars(builtins) | {"__import__": _import},
+        RUNTIME: importlib.import_module("theorycheck.arithmetic.recompile.runtime"),
+        _ORIGINAL: original,
+    }
+
+
+def twin_of_module(original: dict[str, Any]) -> ModuleType:
+    """Run a module's source again, exactly, given its namespace."""
+    if _TWIN in original:
+        twin: ModuleType = original[_TWIN]
+        return twin
+    twin = original[_TWIN] = ModuleType(original["__name__"])
+    namespace = vars(twin)
+    namespace.update(_new_namespace(original), __lost__={})
+
+    def submodule(name: str) -> Any:
+        if name in namespace["__lost__"]:
+            raise Uncertifiable(namespace["__lost__"][name])
+        if isinstance(original.get(name), ModuleType):
+            return _exact_value(original[name])
+        raise AttributeError(name)
+
+    namespace["__getattr__"] = submodule
+    if namespace["__name__"] == "__main__":
+        namespace["__name__"] = __name__
+    filename = original.get("__file__")
+    statements = _statements(_source(filename), filename) if filename else []
+    # Constants are computed once, so they get all the precision that a run may come to need.
+    with exact_mode(precision=PRECISIONS[-1]):
+        for statement, code in statements:
+            try:
+                exec(code, namespace)
+            except Exception as error:
+                for name in _put_in_doubt(statement, namespace, [node for node, _ in statements]):
+                    namespace.pop(name, None)
+                    namespace["__lost__"][name] = explain(error)
+    return twin
+
+
+def _put_in_doubt(failed: ast.stmt, namespace: dict[str, Any], module: list[ast.stmt]) -> set[str]:
+    """The names that a failed top-level statement would have bound, or might have changed."""
+    if isinstance(failed, ast.FunctionDef | ast.ClassDef):
+        return {failed.name}
+    nodes = list(ast.walk(failed))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    bound |= {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
+    reached = {name.id for name in names}
+    if any(RUNTIME in getattr(namespace.get(name), "__globals__", ()) for name in reached):
+        reached = {name for name in namespace if not name.startswith("__")}
+        everything = (node for statement in module for node in ast.walk(statement))
+        bound |= {
+            name for node in everything if isinstance(node, ast.Global) for name in node.names
+        }
+    return bound | {name for name in reached if _is_mutable(namespace.get(name))}
+
+
+def _is_mutable(x: Any) -> bool:
+    return isinstance(x, np.ndarray | list | dict | set) or hasattr(type(x), RUNTIME)
+
+
+def _holds_floats(x: Any) -> bool:
+    if isinstance(x, list | tuple | set | dict):
+        return any(map(_holds_floats, x.values() if isinstance(x, dict) else x))
+    if isinstance(x, float | np.floating | np.ndarray) and not is_exact(x):
+        return np.asarray(x).dtype.kind not in "iub"
+    return not isinstance(x, type) and is_users(vars(sys.modules[type(x).__module__]))
+
+
+def _exact_value(x: Any) -> Any:
+    return twin_of_module(vars(x)) if isinstance(x, ModuleType) and is_users(vars(x)) else x
+
+
+def _inherited(name: str, x: Any) -> Any:
+    """A value that a lone function takes from outside. How a float was made is no longer known."""
+    if _holds_floats(x):
+        raise Uncertifiable(
+            f"{name} was computed in floats outside the function; define it inside, or build it "
+            "from integers or fractions.Fraction"
+        )
+    return _exact_value(x)
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _nested(constant)
+
+
+def twin_of_function(function: FunctionType) -> FunctionType:
+    """Recompile one function, for code that cannot be run again whole, such as a notebook's."""
+    original = function.__code__
+    statements = _statements(_source(original.co_filename), original.co_filename)
+    place = (original.co_qualname, original.co_firstlineno)
+    codes = (code for _, top in statements for code in _nested(top))
+    matches = [code for code in codes if (code.co_qualname, code.co_firstlineno) == place]
+    if len(matches) != 1:
+        raise Uncertifiable(
+            f"the source of {function.__name__} cannot be found, and the exact run needs it; "
+            "define it with `def` in a file or a notebook cell"
+        )
+    code = matches[0]
+    namespace = _new_namespace(function.__globals__)
+    from_file = function.__globals__.get("__file__") and function.__module__.startswith(PAPERS)
+    if from_file:
+        namespace = vars(twin_of_module(function.__globals__))
+    else:
+        used = {name for inner in _nested(code) for name in inner.co_names} - {RUNTIME}
+        for name in used & function.__globals__.keys():
+            namespace[name] = _inherited(name, function.__globals__[name])
+    cells = dict(zip(original.co_freevars, function.__closure__ or (), strict=True))
+    closure = [CellType(_inherited(name, cells[name].cell_contents)) for name in code.co_freevars]
+    twin = FunctionType(code, namespace, function.__name__, None, tuple(closure))
+    twin.__defaults__ = _inherited("a default argument", function.__defaults__)
+    twin.__kwdefaults__ = _inherited("a default argument", function.__kwdefaults__)
+    return twin
+
+
+def original_of(function: Any) -> Any:
+    """The float version of a top-level function that may be a twin."""
+    namespace = getattr(function, "__globals__", {})
+    if _ORIGINAL not in namespace:
+        return function
+    if function.__qualname__ not in namespace[_ORIGINAL]:
+        raise Uncertifiable(f"{function.__name__} runs in floats, so define it at the top level")
+    return namespace[_ORIGINAL][function.__qualname__]
+
+
+def explain(error: BaseException) -> str:
+    """Why an exact run stopped, with the user's last line that it reached."""
+    frames = traceback.walk_tb(error.__traceback__)
+    own = [(frame, line) for frame, line in frames if RUNTIME in frame.f_globals]
+    cause = str(error)
+    if not isinstance(error, Uncertifiable):
+        cause = f"{type(error).__name__}: {error}"
+    if not own:
+        return cause
+    frame, line = own[-1]
+    if isinstance(error, NameError) and error.name in frame.f_globals.get("__lost__", ()):
+        return str(frame.f_globals["__lost__"][error.name])
+    text = linecache.getline(frame.f_code.co_filename, line).strip()
+    return f"{Path(frame.f_code.co_filename).name}:{line}: `{text}`: {cause}"

@@ -1,0 +1,92 @@
+"""What the search remembers: the best points so far, and a sample of the rest."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from theorycheck.checking.measuring import Measure
+from theorycheck.checking.probe import Probe
+from theorycheck.claims.space import Point
+
+_SAMPLE_SIZE = 150
+#: A claim that holds at fewer different instances than this has not been tested.
+ENOUGH_INSTANCES = 10
+
+
+@dataclass(slots=True)
+class Elite:
+    point: Point
+    measure: Measure
+    score: float
+
+
+@dataclass
+class Part:
+    """The record of one of a claim's relations."""
+
+    latest: Measure
+    #: By magnitude of the sizes, the closest point that is not a tie, and a point that is one.
+    best: dict[tuple[int, ...], Elite] = field(default_factory=dict)
+    ties: dict[tuple[int, ...], Elite] = field(default_factory=dict)
+    #: The closest point of all, ties included.
+    closest: Elite | None = None
+    #: The point at which the bound does best against its trivial one.
+    most_useful: Elite | None = None
+
+    @property
+    def beats_trivial(self) -> bool:
+        return self.most_useful is None or self.most_useful.score > 1e-12
+
+
+class Archive:
+    """Listens to a probe."""
+
+    def __init__(self, probe: Probe) -> None:
+        self.choices = probe.choices
+        self.parts: list[Part] = []
+        self.sample: list[tuple[Point, Measure]] = []
+        self.different: set[int] = set()
+        self._heard = 0
+        #: Climbs revisit one neighbourhood, so only independent draws go into the sample.
+        self.is_sampling = True
+
+    def __call__(self, point: Point, measures: list[Measure]) -> None:
+        if len(self.different) < ENOUGH_INSTANCES:
+            values = point.floats().values()
+            self.different.add(hash(tuple(np.asarray(x, float).tobytes() for x in values)))
+        for index, found in enumerate(measures):
+            if index == len(self.parts):
+                self.parts.append(Part(found))
+            self._update(self.parts[index], point, found)
+        if self.is_sampling:
+            self._keep_sample(point, measures)
+
+    def _update(self, part: Part, point: Point, found: Measure) -> None:
+        score, key = found.score(), point.layout.magnitudes
+        is_plain = found.odds is None and not found.is_hidden
+        if found.headroom is not None and (
+            part.most_useful is None or found.headroom > part.most_useful.score
+        ):
+            part.most_useful = Elite(point, found, found.headroom)
+        if is_plain and found.is_tie:
+            if key not in part.ties or self.choices.random() < 0.1:
+                part.ties[key] = Elite(point, found, score)
+        elif is_plain and found.gap > 0:
+            # The examiner has seen it; if the search goes on, it was rounding.
+            return
+        elif key not in part.best or score > part.best[key].score:
+            part.best[key] = Elite(point, found, score)
+        if part.closest is None or score > part.closest.score:
+            part.closest = Elite(point, found, score)
+
+    def _keep_sample(self, point: Point, measures: list[Measure]) -> None:
+        found = self.choices.choice(measures)
+        if not math.isfinite(found.small + found.large):
+            return
+        self._heard += 1
+        slot = self.choices.randrange(self._heard)
+        if len(self.sample) < _SAMPLE_SIZE:
+            self.sample.append((point, found))
+        elif slot < _SAMPLE_SIZE:
+            self.sample[slot] = (point, found)

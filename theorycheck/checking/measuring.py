@@ -1,0 +1,245 @@
+"""What the floats say about one relation at one instance."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from theorycheck.arithmetic import Array, to_float
+from theorycheck.arithmetic.mode import Undefined
+from theorycheck.claims.draws import Draw, Sampler, TooManyOutcomes, outcomes
+from theorycheck.claims.relations import Chance, Rejected, Sides, Trial, as_list
+from theorycheck.errors import InputError
+
+#: Sides that agree to this share of their size are a tie, as far as floats can tell.
+TIE = 1e-12
+#: The absolute error to expect where numbers of order 1 cancel.
+NOISE = 1e-14
+#: The search enumerates a trial with at most this many outcomes, and samples any other.
+_FEW_OUTCOMES = 64
+
+
+@dataclass(slots=True)
+class Odds:
+    """How a trial fared: its failure probability, or for a mean, the excess of the left side."""
+
+    observed: float
+    allowed: float
+    #: 0 where the outcomes were enumerated.
+    trials: int
+    #: Standard errors by which `observed` exceeds `allowed`.
+    z: float = 0.0
+
+
+@dataclass(slots=True)
+class Measure:
+    """A relation's closest entry. `small` is the side that is claimed to be the smaller."""
+
+    relation: Sides
+    small: float
+    large: float
+    #: Above 0 where the relation fails.
+    gap: float
+    scale: float
+    #: Above 0 where the bound beats its trivial one; None where it names none.
+    headroom: float | None = None
+    about: Literal["probability", "expectation"] | None = None
+    odds: Odds | None = None
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.relation.comparison == "lesssim"
+
+    @property
+    def is_sampled(self) -> bool:
+        return self.odds is not None and self.odds.trials > 0
+
+    @property
+    def is_tie(self) -> bool:
+        return abs(self.gap) <= TIE * self.scale + NOISE
+
+    @property
+    def fails(self) -> bool:
+        return self.gap > 0 or (self.gap == 0 and self.relation.is_strict)
+
+    @property
+    def ratio(self) -> float:
+        """The constant that a hidden-constant claim needs here."""
+        if self.small <= 0:
+            return 0.0
+        return self.small / self.large if self.large > 0 else math.inf
+
+    def margin(self, noise: float = NOISE) -> float:
+        """The violation relative to the sides' size, from -1 to 1. Noise counts against it."""
+        return (self.gap - noise) / (self.scale + noise + 1e-300)
+
+    def score(self) -> float:
+        """What the search maximises."""
+        if self.is_hidden:
+            return math.log(max(self.small, 1e-300) / (max(self.large, 0) + 1e-11) + 1e-300)
+        if self.odds is None:
+            return self.margin()
+        inner = (self.small - self.large) / (abs(self.small) + abs(self.large) + NOISE)
+        # The sides within the trial guide the search where no trial fails yet.
+        outer = self.odds.z if self.is_sampled else self.margin()
+        return outer + (0.01 * min(inner, 0) if math.isfinite(inner) else 0)
+
+
+def _real(side: Any) -> Array:
+    values = np.asarray(side)
+    if values.dtype.kind == "c":
+        values = np.where(abs(values.imag) <= 1e-9 * (1 + abs(values.real)), values.real, np.nan)
+    return np.asarray(to_float(values))
+
+
+def _scalar_measure(relation: Sides, small: float, large: float) -> Measure:
+    gap, scale = small - large, abs(small) + abs(large) + relation.magnitude
+    if not scale < math.inf:
+        if math.isnan(small) or math.isnan(large):
+            raise Undefined("a side is NaN")
+        holds = small == large or (small < large and relation.comparison != "==")
+        gap, scale = (-1.0 if holds else 1.0), 1.0
+    elif relation.comparison == "==":
+        gap = abs(gap)
+    if relation.comparison == "lesssim":
+        is_hopeless = large <= 1e-15 * small and small > 0 and large < math.inf
+        gap = min(small, 1.0) if is_hopeless else -1.0
+    return Measure(relation, small, large, gap, scale)
+
+
+def _closest_entry(relation: Sides, small: Array, large: Array) -> int:
+    """The entry nearest to failing. One that is always tied must not hide the others."""
+    if relation.comparison == "lesssim":
+        return int(np.argmax(np.nan_to_num(small / (np.maximum(large, 0) + 1e-11), nan=-1)))
+    gap, scale = small - large, abs(small) + abs(large) + relation.magnitude
+    if relation.comparison == "==":
+        gap = abs(gap)
+    margins = gap / (scale + 1e-6 * np.max(scale, initial=1e-300, where=scale < np.inf))
+    if not np.isfinite(margins).all():
+        margins = np.where(np.isfinite(margins), margins, np.where(gap > 0, 1, -1))
+    best = int(margins.argmax())
+    if relation.is_strict or relation.comparison == "==" or abs(margins[best]) > TIE:
+        return best
+    untied = np.where(abs(margins) <= TIE, -2, margins)
+    return int(untied.argmax()) if untied.max() > -2 else best
+
+
+def measure(relation: Sides) -> Measure:
+    small, large = relation.ordered()
+    if isinstance(small, float | int) and isinstance(large, float | int):
+        found = _scalar_measure(relation, float(small), float(large))
+        if found.gap == 0 and small != large:
+            # Long integers that floats cannot tell apart.
+            found.gap = 1.0 if small > large or relation.comparison == "==" else -1.0
+    else:
+        small, large = (side.ravel() for side in np.broadcast_arrays(_real(small), _real(large)))
+        if np.isnan(small).any() or np.isnan(large).any():
+            raise Undefined("a side is NaN")
+        if small.size == 0:
+            return Measure(relation, 0.0, 1.0, -1.0, 1.0)
+        entry = _closest_entry(relation, small, large) if small.size > 1 else 0
+        found = _scalar_measure(relation, float(small[entry]), float(large[entry]))
+    if relation.trivial is not None:
+        bound, trivial = _real(relation.rhs), _real(relation.trivial)
+        lead = bound - trivial if relation.is_reversed else trivial - bound
+        shares = lead / (abs(bound) + abs(trivial) + 1e-300)
+        found.headroom = float(np.where(np.isnan(shares), np.sign(lead), shares).max())
+    return found
+
+
+def trial_relations(trial: Trial, draw: Draw) -> list[Sides]:
+    """A trial whose hypothesis fails claims nothing."""
+    try:
+        relations = as_list(trial(draw))
+    except Rejected:
+        return []
+    sides = [relation for relation in relations if isinstance(relation, Sides)]
+    if len(sides) < len(relations):
+        raise InputError("a trial returns le, eq, lesssim and their kin, not another trial")
+    if len({relation.comparison == "lesssim" for relation in sides}) > 1:
+        raise InputError("a trial cannot mix lesssim with other relations; make two claims")
+    return sides
+
+
+def worst(measures: Iterable[Measure]) -> Measure:
+    return max(measures, key=lambda each: (trial_fails(each), each.score()))
+
+
+def trial_fails(found: Measure) -> bool:
+    if found.relation.is_strict:
+        return found.gap >= 0
+    return found.gap > TIE * found.scale
+
+
+def surprise(observed: float, allowed: float, trials: int) -> float:
+    """Standard errors by which a frequency exceeds a probability, by the likelihood ratio."""
+    allowed = min(max(allowed, 1e-300), 1 - 1e-16)
+    pairs = ((observed, allowed), (1 - observed, 1 - allowed))
+    divergence = sum(p * math.log(p / q) for p, q in pairs if p > 0)
+    return math.copysign(math.sqrt(2 * trials * max(divergence, 0)), observed - allowed)
+
+
+def _probability(chance: Chance, runs: list[tuple[float, list[Sides]]], trials: int) -> Measure:
+    """The sides are those of the trial at the quantile that the claim speaks of."""
+    allowed = 1 - float(to_float(chance.at_least))
+    ranked = [(worst(map(measure, sides)), weight) for weight, sides in runs if sides]
+    if math.isnan(allowed):
+        raise Undefined("the probability is NaN")
+    if not ranked:
+        raise Rejected
+    ranked.sort(key=lambda pair: pair[0].score(), reverse=True)
+    masses = np.cumsum([weight for _, weight in ranked])
+    position = min(int(np.searchsorted(masses, allowed + 1e-12)), len(ranked) - 1)
+    found = replace(ranked[position][0], about="probability")
+    headrooms = [each.headroom for each, _ in ranked if each.headroom is not None]
+    found.headroom = min(max(headrooms, default=1.0), 1 - allowed)
+    failure = min(sum(weight for each, weight in ranked if trial_fails(each)), 1.0)
+    found.odds = Odds(failure, allowed, trials, surprise(failure, allowed, trials))
+    found.gap, found.scale = (failure - allowed) or -NOISE, failure + abs(allowed)
+    return found
+
+
+def mean_relations(runs: list[tuple[Any, list[Sides]]]) -> list[Sides]:
+    """Each relation between the weighted means of its sides, in any arithmetic."""
+    if len({len(sides) for _, sides in runs}) > 1 or not runs[0][1]:
+        raise InputError("under in_expectation, every trial must return the same relations")
+    weights = [weight for weight, _ in runs]
+
+    def mean(values: Iterable[Any]) -> Any:
+        return sum(weight * np.asarray(x) for weight, x in zip(weights, values, strict=True))
+
+    return [
+        replace(same[0], lhs=mean(each.lhs for each in same), rhs=mean(each.rhs for each in same))
+        for same in zip(*(sides for _, sides in runs), strict=True)
+    ]
+
+
+def _expectations(runs: list[tuple[float, list[Sides]]], trials: int) -> list[Measure]:
+    found = [replace(measure(mean), about="expectation") for mean in mean_relations(runs)]
+    for part, each in enumerate(found if trials else []):
+        pairs = (sides[part].ordered() for _, sides in runs)
+        gaps = np.array([_real(small) - _real(large) for small, large in pairs])
+        excess = gaps.mean(axis=0)
+        excess = abs(excess) if each.relation.comparison == "==" else excess
+        # A rare large value is invisible in the sample's spread, so allow for one.
+        error = gaps.std(axis=0) / math.sqrt(trials) + each.scale / trials + NOISE
+        each.odds = Odds(each.gap, 0.0, trials, float(np.nan_to_num(excess / error).max()))
+    return found
+
+
+def measure_chance(chance: Chance, trials: int, seed: int) -> tuple[list[Measure], int]:
+    """The measures, and how many times the trial ran."""
+
+    def run(draw: Draw) -> list[Sides]:
+        return trial_relations(chance.trial, draw)
+
+    try:
+        runs, sampled = list(outcomes(run, _FEW_OUTCOMES)), 0
+    except TooManyOutcomes:
+        sampler = Sampler(seed)
+        runs, sampled = [(1 / trials, run(sampler)) for _ in range(trials)], trials
+    if chance.at_least is None:
+        return _expectations(runs, sampled), len(runs)
+    return [_probability(chance, runs, sampled)], len(runs)

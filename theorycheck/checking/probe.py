@@ -1,0 +1,193 @@
+"""Run a claim in floats, count what happens, and tell whoever is listening."""
+
+import math
+import random
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import numpy as np
+
+from theorycheck.arithmetic import Array
+from theorycheck.arithmetic.mode import Undefined
+from theorycheck.arithmetic.recompile.twins import is_users
+from theorycheck.checking.measuring import Measure, measure, measure_chance, worst
+from theorycheck.claims.loading import users_line
+from theorycheck.claims.paper import Claim
+from theorycheck.claims.relations import Chance, Rejected, Sides, as_list
+from theorycheck.claims.space import Instance, Layout, Point
+from theorycheck.errors import InputError
+from theorycheck.results import Counts
+
+T = TypeVar("T")
+
+#: A claim's relations past this many are searched as one.
+MAX_PARTS = 6
+#: Trials at each instance of the search; candidates get many more later.
+SEARCH_TRIALS = 24
+#: What makes one evaluation count as two: this many numbers, lines of the claim, or trials.
+_NUMBERS, _LINES, _TRIALS = 600, 400, 6
+_UNDEFINED_MESSAGES = ("math domain", "nan", "infs", "expected a positive", "expected a nonneg")
+
+
+@dataclass(slots=True)
+class Observation:
+    """One measure for each relation, or none if the instance was rejected or undefined."""
+
+    parts: list[Measure] = field(default_factory=list)
+    #: How far a rejected instance is from meeting the hypotheses.
+    excess: float = 1.0
+
+
+Listener = Callable[[Point, list[Measure]], None]
+
+
+class ClaimFailed(Exception):
+    """The claim's own code raised; the error is this one's cause."""
+
+    def __init__(self, instance: Instance) -> None:
+        self.instance = instance
+
+
+def means_undefined(error: BaseException) -> bool:
+    """Whether Python raised where NumPy would have given NaN or an infinity."""
+    if isinstance(error, ArithmeticError | np.linalg.LinAlgError | Undefined):
+        return True
+    words = f" {error}".lower()
+    return isinstance(error, ValueError) and any(
+        f" {each}" in words for each in _UNDEFINED_MESSAGES
+    )
+
+
+def counting_lines(action: Callable[[], T]) -> tuple[T, int]:
+    """Also count the user's lines that run: a measure of cost that is the same everywhere."""
+    lines = 0
+
+    def count(frame: Any, event: str, argument: Any) -> Any:
+        nonlocal lines
+        lines += 1
+        return count
+
+    def enter(frame: Any, event: str, argument: Any) -> Any:
+        return count if is_users(frame.f_globals) else None
+
+    previous = sys.gettrace()
+    sys.settrace(enter)
+    try:
+        return action(), lines
+    finally:
+        sys.settrace(previous)
+
+
+class Probe:
+    """The float side of one chunk's search."""
+
+    def __init__(self, claim: Claim, seeds: tuple[int, ...]) -> None:
+        self.claim, self.space = claim, claim.space
+        self.noise = np.random.default_rng(seeds)
+        self.choices = random.Random(self.fresh_seed())
+        self.trial_seed = self.fresh_seed()
+        self.listeners: list[Listener] = []
+        self.counts = Counts()
+        #: Evaluations so far, where a large or slow one counts as several.
+        self.spent = 0.0
+        self.ranges: dict[str, tuple[float, float]] = {}
+        self.undefined_by: ClaimFailed | None = None
+        self._lines: dict[tuple[int, ...], int] = {}
+
+    def fresh_seed(self) -> int:
+        return int(self.noise.integers(2**53))
+
+    @property
+    def evaluations(self) -> int:
+        return self.counts.valid + self.counts.rejected + self.counts.undefined
+
+    def _measures(self, instance: Instance, trials: int) -> list[Measure]:
+        parts = []
+        for relation in as_list(self.claim.run(instance)):
+            if isinstance(relation, Sides):
+                parts.append(measure(relation))
+            elif isinstance(relation, Chance):
+                found, runs = measure_chance(relation, trials, self.trial_seed)
+                parts += found
+                self.counts.trials += runs
+                self.spent += runs / _TRIALS
+        if len(parts) > MAX_PARTS:
+            rest = parts[MAX_PARTS - 1 :]
+            untied = [each for each in rest if not each.is_tie or each.relation.is_strict]
+            parts[MAX_PARTS - 1 :] = [worst(untied or rest)]
+        return parts
+
+    def run(self, instance: Instance, trials: int = SEARCH_TRIALS) -> Observation:
+        """Evaluate one instance. The claim may change the arrays in it."""
+        self.spent += 1
+        try:
+            parts = self._measures(instance, trials)
+        except Rejected as rejection:
+            self.counts.rejected += 1
+            return Observation(excess=rejection.excess)
+        except (Exception, SystemExit) as error:
+            failure = ClaimFailed(instance)
+            failure.__cause__ = error
+            if means_undefined(error):
+                self.counts.undefined += 1
+                self.undefined_by = None if isinstance(error, Undefined) else failure
+                return Observation()
+            if isinstance(error, InputError):
+                place = users_line(error) or self.claim.place
+                raise InputError(f"{place}: claim {self.claim.name}: {error}") from None
+            raise failure from error
+        if parts:
+            self.counts.valid += 1
+        else:
+            self.counts.rejected += 1
+        return Observation(parts)
+
+    def surcharge(self, layout: Layout) -> float:
+        """What an evaluation at these sizes costs beyond a plain one."""
+        lines = self._lines.get(layout.magnitudes, 0)
+        return (layout.dimension / _NUMBERS + lines / _LINES) / max(self.claim.cost, 1)
+
+    def _run_row(self, layout: Layout, instance: Instance) -> Observation:
+        if layout.magnitudes in self._lines:
+            return self.run(instance)
+        observation, lines = counting_lines(lambda: self.run(instance))
+        if observation.parts:
+            self._lines[layout.magnitudes] = lines
+        return observation
+
+    def observe_all(self, layout: Layout, cubes: Array) -> list[Observation]:
+        """Evaluate (batch, dimension) points that share their sizes."""
+        arrays = layout.decode(cubes)
+        untouched = {path: batch.copy() for path, batch in arrays.items()}
+        observations, valid = [], []
+        try:
+            for row, cube in enumerate(cubes):
+                observation = self._run_row(layout, layout.instance(arrays, row))
+                observations.append(observation)
+                if observation.parts:
+                    valid.append(row)
+                    point = Point(layout, cube.copy())
+                    for listener in self.listeners:
+                        listener(point, observation.parts)
+        except ClaimFailed as failure:
+            failure.instance = layout.instance(untouched, len(observations))
+            raise
+        finally:
+            self.spent += len(observations) * self.surcharge(layout)
+            if valid:
+                self.widen_ranges(layout.sizes | {p: a[valid] for p, a in untouched.items()})
+        return observations
+
+    def observe(self, point: Point) -> Observation:
+        return self.observe_all(point.layout, point.cube[None])[0]
+
+    def widen_ranges(self, values: Instance) -> None:
+        for name, value in values.items():
+            low, high = self.ranges.get(name, (math.inf, -math.inf))
+            least, most = (
+                (value.min(), value.max()) if type(value) is np.ndarray else (value, value)
+            )
+            if least < low or most > high:
+                self.ranges[name] = (float(min(low, least)), float(max(high, most)))

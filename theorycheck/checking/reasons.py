@@ -1,0 +1,105 @@
+"""Why a verdict was given, in a sentence or two."""
+
+from fractions import Fraction
+
+from theorycheck.checking.families import ALONG
+from theorycheck.checking.growth import EXPLODING, VANISHING
+from theorycheck.results import ClaimResult, Ladder, Sides
+
+
+def approximate(text: str) -> float:
+    """The float nearest to a stored number."""
+    centre = text.strip("[]").split("+/-")[0].strip() or "0"
+    return float(Fraction(centre)) if "/" in centre else float(centre)
+
+
+def _shown(sides: Sides) -> tuple[str, str]:
+    """Both sides: short fractions as they are, and others with enough digits to differ."""
+    pair = (sides.lhs, sides.rhs)
+    digits = next(
+        (n for n in range(5, 17) if len({f"{approximate(side):.{n}g}" for side in pair}) == 2), 5
+    )
+    left, right = (
+        side if len(side) <= 15 and "[" not in side else f"{approximate(side):.{digits}g}"
+        for side in pair
+    )
+    return left, right
+
+
+def for_refutation(result: ClaimResult) -> str:
+    if result.trials:
+        trials = result.trials
+        return (
+            f"At the witness, {len(trials.failures):,} of {trials.count:,} fresh trials fail, each "
+            f"replayed exactly, where a share of {approximate(trials.allowed):.3g} may "
+            f"(p = {trials.p_value:.1g})."
+        )
+    if result.limit:
+        return (
+            f"Along the supplied family the ratio of the two sides is {result.limit.ratio}, which "
+            "tends to infinity with k, so no constant will do."
+        )
+    assert result.sides is not None and result.worst is not None
+    left, right = _shown(result.sides)
+    if result.sides.relation == "lesssim":
+        return (
+            f"At the witness the left side is {left} and the right is {right}: no constant will do."
+        )
+    if result.kind == "probability":
+        return f"At the witness the event has probability {left}, not {right} or more as claimed."
+    means = ", in expectation" if result.kind == "expectation" else ""
+    reason = f"At the witness the claim reads {left} {result.sides.relation} {right}{means}."
+    worst = [approximate(side) for side in (result.worst.sides.lhs, result.worst.sides.rhs)]
+    if result.sides.lhs != result.sides.rhs and abs(worst[0] - worst[1]) < 1e-9:
+        reason += (
+            " The violation is tiny: make sure that it does not come from a guard such as + 1e-12, "
+            "a rounded constant or a truncated iteration in the claim's code."
+        )
+    return reason
+
+
+def for_suspicion(ladder: Ladder | None, obstacle: str) -> str:
+    if ladder is None:
+        return f"Floats show a violation that could not be certified: {obstacle}."
+    growth = {
+        ALONG: "along the supplied family",
+        VANISHING: "as the right side vanishes",
+        EXPLODING: "as the left side grows",
+    }.get(ladder.variable, f"as {ladder.variable} doubles")
+    held = f", with {ladder.fixed} held fixed" if ladder.fixed else ""
+    recent = ", ".join(f"{ratio:.3g}" for ratio in ladder.ratios[-5:])
+    reason = (
+        f"The ratio of the two sides keeps growing {growth}{held}: {recent}. That is no refutation, "
+        "since a ratio that converges slowly looks the same over a finite range."
+    )
+    if ladder.variable == ALONG:
+        reason += f" SymPy could not follow the family for all k ({obstacle})."
+    return reason
+
+
+def for_coverage(result: ClaimResult) -> str:
+    """For the verdicts that found nothing: survived, vacuous and inconclusive."""
+    counts = result.counts
+    if result.verdict == "inconclusive":
+        return (
+            f"Too few different instances met the hypotheses: of {result.evaluations:,} tried, "
+            f"{counts.rejected:,} were rejected and {counts.undefined:,} were undefined."
+        )
+    if result.verdict == "vacuous":
+        return f"In {counts.valid:,} instances the bound never beat the one that holds for free."
+    reason = f"No counterexample in {counts.valid:,} instances"
+    if result.exhaustive:
+        reason = "No counterexample at any instance of the finite domain"
+        reason = reason if result.domains else "The one instance is no counterexample"
+    if result.power:
+        weakest = min(result.power, key=lambda power: 1 if power.ratio is None else power.ratio)
+        which = f"relation {weakest.part + 1}: " if len(result.power) > 1 else ""
+        reason += f"; {which}{weakest.summary}"
+    reason += "."
+    if result.kind == "hidden constant" and not result.ladders and result.domains:
+        reason += " No size spans five doublings, so growth with the sizes was not tested."
+    if counts.unexamined:
+        reason += f" {counts.unexamined:,} float violations were left unexamined."
+    if result.no_exact_run:
+        reason += f" An exact run could not finish: {result.no_exact_run}."
+    return reason

@@ -1,0 +1,38 @@
+"""How hard to search. Effort is counted in evaluations, so a seed gives one answer everywhere."""
+
+import zlib
+from dataclasses import dataclass
+
+from theorycheck.claims.paper import Claim
+from theorycheck.results import Effort
+
+#: The chance that a true claim is refuted on statistical evidence, over all of its tests.
+FALSE_ALARM_RATE = 1e-6
+
+#: Effort -> (independent chunks, plain evaluations in each).
+_BUDGETS: dict[Effort, tuple[int, int]] = {
+    "quick": (1, 2_000),
+    "standard": (2, 8_000),
+    "thorough": (16, 16_000),
+}
+#: However costly a claim is, a chunk evaluates it this often.
+_FEWEST_EVALUATIONS = 30
+
+
+@dataclass(frozen=True)
+class Settings:
+    effort: Effort = "standard"
+    seed: int = 0
+    #: Ignore supplied examples and families.
+    search_only: bool = False
+
+    def budget(self, claim: Claim) -> float:
+        """The evaluations of this claim that one chunk may make."""
+        return max(_BUDGETS[self.effort][1] / claim.cost, _FEWEST_EVALUATIONS)
+
+    def seeds(self, claim: Claim, chunk: int) -> tuple[int, int, int]:
+        return self.seed % 2**63, zlib.crc32(claim.name.encode()), chunk
+
+
+def chunk_count(claim: Claim, settings: Settings) -> int:
+    return _BUDGETS[settings.effort][0] if claim.space.variables else 1

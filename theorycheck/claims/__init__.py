@@ -1,0 +1,48 @@
+"""What an author writes: a paper, its claims, their variables and their relations."""
+
+from theorycheck.claims.domains import PSD, Ball, Index, Real, Simplex, Symmetric
+from theorycheck.claims.draws import Draw
+from theorycheck.claims.paper import Claim, Paper, forall
+from theorycheck.claims.relations import (
+    Relation,
+    assume,
+    eq,
+    ge,
+    gt,
+    in_expectation,
+    le,
+    lesssim,
+    lt,
+    psd,
+    record,
+    with_probability,
+)
+from theorycheck.claims.variables import Built, Domain, Size
+
+__all__ = [
+    "PSD",
+    "Ball",
+    "Built",
+    "Claim",
+    "Domain",
+    "Draw",
+    "Index",
+    "Paper",
+    "Real",
+    "Relation",
+    "Simplex",
+    "Size",
+    "Symmetric",
+    "assume",
+    "eq",
+    "forall",
+    "ge",
+    "gt",
+    "in_expectation",
+    "le",
+    "lesssim",
+    "lt",
+    "psd",
+    "record",
+    "with_probability",
+]

@@ -1,0 +1,226 @@
+"""The randomness of a trial: sampled, or enumerated with exact weights."""
+
+import copy
+import dataclasses
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from theorycheck.arithmetic import Array, Exact, Number, exact, is_exact, number, to_float
+from theorycheck.arithmetic.arrays import binary
+from theorycheck.arithmetic.mode import Undefined, current_run, float_mode
+from theorycheck.arithmetic.recompile.twins import original_of
+
+Shape = int | tuple[int, ...] | None
+
+
+def _distribution(p: Number) -> Array:
+    """Probabilities along the last axis, in floats."""
+    floats = np.asarray(to_float(p))
+    totals = floats.sum(axis=-1, keepdims=True)
+    if not (floats.min() >= -1e-9 and abs(totals - 1).max() <= 1e-9):
+        if np.isnan(floats).any():
+            raise Undefined("a probability is undefined")
+        raise ValueError(f"a draw needs probabilities that sum to 1, not {floats}")
+    return np.asarray(np.maximum(floats, 0) / totals)
+
+
+def _chance(p: Number) -> Any:
+    floats = to_float(p)
+    if not (floats.min() >= -1e-9 and floats.max() <= 1 + 1e-9):
+        _distribution(np.stack([1 - floats, floats], axis=-1))
+    return floats
+
+
+def _plain(draws: Any) -> Any:
+    return draws if np.ndim(draws) else int(draws)
+
+
+class Draw(ABC):
+    """A trial's only source of randomness."""
+
+    @abstractmethod
+    def categorical(self, p: Number, size: Shape = None) -> Any:
+        """An index, drawn with the probabilities along the last axis of p."""
+
+    @abstractmethod
+    def bernoulli(self, p: Number, size: Shape = None) -> Any:
+        """1 with probability p, and otherwise 0."""
+
+    @abstractmethod
+    def multinomial(self, n: int, p: Number) -> Any:
+        """How often each outcome comes up in n draws from the vector p."""
+
+    def binomial(self, n: int, p: Number) -> int:
+        return int(self.multinomial(n, [p, 1 - p])[0])
+
+    @abstractmethod
+    def uniform(self, size: Shape = None) -> Number:
+        """Uniform on [0, 1)."""
+
+    @abstractmethod
+    def normal(self, size: Shape = None) -> Number:
+        """Standard normal."""
+
+    @abstractmethod
+    def simulate(self, function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
+        """`function(*arguments, rng=generator, **options)`, run in floats and taken as data."""
+
+
+def _convert(x: Any, numbers: Callable[[Any], Any]) -> Any:
+    """Apply `numbers` throughout lists, tuples, dicts and dataclasses."""
+    if isinstance(x, list | tuple):
+        items = [_convert(item, numbers) for item in x]
+        return type(x)(*items) if hasattr(x, "_fields") else type(x)(items)
+    if isinstance(x, Mapping):
+        return {key: _convert(item, numbers) for key, item in x.items()}
+    if dataclasses.is_dataclass(x) and not isinstance(x, type):
+        converted = copy.copy(x)
+        for name, item in getattr(x, "__dict__", {}).items():
+            object.__setattr__(converted, name, _convert(item, numbers))
+        return converted
+    return numbers(x)
+
+
+def _as_floats(x: Any) -> Any:
+    return to_float(x) if isinstance(x, Exact | np.ndarray) and is_exact(x) else original_of(x)
+
+
+def _as_data(x: Any) -> Any:
+    is_floats = isinstance(x, float | np.ndarray) and np.asarray(x).dtype.kind == "f"
+    return np.frompyfunc(binary, 1, 1)(x) if is_floats and current_run() else x
+
+
+class Sampler(Draw):
+    """Random draws. One seed gives the same draws in floats and in an exact run."""
+
+    def __init__(self, *seed: int) -> None:
+        self._bits = np.random.PCG64(seed)
+        # NumPy promises that RandomState's streams never change, so stored trials replay.
+        self._random = np.random.RandomState(self._bits)
+
+    def categorical(self, p: Number, size: Shape = None) -> Any:
+        cumulative = _distribution(p).cumsum(axis=-1)
+        shape = cumulative.shape[:-1] if size is None else size
+        levels = np.asarray(self._random.random_sample(shape))[..., None] * cumulative[..., -1:]
+        return _plain((cumulative <= levels).sum(axis=-1))
+
+    def bernoulli(self, p: Number, size: Shape = None) -> Any:
+        chance = _chance(p)
+        levels = self._random.random_sample(chance.shape if size is None else size)
+        return _plain(np.asarray(levels < chance).astype(int))
+
+    def multinomial(self, n: int, p: Number) -> Any:
+        return self._random.multinomial(n, _distribution(p))
+
+    def uniform(self, size: Shape = None) -> Number:
+        return _as_data(np.float64(self._random.random_sample(size)))
+
+    def normal(self, size: Shape = None) -> Number:
+        return _as_data(np.float64(self._random.standard_normal(size)))
+
+    def simulate(self, function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
+        if current_run():
+            function, arguments, options = _convert((function, arguments, options), _as_floats)
+        with float_mode():
+            output = function(*arguments, rng=np.random.Generator(self._bits), **options)
+        return _convert(output, _as_data) if current_run() else output
+
+
+class TooManyOutcomes(BaseException):
+    """The trial cannot be enumerated within the limit."""
+
+
+class _Path(Draw):
+    """One way through a trial: follows the given choices, and then always the first."""
+
+    def __init__(self, choices: list[int], limit: int) -> None:
+        self.choices, self.limit = choices, limit
+        self.widths: list[int] = []
+        self.weight = number(1)
+
+    def _choose(self, width: int) -> int:
+        self.widths.append(width)
+        if math.prod(self.widths) > self.limit:
+            raise TooManyOutcomes
+        if len(self.choices) < len(self.widths):
+            self.choices.append(0)
+        return self.choices[len(self.widths) - 1]
+
+    def _support(self, p: Array) -> Array:
+        if not current_run():
+            _distribution(p)
+        elif (p < 0).any() or p.sum() != 1:
+            raise Undefined("a draw's probabilities do not sum to 1")
+        return np.flatnonzero(p > 0)
+
+    def categorical(self, p: Number, size: Shape = None) -> Any:
+        p = number(p)
+        draws = np.zeros(p.shape[:-1] if size is None else size, dtype=int)
+        rows = np.broadcast_to(p, (*draws.shape, p.shape[-1]))
+        for index in np.ndindex(draws.shape):
+            support = self._support(rows[index])
+            draws[index] = support[self._choose(len(support))]
+            self.weight = self.weight * rows[index][draws[index]]
+        return _plain(draws)
+
+    def bernoulli(self, p: Number, size: Shape = None) -> Any:
+        p = number(p)
+        return self.categorical(np.stack([np.asarray(1 - p), np.asarray(p)], axis=-1), size)
+
+    def multinomial(self, n: int, p: Number) -> Any:
+        p = number(p)
+        support = self._support(p)
+        choice = self._choose(math.comb(n + len(support) - 1, n))
+        counts = np.zeros(len(p), dtype=int)
+        counts[support] = _composition(n, len(support), choice)
+        self.weight = self.weight * _multinomial_mass(counts[support].tolist(), p[support])
+        return counts
+
+    def uniform(self, size: Shape = None) -> Number:
+        raise TooManyOutcomes
+
+    def normal(self, size: Shape = None) -> Number:
+        raise TooManyOutcomes
+
+    def simulate(self, function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
+        raise TooManyOutcomes
+
+
+def _composition(total: int, parts: int, index: int) -> list[int]:
+    """The index-th way to split `total` into `parts` counts."""
+    counts = []
+    for remaining in range(parts - 1, 1, -1):
+        count = 0
+        while index >= (ways := math.comb(total - count + remaining - 1, remaining - 1)):
+            index, count = index - ways, count + 1
+        counts.append(count)
+        total -= count
+    return [*counts, index, total - index] if parts > 1 else [total]
+
+
+def _multinomial_mass(counts: list[int], p: Array) -> Number:
+    if not current_run():
+        arrangements = math.lgamma(sum(counts) + 1) - sum(math.lgamma(n + 1) for n in counts)
+        return math.exp(arrangements + np.log(p) @ counts)
+    mass, left = exact(1), sum(counts)
+    for count, chance in zip(counts, p, strict=True):
+        mass, left = mass * math.comb(left, count) * chance**count, left - count
+    return mass
+
+
+def outcomes(trial: Callable[[Draw], Any], limit: int) -> Iterator[tuple[Number, Any]]:
+    """(probability, what the trial returned) for each way that its draws can come out."""
+    choices: list[int] = []
+    while True:
+        path = _Path(choices, limit)
+        returned = trial(path)
+        yield path.weight, returned
+        while choices and choices[-1] == path.widths[len(choices) - 1] - 1:
+            choices.pop()
+        if not choices:
+            return
+        choices[-1] += 1

@@ -1,0 +1,274 @@
+"""A paper, and the claims, studies and notes that are declared on it."""
+
+from __future__ import annotations
+
+import inspect
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar, get_args
+
+from theorycheck.claims.space import Instance, Space
+from theorycheck.claims.variables import Domain, assemble, parameters, required_parameters
+from theorycheck.errors import InputError
+from theorycheck.results import Effort, Note, Outcome, Scope, Verdict
+
+#: A module's namespace lists the claims that it declared under this name.
+DECLARED = "__claims__"
+
+Example = Mapping[str, Any]
+StudyFunction = TypeVar("StudyFunction", bound=Callable[[Effort], Any])
+
+
+@dataclass(frozen=True)
+class Quantified:
+    """A function with its variables: what `forall` hands to `Paper.claim`."""
+
+    function: Callable[..., Any]
+    space: Space
+
+
+def forall(**variables: Domain) -> Callable[[Callable[..., Any]], Quantified]:
+    """Name each variable of a claim, with the domain that it ranges over."""
+    space = Space(variables)
+    space.smallest()
+
+    def quantify(function: Callable[..., Any]) -> Quantified:
+        if isinstance(function, Claim):
+            raise InputError("put @paper.claim(...) above @tc.forall(...), not below it")
+        if isinstance(function, Quantified):
+            raise InputError("a claim has one @tc.forall(...); list all of its variables there")
+        return Quantified(function, space)
+
+    return quantify
+
+
+@dataclass(eq=False, kw_only=True)
+class Entry:
+    """What claims and studies have in common."""
+
+    function: Callable[..., Any]
+    name: str
+    label: str
+    reading: str
+    tex: str | None
+    #: "file.py:line" of the declaration.
+    place: str
+
+    @property
+    def description(self) -> str:
+        return inspect.getdoc(self.function) or ""
+
+    @cached_property
+    def source(self) -> str:
+        try:
+            return inspect.cleandoc("\n" + inspect.getsource(self.function))
+        except (OSError, TypeError):
+            return ""
+
+
+@dataclass(eq=False, kw_only=True)
+class Study(Entry):
+    expect: Outcome
+
+
+@dataclass(eq=False, kw_only=True)
+class Claim(Entry):
+    """One statement under one reading. Calling it calls its function."""
+
+    space: Space
+    paper: Paper
+    #: The namespace of the module that declared it, which the exact run executes again.
+    home: dict[str, Any]
+    uses: list[str]
+    examples: Iterable[Example] | Callable[[], Iterable[Example]]
+    family: Callable[[Any], Example] | None
+    expect: Verdict
+    scope: Scope
+    cost: float
+    proof: Callable[[], Any] | None
+    argued: str | None
+    #: Set by `derive`: the claim that this one was made from, and how.
+    derived_from: tuple[Claim, Callable[[Claim], Claim]] | None = None
+
+    def derive(self, change: Callable[[Claim], Claim]) -> Claim:
+        """A changed copy, such as one with a game fixed. The exact run makes the same change."""
+        return replace(change(self), derived_from=(self, change))
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        return self.function(*arguments, **options)
+
+    @cached_property
+    def _taken(self) -> dict[str, Domain]:
+        accepted = parameters(self.function)
+        takes_all = any(each.kind is each.VAR_KEYWORD for each in accepted.values())
+        variables = self.space.variables
+        return {name: variables[name] for name in variables if takes_all or name in accepted}
+
+    def run(self, instance: Instance) -> Any:
+        """Call the function on the variables that it takes."""
+        return self.function(
+            **{name: assemble(name, domain, instance) for name, domain in self._taken.items()}
+        )
+
+    def complaint(self, problem: object) -> InputError:
+        return InputError(f"{self.place}: claim {self.name}: {problem}")
+
+
+def _require_choice(role: str, value: object, choices: Any) -> None:
+    if value not in get_args(choices):
+        raise InputError(f"{role} must be one of {', '.join(get_args(choices))}, not {value!r}")
+
+
+def _require_text(**texts: object) -> None:
+    for role, text in texts.items():
+        if not isinstance(text, str):
+            raise InputError(f'{role} must be text, as in paper.claim("Lemma 1"), not {text!r:.60}')
+
+
+def _labels(uses: str | Iterable[str]) -> list[str]:
+    return [uses] if isinstance(uses, str) else list(uses)
+
+
+def _declaration() -> tuple[str, dict[str, Any]]:
+    """The caller's "file.py:line", and the namespace of the module that is being executed."""
+    frame = sys._getframe(1)
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("theorycheck."):
+        frame = frame.f_back
+    place = f"{Path(frame.f_code.co_filename).name}:{frame.f_lineno}"
+    while frame.f_back and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    return place, frame.f_globals
+
+
+@dataclass(eq=False)
+class Paper:
+    """The claims made about one paper.
+
+    `statements` lists the labels of all its numbered results, so that a report can show those
+    that have no check. `conventions` says how the claims read its notation.
+    """
+
+    title: str
+    conventions: str = field(default="", kw_only=True)
+    statements: list[str] = field(default_factory=list, kw_only=True)
+
+    def __post_init__(self) -> None:
+        _require_text(title=self.title)
+        self.claims: list[Claim] = []
+        self.studies: list[Study] = []
+        self.notes: list[Note] = []
+        self.note_places: list[str] = []
+        # The loader fills in the rest.
+        self.name, self.path, self.source_hash = "paper", Path(), ""
+        self.sources: list[Path] = []
+        self.modules: dict[str, ModuleType] = {}
+        self.import_folders: list[str] = []
+
+    def unused_name(self, wanted: str) -> str:
+        """Functions made in a loop share a name, and results are stored by name."""
+        taken = {entry.name for entry in (*self.claims, *self.studies)}
+        candidates = [wanted] + [f"{wanted}_{n}" for n in range(2, len(taken) + 2)]
+        return next(name for name in candidates if name not in taken)
+
+    def claim(
+        self,
+        label: str,
+        *,
+        tex: str | None = None,
+        reading: str = "as printed",
+        uses: str | Iterable[str] = (),
+        examples: Iterable[Example] | Callable[[], Iterable[Example]] = (),
+        family: Callable[[Any], Example] | None = None,
+        expect: Verdict = "survived",
+        scope: Scope = "statement",
+        cost: float = 1,
+        proof: Callable[[], Any] | None = None,
+        argued: str | None = None,
+        name: str | None = None,
+    ) -> Callable[[Quantified | Callable[..., Any]], Claim]:
+        """Declare a claim. docs/reference.md describes each option."""
+        _require_text(label=label, reading=reading, tex=tex or "")
+        _require_choice("expect", expect, Verdict)
+        _require_choice("scope", scope, Scope)
+        if not cost > 0:
+            raise InputError(f"cost must be above 0, not {cost}")
+        if isinstance(examples, Mapping):
+            raise InputError("examples is a list of dicts, as in examples=[{...}]")
+        place, home = _declaration()
+
+        def declare(body: Quantified | Callable[..., Any]) -> Claim:
+            quantified = body if isinstance(body, Quantified) else Quantified(body, Space({}))
+            function = quantified.function
+            claim = Claim(
+                function=function,
+                name=self.unused_name(name or getattr(function, "__name__", "claim")),
+                label=label,
+                reading=reading,
+                tex=tex,
+                place=place,
+                space=quantified.space,
+                paper=self,
+                home=home,
+                uses=_labels(uses),
+                examples=examples if callable(examples) else list(examples),
+                family=family,
+                expect=expect,
+                scope=scope,
+                cost=cost,
+                proof=proof,
+                argued=argued,
+            )
+            for argument in required_parameters(function):
+                if argument not in claim.space.variables:
+                    raise InputError(
+                        f"the argument {argument} of {claim.name} has no domain; "
+                        f"add {argument}=... to @tc.forall"
+                    )
+            self.claims.append(claim)
+            home.setdefault(DECLARED, []).append(claim)
+            return claim
+
+        return declare
+
+    def study(
+        self,
+        label: str,
+        *,
+        tex: str | None = None,
+        reading: str = "as printed",
+        expect: Outcome = "consistent",
+        name: str | None = None,
+    ) -> Callable[[StudyFunction], StudyFunction]:
+        """Declare a study: a function from the effort to a `theorycheck.studies.Plan`."""
+        _require_text(label=label, reading=reading, tex=tex or "")
+        _require_choice("expect", expect, Outcome)
+        place, _ = _declaration()
+
+        def declare(function: StudyFunction) -> StudyFunction:
+            study = Study(
+                function=function,
+                name=self.unused_name(name or function.__name__),
+                label=label,
+                reading=reading,
+                tex=tex,
+                place=place,
+                expect=expect,
+            )
+            self.studies.append(study)
+            return function
+
+        return declare
+
+    def note(
+        self, label: str, text: str, *, tex: str | None = None, uses: str | Iterable[str] = ()
+    ) -> None:
+        """Record a statement that cannot be run: why not, and which reading the claims use."""
+        _require_text(label=label, text=text, tex=tex or "")
+        self.notes.append(
+            Note(label=label, text=inspect.cleandoc(text), tex=tex, uses=_labels(uses))
+        )
+        self.note_places.append(_declaration()[0])

@@ -1,0 +1,162 @@
+"""All the variables of one claim, as the search sees them: sizes, and a point of a unit cube."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from theorycheck.arithmetic import Array
+from theorycheck.claims.variables import ArrayDomain, Domain, Size, Sizes, leaves, measure
+from theorycheck.errors import InputError
+
+#: Size name or array path -> value. Every domain's `Built` objects are made from this.
+Instance = dict[str, Any]
+
+#: The search skips sizes at which one instance would hold more numbers than this.
+MAX_ENTRIES = 2_000_000
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Where one array lies in the flat cube."""
+
+    path: str
+    domain: ArrayDomain
+    shape: tuple[int, ...]
+    span: slice
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """The cube for one choice of sizes."""
+
+    sizes: dict[str, int]
+    slots: list[Slot]
+    dimension: int
+    #: Arrays that stay as they are, wherever the point moves.
+    pinned: dict[str, Array]
+
+    @cached_property
+    def magnitudes(self) -> tuple[int, ...]:
+        """The sizes, each to within a factor of 2."""
+        return tuple(size.bit_length() for size in self.sizes.values())
+
+    def decode(self, cubes: Array) -> dict[str, Array]:
+        """(batch, dimension) -> each path's (batch, *shape) floats."""
+        arrays = {path: np.array([value] * len(cubes)) for path, value in self.pinned.items()}
+        for slot in self.slots:
+            part = cubes[:, slot.span].reshape(len(cubes), *slot.shape)
+            arrays[slot.path] = slot.domain.decode(part, self.sizes)
+        return arrays
+
+    def instance(self, arrays: Mapping[str, Array], row: int) -> Instance:
+        instance: Instance = dict(self.sizes)
+        for path, batch in arrays.items():
+            value = batch[row]
+            instance[path] = int(value) if type(value) is np.int64 else value
+        return instance
+
+
+@dataclass(frozen=True, eq=False)
+class Point:
+    """One instance, as sizes and a point (dimension,) of the unit cube."""
+
+    layout: Layout
+    cube: Array
+
+    def floats(self) -> Instance:
+        return self.layout.instance(self.layout.decode(self.cube[None]), 0)
+
+    def part(self, slot: Slot) -> Array:
+        return self.cube[slot.span].reshape(slot.shape)
+
+
+class Space:
+    """The variables of a `forall`."""
+
+    def __init__(self, variables: Mapping[str, Domain], pinned: Instance | None = None) -> None:
+        self.variables = dict(variables)
+        #: Sizes and arrays that a search holds fixed.
+        self.pinned = pinned or {}
+        for name, domain in variables.items():
+            if not isinstance(domain, Domain):
+                raise InputError(f"{name}={domain!r} is not a domain, such as tc.Real(0, 1)")
+        declared = {name: size for name, size in variables.items() if isinstance(size, Size)}
+        for name, domain in variables.items():
+            for size in domain.sizes_named():
+                if size not in declared:
+                    raise InputError(f'{name} names "{size}", which is not a Size of this forall')
+        order = TopologicalSorter({name: size.sizes_named() for name, size in declared.items()})
+        try:
+            #: Each size comes after those that its bounds name.
+            self.sizes = {name: declared[name] for name in order.static_order()}
+        except CycleError as error:
+            raise InputError(
+                f"the sizes {' and '.join(error.args[1][1:])} bound each other"
+            ) from None
+        self.arrays = {
+            path: array
+            for name, domain in variables.items()
+            for path, array in leaves(name, domain)
+        }
+        self._layouts: dict[tuple[int, ...], Layout | None] = {}
+
+    def shape(self, path: str, sizes: Sizes) -> tuple[int, ...]:
+        return tuple(measure(extent, sizes) for extent in self.arrays[path].shape)
+
+    def layout(self, sizes: Sizes) -> Layout | None:
+        """None where these sizes leave an array empty, or make the instance too large."""
+        key = tuple(sizes[name] for name in self.sizes)
+        if key not in self._layouts:
+            slots, start = [], 0
+            pinned = {path: self.pinned[path] for path in self.arrays if path in self.pinned}
+            for path, domain in self.arrays.items():
+                if path in pinned:
+                    continue
+                shape = self.shape(path, sizes)
+                slots.append(Slot(path, domain, shape, slice(start, start + math.prod(shape))))
+                start += math.prod(shape)
+            fits = start <= MAX_ENTRIES and all(min(slot.shape, default=1) > 0 for slot in slots)
+            self._layouts[key] = Layout(dict(sizes), slots, start, pinned) if fits else None
+        return self._layouts[key]
+
+    def choose(self, pick: Callable[[str, int, int], int]) -> Layout | None:
+        """Choose each size with `pick(name, low, high)`; None if that leaves no instance."""
+        sizes: dict[str, int] = {}
+        for name, size in self.sizes.items():
+            low, high = size.bounds(sizes)
+            if name in self.pinned:
+                low, high = max(low, self.pinned[name]), min(high, self.pinned[name])
+            if low > high:
+                return None
+            sizes[name] = min(max(pick(name, low, high), low), high)
+        return self.layout(sizes)
+
+    def near(self, wanted: Sizes) -> Layout | None:
+        """The wanted sizes, each moved into its range."""
+        return self.choose(lambda name, low, high: wanted[name])
+
+    def every_choice(self, chosen: Sizes | None = None) -> Iterator[dict[str, int]]:
+        """All choices of the sizes, in ascending order."""
+        chosen = dict(chosen or {})
+        if len(chosen) == len(self.sizes):
+            yield chosen
+            return
+        name = list(self.sizes)[len(chosen)]
+        low, high = self.sizes[name].bounds(chosen)
+        for value in range(low, high + 1):
+            yield from self.every_choice(chosen | {name: value})
+
+    def smallest(self) -> Layout:
+        for sizes in islice(self.every_choice(), 1000):
+            if layout := self.layout(sizes):
+                return layout
+        raise InputError(
+            "no choice of the sizes gives an instance: a range or an array is always empty, or "
+            f"the smallest instance holds over {MAX_ENTRIES:,} numbers"
+        )
