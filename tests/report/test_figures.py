@@ -84,13 +84,16 @@ def test_only_a_violation_falls_in_the_shade():
     ]
 
 
-def test_the_graph_puts_a_result_right_of_what_it_uses_and_boxes_apart():
+@pytest.mark.parametrize(("density", "flow"), [(0.05, 0), (0.5, 1)])
+def test_the_graph_puts_a_result_after_what_it_uses_and_boxes_apart(density, flow):
     rng = np.random.default_rng(0)
     labels = [f"L{n}" for n in range(25)]
-    edges = [edge for edge in combinations(labels, 2) if rng.random() < 0.12]
-    vertices = {label: Vertex("no check", "none") for label in labels} | {
-        "L0": Vertex("bad", "refuted")
-    }
+    edges = [
+        ("L0", "L1"),
+        *(edge for edge in combinations(labels[1:], 2) if rng.random() < density),
+    ]
+    vertices = {label: Vertex(label, "no check", "none") for label in labels}
+    vertices["L0"] = Vertex("L0", "bad", "refuted")
     drawing = dependency_graph(vertices, edges)
     at = {
         text.text.split()[-1]: (float(text.get("x")), float(text.get("y")))
@@ -98,14 +101,14 @@ def test_the_graph_puts_a_result_right_of_what_it_uses_and_boxes_apart():
         if re.search(r"L\d", text.text or "")
     }
     assert at.keys() == {label for edge in edges for label in edge}
-    assert all(at[used][0] < at[user][0] for used, user in edges)
-    assert all(a[0] != b[0] or abs(a[1] - b[1]) > 13 for a, b in combinations(at.values(), 2))
+    assert all(at[used][flow] < at[user][flow] for used, user in edges)
+    assert all(math.dist(a, b) > 15 for a, b in combinations(at.values(), 2))
     assert len(elements(drawing, "rect", fill=TONES["refuted"].fill)) == 2  # L0, and the key
     assert len(rows(drawing)) == len(edges)
 
 
 def test_the_graph_allows_cycles():
-    vertices = dict.fromkeys("ABC", Vertex("survived", "survived"))
+    vertices = {label: Vertex(label, "survived", "survived") for label in "ABC"}
     drawing = dependency_graph(vertices, [("A", "B"), ("B", "C"), ("C", "A")])
     assert len(elements(drawing, "path", **{"stroke-dasharray": "2 2"})) == 1
 

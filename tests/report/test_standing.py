@@ -89,5 +89,5 @@ def test_only_refutations_of_the_paper_propagate(claim, results):
 
 def test_a_refuted_step_is_named_as_one_and_cycles_end(claim, results):
     audit = Audit(results(claim("A", "refuted", scope="step", uses=["B"]), claim("B", uses=["A"])))
-    assert audit.results["B"].rests_on == ["A (a step)"]
+    assert audit.results["B"].rests_on == ["A (step)"]
     assert audit.results["A"].rests_on == []

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from theorycheck.report.palette import INK, MUTED
+from theorycheck.report.palette import INK
 
 Point = tuple[float, float]
 
@@ -69,14 +69,21 @@ class Sheet:
     def area(self, points: Iterable[Point], fill: str, opacity: float = 1) -> None:
         self.add("path", d=f"M{pairs(points)}Z", fill=fill, fill_opacity=opacity)
 
-    def link(self, start: Point, end: Point, colour: str = MUTED, *, head: bool = True) -> None:
-        """A curve that leaves and arrives level, from left to right."""
-        tip = (end[0] - 4 * head, end[1])
-        middle = (start[0] + tip[0]) / 2
-        controls = [(middle, start[1]), (middle, tip[1]), tip]
+    def link(
+        self, start: Point, end: Point, colour: str, *, head: bool = True, down: bool = False
+    ) -> None:
+        """A curve that leaves and arrives heading right, or heading down."""
+
+        def turned(*points: Point) -> list[Point]:
+            return [(y, x) if down else (x, y) for x, y in points]
+
+        (x0, y0), (x1, y1) = turned(start, end)
+        stop = x1 - 4 * head
+        middle = (x0 + stop) / 2
+        controls = turned((middle, y0), (middle, y1), (stop, y1))
         self.stroke(f"M{pairs([start])}C{pairs(controls)}", colour, 0.6)
         if head:
-            self.area([end, (end[0] - 4.5, end[1] - 2), (end[0] - 4.5, end[1] + 2)], colour)
+            self.area(turned((x1, y1), (x1 - 4.5, y1 - 2), (x1 - 4.5, y1 + 2)), colour)
 
     def finish(self, width: float, height: float, data: Iterable[Sequence[object]]) -> Drawing:
         """`data` is the rows of the CSV file, with the heading first."""

@@ -1,73 +1,85 @@
-"""Which result uses which, as a layered graph that reads from left to right."""
+"""Which result uses which, as a layered graph."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from theorycheck.report.figures.drawing import Drawing, Sheet, shortened, text_width
+from theorycheck.report.figures.drawing import Drawing, Point, Sheet, text_width
 from theorycheck.report.palette import TONES
 
 Edge = tuple[str, str]
-#: A result's label and a column: its box, or further right a place that its arrows pass through.
+#: A result's label and a layer: its box, or further on a place that its arrows pass through.
 Stop = tuple[str, int]
 
-BOX_HEIGHT, FONT, COLUMN_GAP = 13, 8, 26
-_ABBREVIATIONS = {
-    "Algorithm": "Alg.",
-    "Appendix": "App.",
-    "Assumption": "Assn.",
-    "Corollary": "Cor.",
-    "Definition": "Def.",
-    "Equation": "Eq.",
-    "Proposition": "Prop.",
-    "Theorem": "Thm.",
-}
+BOX_HEIGHT, FONT, LAYER_GAP = 13, 8, 26
+PAGE_WIDTH, PAGE_HEIGHT = 480, 620
 
 
 @dataclass(frozen=True)
 class Vertex:
+    #: Short enough for a box.
+    name: str
     standing: str
     tone: str
 
 
 def dependency_graph(vertices: Mapping[str, Vertex], edges: Sequence[Edge]) -> Drawing:
-    """An edge runs from a result to one that uses it. Results without edges are left out."""
-    forward, backward = _without_cycles(edges)
-    column = _columns(forward)
-    links = _links(forward, column)
-    stops: list[list[Stop]] = [[] for _ in range(max(column.values()) + 1)]
-    order = list(vertices)
-    for stop in sorted({stop for link in links for stop in link}, key=lambda s: order.index(s[0])):
-        stops[stop[1]].append(stop)
-    y = _heights(stops, links, column)
+    """An edge runs from a result to one that uses it. Results without edges are left out.
 
-    names = {label: _name(label, vertices[label].tone) for label in column}
-    widths = [
-        max(text_width(names[label], FONT) + 8 for label in column if column[label] == index)
+    The graph reads to the right, or downwards if that fits a page better.
+    """
+    drawings = [_drawn(vertices, edges, down) for down in (False, True)]
+    return min(drawings, key=lambda d: max(1, d.width / PAGE_WIDTH, d.height / PAGE_HEIGHT))
+
+
+def _drawn(vertices: Mapping[str, Vertex], edges: Sequence[Edge], down: bool) -> Drawing:
+    forward, backward = _without_cycles(edges)
+    layer = _layers(forward)
+    links = _links(forward, layer)
+    words = {label: f"{TONES[v.tone].mark} {v.name}".strip() for label, v in vertices.items()}
+    widths = {label: text_width(words[label], FONT) + 5 for label in layer}
+
+    # Each layer has a depth along the flow, and each stop takes some room across it.
+    stops: list[list[Stop]] = [[] for _ in range(max(layer.values()) + 1)]
+    order = list(vertices)
+    room: dict[Stop, float] = {}
+    for label, index in sorted(
+        {s for link in links for s in link}, key=lambda s: order.index(s[0])
+    ):
+        stops[index].append((label, index))
+        size = widths[label] if down else BOX_HEIGHT
+        room[label, index] = size + 6 if layer[label] == index else 5
+    depths = [
+        BOX_HEIGHT if down else max(widths[label] for label in layer if layer[label] == index)
         for index in range(len(stops))
     ]
-    lefts = [1 + sum(widths[:index]) + COLUMN_GAP * index for index in range(len(stops))]
+    across = _places(stops, links, room)
+
+    def at(stop: Stop, share: float) -> Point:
+        """A point of a stop: share 0 is where arrows arrive, and 1 where they leave."""
+        index = stop[1]
+        along = 1 + sum(depths[:index]) + LAYER_GAP * index + share * depths[index]
+        return (across[stop], along) if down else (along, across[stop])
 
     sheet = Sheet()
     for start, end in links:
-        is_refuted = vertices[start[0]].tone in ("refuted", "step")
-        colour = "#c98a63" if is_refuted else "#9a9a9a"
-        is_box = column[end[0]] == end[1]
-        source = (lefts[start[1]] + widths[start[1]], y[start])
-        sheet.link(source, (lefts[end[1]], y[end]), colour, head=is_box)
+        colour = "#c98a63" if vertices[start[0]].tone in ("refuted", "step") else "#9a9a9a"
+        is_box = layer[end[0]] == end[1]
+        sheet.link(at(start, 1), at(end, 0), colour, head=is_box, down=down)
         if not is_box:
-            sheet.line([(lefts[end[1]] + dx, y[end]) for dx in (0, widths[end[1]])], colour, 0.6)
-    for used, user in backward:
-        ends = [(lefts[column[v]] + 4, y[v, column[v]] + BOX_HEIGHT / 2) for v in (used, user)]
-        sheet.line(ends, "#9a9a9a", 0.6, dash="2 2")
-    for label, index in column.items():
-        _box(
-            sheet, lefts[index], y[label, index], widths[index], names[label], vertices[label].tone
-        )
+            sheet.line([at(end, 0), at(end, 1)], colour, 0.6)
+    for edge in backward:
+        sheet.line([at((label, layer[label]), 0.5) for label in edge], "#9a9a9a", 0.6, dash="2 2")
+    for label, index in layer.items():
+        width = widths[label] if down else depths[index]
+        _box(sheet, at((label, index), 0.5), width, words[label], vertices[label].tone)
 
-    width = max(lefts[-1] + widths[-1] + 1, 240)
-    height = _key(sheet, [vertices[label] for label in column], max(y.values()) + 26, width)
+    length = sum(depths) + LAYER_GAP * (len(depths) - 1) + 2
+    breadth = max(across[stop] + room[stop] / 2 for stop in room)
+    width, height = (breadth, length) if down else (length, breadth)
+    width = max(width, 200)
+    height = _key(sheet, [vertices[label] for label in layer], height + 18, width)
     data = [(user, vertices[user].standing, used, vertices[used].standing) for used, user in edges]
     return sheet.finish(width, height, [("result", "standing", "uses", "its standing"), *data])
 
@@ -91,47 +103,46 @@ def _without_cycles(edges: Sequence[Edge]) -> tuple[list[Edge], list[Edge]]:
     return needed, backward
 
 
-def _columns(edges: Sequence[Edge]) -> dict[str, int]:
-    """Each result stands right of all that it uses, and a source just left of its first user."""
-    column = {label: 0 for edge in edges for label in edge}
-    while late := [(used, user) for used, user in edges if column[user] <= column[used]]:
+def _layers(edges: Sequence[Edge]) -> dict[str, int]:
+    """Each result comes after all that it uses, and a source just before its first user."""
+    layer = {label: 0 for edge in edges for label in edge}
+    while late := [(used, user) for used, user in edges if layer[user] <= layer[used]]:
         for used, user in late:
-            column[user] = max(column[user], column[used] + 1)
-    for source in column.keys() - {user for _, user in edges}:
-        column[source] = min(column[user] for used, user in edges if used == source) - 1
-    return column
+            layer[user] = max(layer[user], layer[used] + 1)
+    for source in layer.keys() - {user for _, user in edges}:
+        layer[source] = min(layer[user] for used, user in edges if used == source) - 1
+    return layer
 
 
-def _links(edges: Sequence[Edge], column: Mapping[str, int]) -> list[tuple[Stop, Stop]]:
-    """Edges cut into lengths of one column. Those from one result share a track."""
+def _links(edges: Sequence[Edge], layer: Mapping[str, int]) -> list[tuple[Stop, Stop]]:
+    """Edges cut into lengths of one layer. Those from one result share a track."""
     links = set()
     for used, user in edges:
-        track = [(used, index) for index in range(column[used], column[user])]
-        links |= set(zip(track, [*track[1:], (user, column[user])], strict=True))
+        track = [(used, index) for index in range(layer[used], layer[user])]
+        links |= set(zip(track, [*track[1:], (user, layer[user])], strict=True))
     return sorted(links)
 
 
-def _heights(
-    stops: list[list[Stop]], links: list[tuple[Stop, Stop]], column: Mapping[str, int]
+def _places(
+    stops: list[list[Stop]], links: list[tuple[Stop, Stop]], room: Mapping[Stop, float]
 ) -> dict[Stop, float]:
-    """Move each stop towards its neighbours, column by column and back again."""
+    """Move each stop towards its neighbours, layer by layer and back again."""
     neighbours = defaultdict(list)
     for start, end in links:
         neighbours[start].append(end)
         neighbours[end].append(start)
-    room = {stop: BOX_HEIGHT + 5 if column[stop[0]] == stop[1] else 4 for stop in neighbours}
-    y = {stop: 18.0 * row for layer in stops for row, stop in enumerate(layer)}
+    place = {stop: 18.0 * row for layer in stops for row, stop in enumerate(layer)}
     for layer in (stops + stops[::-1]) * 15:
-        wished = {stop: fmean(y[other] for other in neighbours[stop]) for stop in layer}
-        y |= _spread(sorted(layer, key=wished.__getitem__), wished, room)
-    top = min(y.values()) - BOX_HEIGHT / 2 - 1
-    return {stop: height - top for stop, height in y.items()}
+        wished = {stop: fmean(place[other] for other in neighbours[stop]) for stop in layer}
+        place |= _spread(sorted(layer, key=wished.__getitem__), wished, room)
+    least = min(place[stop] - room[stop] / 2 for stop in place)
+    return {stop: value - least for stop, value in place.items()}
 
 
 def _spread(
-    layer: list[Stop], wished: Mapping[Stop, float], room: Mapping[Stop, int]
+    layer: list[Stop], wished: Mapping[Stop, float], room: Mapping[Stop, float]
 ) -> dict[Stop, float]:
-    """The heights nearest to those wished that keep the order and leave room: adjacent pooling."""
+    """The places nearest to those wished that keep the order and leave room: adjacent pooling."""
     offset: dict[Stop, float] = {}
     taken = 0.0
     pools: list[list[Stop]] = []
@@ -148,16 +159,11 @@ def _spread(
     return {stop: level(pool) + offset[stop] for pool in pools for stop in pool}
 
 
-def _name(label: str, tone: str) -> str:
-    words = [_ABBREVIATIONS.get(word, word) for word in label.split()]
-    return f"{TONES[tone].mark} {shortened(' '.join(words), 20)}".strip()
-
-
-def _box(sheet: Sheet, x: float, y: float, width: float, words: str, tone: str) -> None:
-    look = TONES[tone]
-    shape = {"x": x, "y": y - BOX_HEIGHT / 2, "width": width, "height": BOX_HEIGHT, "rx": 2}
-    sheet.add("rect", **shape, fill=look.fill, stroke=look.edge, stroke_width=0.7)
-    sheet.text((x + width / 2, y + 2.7), words, FONT, text_anchor="middle", fill=look.ink)
+def _box(sheet: Sheet, centre: Point, width: float, words: str, tone: str) -> None:
+    look, (x, y) = TONES[tone], centre
+    shape = {"x": x - width / 2, "y": y - BOX_HEIGHT / 2, "width": width, "height": BOX_HEIGHT}
+    sheet.add("rect", **shape, rx=2, fill=look.fill, stroke=look.edge, stroke_width=0.7)
+    sheet.text((x, y + 2.7), words, FONT, text_anchor="middle", fill=look.ink)
 
 
 def _key(sheet: Sheet, vertices: list[Vertex], y: float, width: float) -> float:
@@ -169,7 +175,7 @@ def _key(sheet: Sheet, vertices: list[Vertex], y: float, width: float) -> float:
             needed = 24 + text_width(meaning, FONT) * 0.9
             if x + needed > width:
                 x, y = 1.0, y + BOX_HEIGHT + 3
-            _box(sheet, x, y, 14, look.mark, tone)
+            _box(sheet, (x + 7, y), 14, look.mark, tone)
             sheet.text((x + 18, y + 2.7), meaning, FONT)
             x += needed
     return y + BOX_HEIGHT / 2 + 2

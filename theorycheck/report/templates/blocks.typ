@@ -1,5 +1,5 @@
 // Lays out the blocks of `view/model.py`. Their text is data: none of it is read as markup.
-#import "formula.typ": piece
+#import "formula.typ": build, piece
 
 #let (report, tones) = json(bytes(sys.inputs.data))
 #let muted = rgb("#5f6368")
@@ -23,17 +23,13 @@
 // Shrinks what is wider than `width`, so that nothing is cut off.
 #let fitted(body, width) = {
   let natural = measure(body).width
-  if natural <= width { body } else { box(scale(width / natural * 100%, reflow: true, body)) }
-}
-
-#let pieces(clause, display, width) = {
-  clause.map(node => fitted(piece(node, display), width)).join(sym.zws)
+  if natural <= width { body } else { box(scale(width / natural * 100%, reflow: true, box(width: natural + 1pt, body))) }
 }
 
 #let span(it) = linked(it.target, {
   if it.style == "math" {
-    let clauses = it.lines.sum(default: ())
-    context clauses.map(clause => pieces(clause, false, 230pt)).join(h(1em))
+    let inline(node) = context fitted(math.equation(build(node)), 440pt)
+    it.lines.sum(default: ()).map(clause => clause.map(inline).join(sym.zws)).join(h(1em))
   } else if it.style == "code" {
     text(fill: if it.target == "" { black } else { accent }, raw(it.text))
   } else if it.style == "strong" {
@@ -55,7 +51,7 @@
   for line in it.lines {
     // A clause stays on one line unless it is too long for any.
     let clauses = line.map(clause => {
-      let body = pieces(clause, true, size.width)
+      let body = clause.map(node => fitted(piece(node, true), size.width)).join(sym.zws)
       if measure(body).width <= size.width { box(body) } else { body }
     })
     par(clauses.join(h(1.5em, weak: true)))

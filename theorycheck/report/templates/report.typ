@@ -40,9 +40,9 @@
   set text(size: 8.8pt, hyphenate: false)
   set par(justify: false, leading: 0.6em)
   let badges(items) = if items == () { text(fill: muted)[–] } else { items.map(badge).join(linebreak()) }
-  let titles = ([Result], [As printed], [Best plea or other reading], [After repair], [Evidence], [Uses, refuted], [Page])
+  let titles = ([Result], [As printed], [Best plea or other reading], [After repair], [Evidence], [Refuted premises], [Page])
   table(
-    columns: (1.25fr, 80pt, 80pt, 80pt, 52pt, 1.3fr, auto),
+    columns: (1fr, 80pt, 80pt, 76pt, 58pt, 1.15fr, auto),
     stroke: none,
     inset: (x: 3pt, y: 3.6pt),
     align: (x, y) => (if x == 6 { right } else { left }) + (if y == 0 { bottom } else { top }),
@@ -96,7 +96,7 @@
   set par(justify: false, leading: 0.45em)
   place(hide(heading(outlined: false, bookmarked: true)[Summary]))
   text(9.5pt, muted, tracking: 0.6pt, smallcaps[Report of a computational check])
-  block(above: 9pt, below: 9pt, text(17pt, weight: "bold", hyphenate: false, report.title))
+  block(above: 9pt, below: 9pt, text(15.5pt, weight: "bold", hyphenate: false, report.title))
   text(fill: muted, report.subtitle)
 }
 #block(above: 11pt, below: 10pt, text(11pt, report.counts))
@@ -108,6 +108,7 @@
 }
 #block(above: 10pt, below: 9pt, text(9pt, emph(report.caution)))
 #verdicts()
+#block(above: 5pt, text(8.5pt, muted, report.key))
 
 #heading(outlined: false, bookmarked: true)[Contents]
 #context {
@@ -116,7 +117,7 @@
   set outline.entry(fill: text(fill: muted, repeat(gap: 2pt)[.]))
   let listed = outline(title: none, indent: 7pt)
   // Three columns of equal length.
-  let height = measure(listed, width: 148pt).height / 3 + 24pt
+  let height = measure(listed, width: 148pt).height / 3 + 10pt
   block(height: if height < 650pt { height } else { auto }, breakable: height >= 650pt, columns(3, gutter: 18pt, listed))
 }
 

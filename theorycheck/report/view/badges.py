@@ -39,8 +39,14 @@ def cell(result: PaperResult, *readings: Reading) -> list[Badge]:
             alike = [claim for claim in claims if claim.verdict == worst(claims)]
             badge = claim_badge(alike[0])
             share = f" {len(alike)}/{len(claims)}" if len(alike) < len(claims) else ""
-            badges.append(Badge(badge.text + share, badge.tone))
+            qualified = all(map(_is_qualified, alike)) and badge.tone != "survived"
+            badges.append(Badge(badge.text + "†" * qualified + share, badge.tone))
     if studies := [study_badge(study) for study in result.studies if reading_of(study) in readings]:
         tones = list(_STUDY_TONES.values())
         badges.append(min(studies, key=lambda badge: tones.index(badge.tone)))
     return badges[:1] + [badge for badge in badges[1:] if badge.tone != "survived"]
+
+
+def _is_qualified(claim: ClaimResult) -> bool:
+    """Whether its reading goes on after "as printed", as in "as printed, with C = 1"."""
+    return reading_of(claim) == "printed" and claim.reading.strip().lower() != "as printed"

@@ -14,6 +14,7 @@ def build_report(results: Results) -> Report:
     checks = count(len(results.claims), "claim")
     if results.studies:
         checks += f" and {count(len(results.studies), 'study', 'studies')}"
+    groups = summary.groups(context)
     return Report(
         title=results.title.strip() or results.paper,
         subtitle=f"{checks}, run at {results.effort} effort with seed {results.seed}",
@@ -21,7 +22,8 @@ def build_report(results: Results) -> Report:
         caveats=list(summary.caveats(results)),
         findings=summary.findings(context),
         caution=summary.CAUTION,
-        groups=summary.groups(context),
+        groups=groups,
+        key=summary.key(groups),
         front=list(matter.front(context)),
         sections=[section(r, context) for r in context.audit.results.values() if not r.is_empty],
         back=list(matter.back(results)),

@@ -89,7 +89,7 @@ def _claim_outcome(claim: ClaimResult, result: PaperResult, context: Context) ->
     yield paragraph(
         strong(sentences.headline(claim)),
         sentence(claim.reason),
-        "This refutes the step, not the result itself." * is_step,
+        sentences.ONLY_A_STEP * is_step,
         f"The verdict that was expected is “{claim.expect}”." * (claim.expect != claim.verdict),
     )
     if claim.proof:

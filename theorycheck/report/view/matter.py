@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from theorycheck.report.figures.graph import Vertex, dependency_graph
 from theorycheck.report.view.context import Context
 from theorycheck.report.view.model import Block, Span, Table, Tables, Topic
-from theorycheck.report.view.prose import paragraph, paragraphs, strong
+from theorycheck.report.view.prose import abbreviated, paragraph, paragraphs, strong
 from theorycheck.results import Results
 
 _TERMS = {
@@ -38,8 +38,7 @@ _TERMS = {
     ),
     "Readings.": (
         "A statement may be checked as printed, under the best plea that its author could make or "
-        "another named reading, and repaired. The table of verdicts gives the worst verdict under "
-        "each; 2/3 means two claims of three. Indices in witnesses count from 0."
+        "another named reading, and repaired. Indices in witnesses count from 0."
     ),
 }
 
@@ -54,7 +53,7 @@ def front(context: Context) -> Iterator[Topic]:
     edges = [(audit.label_of(used), label) for label, r in audit.results.items() for used in r.uses]
     if edges:
         vertices = {
-            label: Vertex(result.standing.words, result.standing.tone)
+            label: Vertex(abbreviated(label), result.standing.words, result.standing.tone)
             for label, result in audit.results.items()
         }
         caption = (

@@ -144,6 +144,8 @@ class Report(Struct):
     findings: list[Paragraph]
     caution: str
     groups: list[Group]
+    #: Explains the marks in the table of verdicts.
+    key: str
     #: What comes between the verdicts and the results: terms, conventions, the graph.
     front: list[Topic]
     sections: list[Section]

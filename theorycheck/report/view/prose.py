@@ -3,10 +3,22 @@
 import re
 from collections.abc import Iterable
 
+from theorycheck.report.figures.drawing import shortened
 from theorycheck.report.formulas import TexError, break_up, problem_with, read
 from theorycheck.report.view.model import Block, Code, Formula, Paragraph, Span
 
 Words = str | Span | list[Span]
+
+_ABBREVIATIONS = {
+    "Algorithm": "Alg.",
+    "Appendix": "App.",
+    "Assumption": "Assn.",
+    "Corollary": "Cor.",
+    "Definition": "Def.",
+    "Equation": "Eq.",
+    "Proposition": "Prop.",
+    "Theorem": "Thm.",
+}
 
 # Dollars count only when they hug their content, so "$5 or $6" stays text.
 _MARKED = re.compile(r"`([^`]+)`|\$(?=\S)([^$`]+)(?<=\S)\$(?!\d)")
@@ -77,6 +89,10 @@ def listing(items: Iterable[str], most: int = 1000) -> str:
     if len(names) > most + 1:
         names = [*names[:most], f"{len(names) - most} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def abbreviated(label: str) -> str:
+    return shortened(" ".join(_ABBREVIATIONS.get(word, word) for word in label.split()), 20)
 
 
 def sentence(text: str) -> str:

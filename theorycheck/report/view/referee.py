@@ -55,7 +55,7 @@ def _claim(claim: ClaimResult, result: PaperResult, context: Context) -> Iterato
         if is_refuted and claim.evidence
         else sentence(claim.reason),
         sentences.constant(claim) if claim.verdict != "vacuous" else "",
-        "This refutes the step, not the result itself." * (is_refuted and claim.scope == "step"),
+        sentences.ONLY_A_STEP * (is_refuted and claim.scope == "step"),
         "" if is_repair else sentences.pleas(claim, result),
         *([] if is_repair else _repairs(claim, result)),
         sentences.dependents(result) if claim in result.refutations else "",

@@ -3,7 +3,7 @@
 from theorycheck.report.numbers import approximate, at_least, in_full, told_apart, value_of
 from theorycheck.report.view.prose import count, listing, sentence
 from theorycheck.report.view.standing import PaperResult, Reading, reading_of
-from theorycheck.results import ClaimResult, Sides, StudyResult
+from theorycheck.results import WORST_FIRST, ClaimResult, Sides, StudyResult
 
 RELATIONS = {"<=": "≤", "<": "<", ">=": "≥", ">": ">", "==": "=", "lesssim": "≲"}
 
@@ -13,6 +13,8 @@ EVIDENCE = {
     "limit": "SymPy shows that the ratio of the two sides diverges along a family of instances.",
     "statistical": "The evidence is statistical: an exact binomial test on fresh trials.",
 }
+
+ONLY_A_STEP = "This refutes a step of the argument, not the result that it is meant to prove."
 
 _OUTCOMES = {
     "refuted": "is refuted",
@@ -26,21 +28,25 @@ _OUTCOMES = {
 
 def subject(claim: ClaimResult) -> str:
     """What a verdict on this claim is a verdict on."""
-    if reading_of(claim) == "repaired":
-        return f"The repair of {'a step of ' * (claim.scope == 'step')}{claim.label}"
-    return f"A proof step of {claim.label}" if claim.scope == "step" else claim.label
+    if claim.scope == "statement":
+        return claim.label
+    is_the_step = claim.label.startswith("Eq")
+    return f"{claim.label}, a proof step," if is_the_step else f"A proof step of {claim.label}"
 
 
-def under(claim: ClaimResult | StudyResult) -> str:
-    """The claim's reading, as a phrase."""
-    if claim.reading.strip().lower() == "as printed":
-        return "as printed"
-    return f"under the reading “{claim.reading}”"
+def under(check: ClaimResult | StudyResult) -> str:
+    """The reading, as a phrase."""
+    reading = check.reading.strip()
+    if reading_of(check) == "printed":
+        return "a" + reading[1:]
+    kind, _, detail = reading.partition(": ")
+    phrases = {"best plea": "under the best plea", "repaired": "after repair"}
+    if kind.lower() in phrases:
+        return phrases[kind.lower()] + f" ({detail})" * bool(detail)
+    return f"under the reading “{reading}”"
 
 
 def headline(claim: ClaimResult) -> str:
-    if claim.reading.strip().lower() == "repaired":
-        return f"{subject(claim)} {_OUTCOMES[claim.verdict]}."
     if claim.verdict == "suspicious":
         return f"{subject(claim)} is suspicious {under(claim)}, but not refuted."
     return f"{subject(claim)} {_OUTCOMES[claim.verdict]} {under(claim)}."
@@ -130,20 +136,39 @@ def pleas(claim: ClaimResult, result: PaperResult) -> str:
     said = []
     for other in relatives(claim, result, "printed", "plea", "other"):
         if other.reading != claim.reading:
-            is_same = (other.label, other.scope) == (claim.label, claim.scope)
-            name = "it" if is_same else subject(other).replace("A proof step", "a proof step", 1)
-            phrase = under(other)
+            phrase, name = under(other), _name(other, claim)
             said.append(f"{phrase[0].upper()}{phrase[1:]}, {name} {_OUTCOMES[other.verdict]}.")
     return " ".join(dict.fromkeys(said))
+
+
+def pleas_in_brief(claim: ClaimResult, result: PaperResult) -> str:
+    """Only the author's pleas for this very statement, and the one that fared best."""
+    found = [plea for plea in relatives(claim, result, "plea") if plea.scope == claim.scope]
+    if not found or reading_of(claim) == "plea":
+        return ""
+    best = max(found, key=lambda plea: WORST_FIRST.index(plea.verdict))
+    if best.verdict == claim.verdict == "suspicious":
+        return "It stays suspicious under the best plea."
+    if best.verdict != "refuted":
+        return f"But {under(best)}, {_name(best, claim)} {_OUTCOMES[best.verdict]}."
+    return f"It is refuted under {'the best plea' if len(found) == 1 else 'every plea tried'} too."
+
+
+def _name(other: ClaimResult, claim: ClaimResult) -> str:
+    """What to call `other` within a sentence about `claim`."""
+    if (other.label, other.scope) == (claim.label, claim.scope):
+        return "it"
+    return subject(other).replace("A proof step", "a proof step", 1)
 
 
 def repairs(claim: ClaimResult, result: PaperResult) -> str:
     """What became of the repairs, in one sentence."""
     found = relatives(claim, result, "repaired")
     if len(found) == 1:
-        is_same = (found[0].label, found[0].scope) == (claim.label, claim.scope)
-        name = "A repaired version" if is_same else subject(found[0])
-        return f"{name} {_OUTCOMES[found[0].verdict]}."
+        what = (
+            "version" if _name(found[0], claim) == "it" else f"version of {_name(found[0], claim)}"
+        )
+        return f"A repaired {what} {_OUTCOMES[found[0].verdict]}."
     verdicts = [repair.verdict for repair in found]
     tally = listing(f"{verdicts.count(verdict)} {verdict}" for verdict in dict.fromkeys(verdicts))
     return f"Repairs checked: {tally}." if found else ""
@@ -181,9 +206,7 @@ def study_headline(study: StudyResult) -> str:
         return "The study did not finish."
     if study.outcome == "no power":
         return "The study has no power to judge the claim."
-    repair = "the repair of " * (reading_of(study) == "repaired")
-    reading = "" if study.reading.strip().lower() == "repaired" else f" {under(study)}"
-    return f"The study is {study.outcome} with {repair}{study.label}{reading}."
+    return f"The study is {study.outcome} with {study.label} {under(study)}."
 
 
 def gist(claim: ClaimResult) -> str:
@@ -197,7 +220,10 @@ def gist(claim: ClaimResult) -> str:
 
 
 def dependents(result: PaperResult) -> str:
+    """They depend on some refuted claim of the result, though not always on the same one."""
     if not result.carries:
         return ""
+    who = listing(result.carries) if len(result.carries) < 3 else f"{len(result.carries)} results"
     verb = "depends" if len(result.carries) == 1 else "depend"
-    return f"{listing(result.carries, most=3)} {verb} on what is refuted in {result.label}."
+    is_whole = all((c.label, c.scope) == (result.label, "statement") for c in result.refutations)
+    return f"{who} {verb} on {'' if is_whole else 'what is refuted in '}{result.label}."

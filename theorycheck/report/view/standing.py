@@ -17,7 +17,7 @@ class Standing(Enum):
 
     REFUTED = "statement refuted as printed", "refuted"
     READING = "statement refuted under a named reading", "refuted"
-    STEP = "proof step refuted, but not the statement", "step"
+    STEP = "only a proof step refuted", "step"
     SUSPICIOUS = "suspicious, but not refuted", "suspicious"
     INCONSISTENT = "inconsistent with a study, but not refuted", "suspicious"
     ERROR = "a check ended in an error", "error"
@@ -146,7 +146,7 @@ class Audit:
             refuted = [c for c in owner.refutations if label in (c.label, owner.label)]
             if refuted and owner is not result:
                 only_steps = refuted[0].scope == "step" and label == owner.label
-                result.rests_on.append(f"{label} (a step)" if only_steps else label)
+                result.rests_on.append(f"{label} (step)" if only_steps else label)
                 owner.carries = unique([*owner.carries, result.label])
 
 

@@ -7,8 +7,9 @@ from itertools import groupby
 from theorycheck.report.view import sentences
 from theorycheck.report.view.badges import cell
 from theorycheck.report.view.context import Context
-from theorycheck.report.view.model import Group, Paragraph, Row, Span
+from theorycheck.report.view.model import Badge, Group, Paragraph, Row, Span, parts_of
 from theorycheck.report.view.prose import (
+    abbreviated,
     claimed,
     count,
     first_paragraph,
@@ -20,7 +21,7 @@ from theorycheck.report.view.prose import (
 from theorycheck.report.view.standing import PaperResult, Standing, reading_of
 from theorycheck.results import ClaimResult, Results
 
-MAX_FINDINGS = 4
+MAX_FINDINGS = 5
 #: Twin theorems tend to fail together, and must not crowd out the lemmas that they fail by.
 MAX_THEOREMS = 2
 
@@ -76,15 +77,16 @@ def caveats(results: Results) -> Iterator[str]:
 
 
 def findings(context: Context) -> list[Paragraph]:
-    """Refuted statements come first: theorems, then those on which most others depend."""
-    troubled = [r for r in context.audit.worst_first() if _leading_claim(r) or _failed_study(r)]
+    """The theorems in trouble, and the results on which most others depend. Worst first."""
     order = list(Standing)
+    troubled = [r for r in context.audit.worst_first() if _leading_claim(r) or _failed_study(r)]
     troubled.sort(key=lambda r: (order.index(r.standing), _is_excused(r), -len(r.carries)))
-    refuted = [r for r in troubled if r.standing in (Standing.REFUTED, Standing.READING)]
-    theorems = [r for r in refuted if r.label.startswith("Theorem")]
-    ranked = theorems[:MAX_THEOREMS] + [r for r in refuted if r not in theorems]
-    ranked += [r for r in troubled if r not in ranked]
-    return [_finding(result, context) for result in ranked[:MAX_FINDINGS]]
+    theorems = [r for r in troubled if r.label.startswith("Theorem")]
+    theorems.sort(key=lambda r: r.standing is Standing.STEP)
+    others = [r for r in troubled if r not in theorems]
+    ranked = theorems[:MAX_THEOREMS] + others + theorems[MAX_THEOREMS:]
+    chosen = sorted(ranked[:MAX_FINDINGS], key=lambda r: order.index(r.standing))
+    return [_finding(result, context) for result in chosen]
 
 
 def _leading_claim(result: PaperResult) -> ClaimResult | None:
@@ -115,7 +117,7 @@ def _finding(result: PaperResult, context: Context) -> Paragraph:
         Span(sentences.headline(claim), "strong", context.anchor(claim)),
         claimed(first_paragraph(claim.description)),
         sentences.gist(claim),
-        sentences.pleas(claim, result),
+        sentences.pleas_in_brief(claim, result),
         sentences.repairs(claim, result),
         sentences.dependents(result),
     )
@@ -128,6 +130,18 @@ def groups(context: Context) -> list[Group]:
     ]
 
 
+def key(groups: list[Group]) -> str:
+    """Only the marks that the table uses."""
+    badges = "".join(badge.text for badge in parts_of(groups, Badge))
+    marks = {
+        "Each column gives the worst verdict; 2/3 means two claims of three.": "/" in badges,
+        "† As printed, with a qualification that the entry names.": "†" in badges,
+        "Refuted premises are what the proof uses, directly or not: the nearest, and how many "
+        "more.": any(row.rests_on for row in parts_of(groups, Row)),
+    }
+    return " ".join(words for words, is_used in marks.items() if is_used)
+
+
 def _row(result: PaperResult, context: Context) -> Row:
     tags: list[str] = [claim.verdict for claim in result.claims]
     extra = {"study": result.studies, "note": result.notes, "no check": result.is_empty}
@@ -138,9 +152,19 @@ def _row(result: PaperResult, context: Context) -> Row:
         other=cell(result, "plea", "other"),
         repaired=cell(result, "repaired"),
         evidence=_evidence(result),
-        rests_on=listing(result.rests_on, most=1),
+        rests_on=_premises(result.rests_on),
         tags=unique(tags + [tag for tag, present in extra.items() if present]),
     )
+
+
+def _premises(refuted: list[str]) -> str:
+    """The nearest, and how many more."""
+    if not refuted:
+        return ""
+    nearest = abbreviated(refuted[0])
+    if nearest.endswith("…") and " (" in nearest:
+        nearest = nearest.partition(" (")[0] + " (part)"
+    return nearest + f" +{len(refuted) - 1}" * (len(refuted) > 1)
 
 
 def _evidence(result: PaperResult) -> str:

@@ -12,7 +12,9 @@ from theorycheck.report.view.model import Table
 #: In characters, counting each column's margins: a table this wide still fits the page.
 MAX_WIDTH = 96
 #: Past these a table stops, and says that it does.
-MAX_ROWS, MAX_COLUMNS, MAX_ARRAYS = 24, 32, 24
+MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 32, 64, 256
+#: No further array of a witness is begun after this many tables, or this many cells.
+MAX_TABLES, MAX_ALL_CELLS = 30, 600
 MAX_RANK = 8
 ELSEWHERE = "results.json has the rest"
 
@@ -32,15 +34,19 @@ def tabulate(values: dict[str, Any]) -> Tabulated:
     numbers = [(name, value) for name, value in found if not isinstance(value, np.ndarray)]
     arrays = [(name, value) for name, value in found if isinstance(value, np.ndarray)]
     tables = _numbers(numbers[: MAX_ROWS * 2])
-    for name, array in arrays[:MAX_ARRAYS]:
-        tables += _array(name, array)
+    while arrays and len(tables) < MAX_TABLES and len(_cells(tables)) < MAX_ALL_CELLS:
+        tables += _array(*arrays.pop(0))
 
     remarks = []
-    if left_out := len(arrays[MAX_ARRAYS:]) + len(numbers[MAX_ROWS * 2 :]):
-        remarks.append(f"{left_out:,} more parts are in results.json.")
-    if any(cell.startswith("≈") for table in tables for row in table.rows for cell in row):
+    if left_out := len(arrays) + len(numbers[MAX_ROWS * 2 :]):
+        remarks.append(f"Parts left out here, and given in results.json: {left_out:,}.")
+    if any(cell.startswith("≈") for cell in _cells(tables)):
         remarks.append("Numbers marked ≈ are rounded here; results.json has them in full.")
     return Tabulated(tables, remarks)
+
+
+def _cells(tables: list[Table]) -> list[str]:
+    return [cell for table in tables for row in table.rows for cell in row[table.stubs :]]
 
 
 def leaves(value: Any, name: str = "") -> Iterator[Leaf]:
@@ -108,7 +114,9 @@ def _array(name: str, array: Any) -> list[Table]:
         axes = [letter for axis, letter in enumerate(axes) if axis not in idle]
 
     rows = array.reshape(-1, array.shape[-1])
-    is_large = len(rows) > MAX_ROWS or rows.shape[1] > MAX_COLUMNS
+    columns = range(min(rows.shape[1], MAX_COLUMNS))
+    rows = rows[: min(MAX_ROWS, MAX_CELLS // len(columns))]
+    is_large = len(rows) * len(columns) < array.size
     if is_large and (array != "0").sum() <= MAX_ROWS:
         nonzero = np.argwhere(array != "0").tolist()
         body = [[*map(str, index), short(array[tuple(index)])] for index in nonzero]
@@ -117,11 +125,10 @@ def _array(name: str, array: Any) -> list[Table]:
 
     # An axis of length 1 tells the reader nothing.
     stubs = [axis for axis, length in enumerate(array.shape[:-1]) if length > 1]
-    columns = range(min(rows.shape[1], MAX_COLUMNS))
     head = [axes[axis] for axis in stubs] + [f"{axes[-1]} = 0", *map(str, columns[1:])]
     body = [
         [str(index[axis]) for axis in stubs] + [short(row[column]) for column in columns]
-        for index, row in zip(np.ndindex(array.shape[:-1]), rows[:MAX_ROWS], strict=False)
+        for index, row in zip(np.ndindex(array.shape[:-1]), rows, strict=False)
     ]
     if is_large:
         notes.append(f"{len(body) * len(columns):,} of {array.size:,} entries; {ELSEWHERE}")
