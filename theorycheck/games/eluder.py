@@ -45,7 +45,8 @@ def worst_error_sum(errors: Array, budget: Number, length: int) -> Number:
         if len(past) == length or not fitting.size:
             return 0
         gains = fitting.max(axis=0)
-        totals = (gains[x] + best(tuple(sorted((*past, x)))) for x in np.flatnonzero(gains > 0))
+        useful: list[int] = np.flatnonzero(gains > 0).tolist()
+        totals = (gains[x] + best(tuple(sorted((*past, x)))) for x in useful)
         return max(totals, default=0)
 
     return best(())

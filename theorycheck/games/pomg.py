@@ -68,6 +68,11 @@ class POMG:
         return any(kernel.dtype == object for kernel in kernels)
 
     @property
+    def joint_emissions(self) -> Array:
+        """The emissions with one axis for the joint observation: (H, S, O_1 * ... * O_n)."""
+        return self.emissions.reshape(self.horizon, self.states, -1)
+
+    @property
     def full_rewards(self) -> Array:
         """A read-only view of the rewards with every axis at its full size."""
         return np.broadcast_to(self.rewards, self._reward_shape)

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from theorycheck.arithmetic import Number
+from theorycheck.arithmetic import Number, eye, frac
 from theorycheck.errors import InputError
 from theorycheck.games.policies import Policy, point_masses, policy_from_steps
 from theorycheck.games.pomg import POMG
@@ -46,4 +46,16 @@ def twin_pair(win: Number = 1, twin_win: Number | None = None) -> tuple[Relay, R
     return (
         Relay(start, true_moves, replies=point_masses([[0, 0], [0, 0]], 2)),
         Relay(start, twin_moves, replies=point_masses([[1, 1], [1, 1]], 2)),
+    )
+
+
+def coin_pair() -> tuple[Relay, Relay]:
+    """(truth, twin): a coin decides the game, tossed by the world in one and by the opponent in the
+    other. No renaming of actions turns one into the other.
+    """
+    start, first = point_masses(0, 2), point_masses([0, 0], 2)
+    coin = np.full((2, 2), frac(1, 2))
+    return (
+        Relay(start, moves=coin[None], replies=np.array([first, first])),
+        Relay(start, moves=eye(2)[None], replies=np.array([coin, first])),
     )

@@ -1,0 +1,54 @@
+"""Definition 1, of a weakly revealing game, and Remark 2, its case of one step."""
+
+from dataclasses import replace
+
+import numpy as np
+
+import theorycheck as tc
+from theorycheck.arithmetic import Array
+from theorycheck.games import POMG
+from theorycheck.games.laws import forced_law
+from theorycheck.games.revealing import emission_action_matrix, revealing_alpha
+
+from . import paper
+from .settings import GAMES, SIZES, l1
+
+paper.note(
+    "Definition 1",
+    "The claims read the conditioning on actions as forcing them. For $\\kappa \\ge 2$ the matrix "
+    "has rows for actions of the opponent, which the learner can neither see nor force, so the "
+    "condition can hold although the learner is shown nothing. Each column sums to "
+    "$(AB)^{\\kappa-1}$, so $\\alpha$ can exceed 1.",
+    tex=r"\min_{h} \sigma_{\min}(M_h^{(\kappa)}) \ge \alpha_\kappa",
+)
+
+
+@paper.claim(
+    "Definition 1",
+    tex=r"\sum_{a,b} \|P_p(o_{1:\kappa}|a,b) - P_q(o_{1:\kappa}|a,b)\|_1"
+    r" \ge \alpha_\kappa \|p - q\|_2",
+    cost=20,
+)
+@tc.forall(**SIZES, game=GAMES, p=tc.Simplex("S"), q=tc.Simplex("S"))
+def revealing_tells_states_apart(game: POMG, p: Array, q: Array) -> tc.Relation:
+    """In a weakly revealing game, two different laws of the state give different laws of the
+    learner's observations under some fixed actions of both players.
+
+    This is the intuition that the paper gives, with the constant that the definition implies. The
+    window is the whole game. The laws come from the history tree, not from the matrix $M$.
+    """
+    (O_B, B), H = (game.observations[1], game.actions[1]), game.horizon
+    gap = forced_law(replace(game, initial=p)) - forced_law(replace(game, initial=q))
+    by_symbol = gap.sum(axis=-1).reshape(-1, *(O_B, B) * H)
+    seen_by_learner = by_symbol.sum(axis=tuple(range(1, 2 * H, 2)))
+    # The actions of the last step come after the last observation, and only repeat each term.
+    distance = l1(seen_by_learner) / (game.actions[0] * B)
+    return tc.ge(distance, revealing_alpha(game, H) * tc.norm(p - q))
+
+
+@paper.claim("Remark 2", tex=r"M_h^{(1)} = \mathbb{O}_h", uses=["Definition 1"], cost=20)
+@tc.forall(**SIZES | {"O_A": tc.Size(1, 4)}, game=GAMES)
+def one_step_window(game: POMG) -> list[tc.Relation]:
+    """For a window of one step, the emission-action matrix is the learner's emission matrix."""
+    emissions = np.einsum("hsop->hos", game.emissions)
+    return [tc.eq(emission_action_matrix(game, h), emissions[h]) for h in range(game.horizon)]

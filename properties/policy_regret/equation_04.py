@@ -1,0 +1,154 @@
+"""Equation 4 and Remark 3: folding the opponent into a POMDP on (state, learner's history)."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+import theorycheck as tc
+from theorycheck.arithmetic import Array
+from theorycheck.games import POMG, Policy
+from theorycheck.games.laws import forced_law, player_law, values
+from theorycheck.games.policies import open_loop_policy, point_masses, reactive_policy
+from theorycheck.games.revealing import emission_matrix
+
+from . import paper
+from .settings import ONE_MODEL, Variables, assume_revealing, quotient
+
+KERNEL = (
+    r"\mathbb{P}(o_h, s_{h+1} | s_h, \tau_{A,h-1}, a_h)"
+    r" = \sum_b \mu^*(b|\tau_{A,h-1}) \, \mathbb{O}^A_h(o_h|s_h) \, T_h(s_{h+1}|s_h,a_h,b)"
+)
+
+REVEALING: Variables = ONE_MODEL | {"S": tc.Size(1, 2), "O_A": tc.Size("S", 2)}
+
+
+def informed_opponent() -> list[Variables]:
+    """The opponent sees a fair bit and cancels it; the learner sees it with accuracy 3/4."""
+    blurred = np.array([[0.75, 0.25], [0.25, 0.75]])
+    exclusive_or = point_masses([[[0, 1]], [[1, 0]]], 2)
+    game = POMG(
+        initial=np.array([0.5, 0.5]),
+        emissions=np.array([blurred, np.eye(2)])[..., None] * np.eye(2)[:, None, :],
+        transitions=np.array([exclusive_or] * 2),
+        rewards=np.zeros((1,) * 7),
+    )
+    sizes = {"S": 2, "O_A": 2, "O_B": 2, "A": 1, "B": 2, "H": 2}
+    policy, response = open_loop_policy(2, 1, [0, 0]), reactive_policy(np.array([np.eye(2)] * 2))
+    return [sizes | {"game": game, "policy": policy, "response": response}]
+
+
+def given_history(joint: Array) -> Array:
+    return quotient(joint.sum(axis=(1, 2), keepdims=True), joint.sum(axis=(1, 2, 3), keepdims=True))
+
+
+def given_history_and_state(joint: Array) -> Array:
+    return quotient(joint, joint.sum(axis=3, keepdims=True))
+
+
+def augmented_law(
+    game: POMG, policy: Policy, response: Policy, project: Callable[[Array], Array]
+) -> Array:
+    """The law of the learner's trajectory in the augmented POMDP.
+
+    `project` turns the true law of (learner's history, s, o_A, b) into the opponent's rule.
+    """
+    mass = game.initial[None, :]
+    for h in range(game.horizon):
+        reach = forced_law(game, h) * response.weights(h)[:, None]
+        acts = np.einsum("sop,jpb->jsob", game.emissions[h], response.step(h))
+        rule = project(np.einsum("ijs,jsob->isob", reach, acts))
+        emitted = mass[:, :, None, None] * emission_matrix(game, h).T[..., None] * rule
+        mass = np.einsum("isob,sabt->ioat", emitted, game.transitions[h]).reshape(-1, game.states)
+    return np.asarray(policy.weights() * mass.sum(axis=1))
+
+
+@paper.claim(
+    "Equation 4",
+    tex=KERNEL,
+    scope="step",
+    uses=["Assumption 1"],
+    examples=informed_opponent,
+    expect="refuted",
+    cost=30,
+)
+@tc.forall(**REVEALING)
+def equation_4(game: POMG, policy: Policy, response: Policy) -> tc.Relation:
+    """The learner's trajectories keep their law when the opponent is replaced by a rule that sees
+    only the learner's history.
+
+    The paper does not define its projected response; here it is the true conditional law of the
+    opponent's action given that history. The game is revealing with $\\alpha = 1/10$.
+    """
+    assume_revealing(game)
+    true_law = player_law(game, [policy, response])
+    return tc.eq(augmented_law(game, policy, response, given_history), true_law)
+
+
+@paper.claim(
+    "Equation 4",
+    tex=r"\min_b P(\tau_A | \text{do}(b_1 = b)) \le P(\tau_A)"
+    r" \le \max_b P(\tau_A | \text{do}(b_1 = b))",
+    reading="best plea: any rule that sees all that the learner has seen",
+    scope="step",
+    uses=["Assumption 1"],
+    examples=informed_opponent,
+    expect="refuted",
+    cost=30,
+)
+@tc.forall(**REVEALING | {"H": tc.Size(2, 2)})
+def equation_4_any_rule(game: POMG, policy: Policy, response: Policy) -> list[tc.Relation]:
+    """Some rule for the opponent's action, which may see the learner's latest observation and
+    action too, gives the learner's trajectories their true law.
+
+    In a game of two steps such a rule mixes the laws under the constant actions. So each true
+    probability would have to lie between the least and the greatest of those.
+    """
+    assume_revealing(game)
+    O_B, B = game.observations[1], game.actions[1]
+    constants = [open_loop_policy(O_B, B, [b, 0]) for b in range(B)]
+    laws = np.array([player_law(game, [policy, constant]) for constant in constants])
+    true_law = player_law(game, [policy, response])
+    return [tc.le(true_law, laws.max(axis=0)), tc.ge(true_law, laws.min(axis=0))]
+
+
+@paper.claim(
+    "Equation 4",
+    tex=KERNEL.replace(r"\mu^*(b|\tau_{A,h-1})", r"\mathbb{P}(b|\tau_{A,h-1},s_h,o_h)"),
+    reading="repaired: the rule sees the state and the observation too",
+    scope="step",
+    uses=["Assumption 1"],
+    examples=informed_opponent,
+    cost=30,
+)
+@tc.forall(**ONE_MODEL)
+def equation_4_repaired(game: POMG, policy: Policy, response: Policy) -> tc.Relation:
+    """The learner's trajectories keep their law when the opponent's action is drawn from its true
+    conditional law given the learner's history, the state and the learner's observation.
+
+    That law depends on the world as well as on the opponent, so it does not split into a world
+    channel and an adversary channel. Lemma 1 is repaired on another state space.
+    """
+    true_law = player_law(game, [policy, response])
+    return tc.eq(augmented_law(game, policy, response, given_history_and_state), true_law)
+
+
+@paper.claim(
+    "Remark 3",
+    tex=r"V^{\pi}(\text{augmented POMDP}) = V_\theta^{\pi,\mu}",
+    reading="as printed, with the true conditional law as the kernel",
+    cost=30,
+)
+@tc.forall(**ONE_MODEL, reward=tc.Real(0, 1, shape=("H", "O_A")))
+def remark_3(game: POMG, policy: Policy, response: Policy, reward: Array) -> tc.Relation:
+    """World and opponent together act on the learner as one partially observable process, whose
+    hidden state is the world's state and the learner's history: every policy keeps its value.
+
+    The remark names no kernel. This one is the repaired equation 4, in which the observation and
+    the next state are drawn together.
+    """
+    (O_A, A), H = (game.observations[0], game.actions[0]), game.horizon
+    law = augmented_law(game, policy, response, given_history_and_state)
+    seen = [law.reshape((O_A * A) ** h, O_A, -1).sum(axis=(0, 2)) for h in range(H)]
+    paid = replace(game, rewards=reward.reshape(1, H, 1, O_A, 1, 1, 1))
+    return tc.eq((np.array(seen) * reward).sum(), values(paid, [policy, response])[0])

@@ -1,0 +1,150 @@
+"""Proposition 3: a model in the confidence set has small errors in W and in G on past data."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+import theorycheck as tc
+from theorycheck.arithmetic import Number
+from theorycheck.games import POMG, Policy
+from theorycheck.games.laws import player_law, values
+from theorycheck.games.model_errors import Errors, model_errors
+from theorycheck.games.operators import operator_law
+from theorycheck.instances.relays import Relay
+from theorycheck.instances.twins import coin_pair, twin_pair
+
+from . import paper
+from .equation_25 import (
+    TWO_STEPS,
+    errors_under_renamings,
+    observable_constant,
+    observable_errors,
+)
+from .settings import TWO_POMDPS, TWO_RELAYS, Variables, on_relays
+
+USES = ["Lemma 1", "Proposition 2", "Equation 25", "Equation 26"]
+WORLD = r"\|(W_h^{\theta_j} - W_h^{\theta^*}) \, q^*_{h-1}\|_1^2"
+ADVERSARY = r"\|(G_h^{\Phi_j,\pi} - G_h^{\Phi^*,\pi})(o,a) \, q_h^{\mathrm{mid}}\|_1^2"
+ON_THE_DATA = r"\sum_{i=1}^{n} \sum_h \mathbb{E}"
+BOUND = r" \le C(\alpha_\kappa) \beta"
+
+EPISODES = tc.Size(1, 1024)
+
+
+def after_k_episodes(pair: Callable[[], tuple[Relay, Relay]]) -> Callable[[int], Variables]:
+    return lambda k: on_relays(*pair()) | {"n": k}
+
+
+def assume_rival_is_chosen(truth: Relay, rival: Relay, policy: Policy, n: int) -> Number:
+    """Assume that an optimist keeps the rival after any n episodes whatever, and return beta.
+
+    The class is {truth, rival}, delta is 1/20, and there are at most n batches.
+    """
+    beta = np.log(2) + np.log(20 * n)
+    # Then no episode costs the rival more than beta / n in log-likelihood.
+    tc.assume(tc.le(operator_law(truth, policy), (1 + beta / n) * operator_law(rival, policy)))
+    true_value, rival_value = (values(m.game, [policy, m.response])[0] for m in (truth, rival))
+    tc.assume(tc.ge(rival_value, true_value))
+    return beta
+
+
+def world_error(errors: Errors) -> Number:
+    return errors.over_episode(errors.world**2)
+
+
+def adversary_error(errors: Errors) -> Number:
+    return errors.over_episode(errors.over_next(errors.adversary**2))
+
+
+@paper.claim(
+    "Proposition 3 (equation 22)",
+    tex=ON_THE_DATA + WORLD + BOUND,
+    uses=USES,
+    family=after_k_episodes(twin_pair),
+    expect="refuted",
+    cost=50,
+)
+@tc.forall(**TWO_RELAYS, n=EPISODES)
+def proposition_3_world(truth: Relay, rival: Relay, policy: Policy, n: int) -> tc.Relation:
+    """The optimistic model's squared world error, summed over the $n$ past episodes, is at most a
+    constant times $\\beta$.
+
+    The rival is assumed to be optimistic and to lie in the confidence set for every possible data
+    set, so no appeal to high probability helps. Along the family it is the truth with the
+    opponent's actions renamed, and has exactly the true law.
+    """
+    beta = assume_rival_is_chosen(truth, rival, policy, n)
+    return tc.lesssim(n * world_error(model_errors(rival, truth, policy)), beta)
+
+
+@paper.claim(
+    "Proposition 3 (equation 23)",
+    tex=ON_THE_DATA + ADVERSARY + BOUND,
+    uses=USES,
+    family=after_k_episodes(twin_pair),
+    expect="refuted",
+    cost=50,
+)
+@tc.forall(**TWO_RELAYS, n=EPISODES)
+def proposition_3_adversary(truth: Relay, rival: Relay, policy: Policy, n: int) -> tc.Relation:
+    """The optimistic model's squared adversary error, summed over the $n$ past episodes, is at most
+    a constant times $\\beta$.
+
+    The hypotheses and the family are those of the world's bound.
+    """
+    beta = assume_rival_is_chosen(truth, rival, policy, n)
+    return tc.lesssim(n * adversary_error(model_errors(rival, truth, policy)), beta)
+
+
+@paper.claim(
+    "Proposition 3",
+    tex=r"\min_{\text{renamings}}" + ON_THE_DATA + WORLD + BOUND,
+    reading="best plea: up to a renaming of the opponent's actions",
+    uses=USES,
+    family=after_k_episodes(coin_pair),
+    expect="refuted",
+    cost=80,
+)
+@tc.forall(**TWO_STEPS, n=EPISODES)
+def proposition_3_renamed(truth: Relay, rival: Relay, policy: Policy, n: int) -> tc.Relation:
+    """Under the best renaming of the opponent's actions, the optimistic model's squared world error
+    on the past episodes is at most a constant times $\\beta$.
+
+    Along the family the world tosses a coin in one model and the opponent in the other. No other
+    coordinates help: the rival's world with the true opponent has another law than the truth, so
+    its world channel cannot act as the true one does.
+    """
+    beta = assume_rival_is_chosen(truth, rival, policy, n)
+    least = min(map(world_error, errors_under_renamings(truth, rival, policy)))
+    return tc.lesssim(n * least, beta)
+
+
+@paper.claim(
+    "Proposition 3",
+    tex=r"n \left( \sum_{\tau_h} \pi(\tau_h) \|(B_h - B_h^*) \, b^*\|_1 \right)^2"
+    r" \le \left(1 + \frac{\sqrt{S}}{\alpha}\right)^2 \left(4\beta + 8 \log\frac{1}{\delta}\right)",
+    reading="repaired: the joint observable operator, without an opponent, with high probability",
+    uses=["Definition 1"],
+    cost=50,
+)
+@tc.forall(**TWO_POMDPS, n=EPISODES, beta=tc.Real(0, 5), delta=tc.Real(0, 1, open=True))
+def proposition_3_repaired(
+    game: POMG, rival_game: POMG, policy: Policy, n: int, beta: Number, delta: Number
+) -> tc.Relation:
+    """With probability $1 - \\delta$, a rival POMDP that stays within $\\beta$ of the truth in
+    log-likelihood has a small error in its joint operator.
+
+    For a whole class, divide $\\delta$ by its size. No bound on $W$ and $G$ apart can hold.
+    """
+    constant = observable_constant(game, rival_game)
+    error = observable_errors(game, rival_game, policy).max()
+    true_law, rival_law = player_law(game, [policy]), player_law(rival_game, [policy])
+
+    def trial(draw: tc.Draw) -> tc.Relation:
+        counts = draw.multinomial(n, true_law)
+        seen = counts > 0
+        log_ratio = (counts[seen] * tc.log(rival_law[seen] / true_law[seen])).sum()
+        kept_error = error if log_ratio >= -beta else 0
+        return tc.le(n * kept_error**2, constant**2 * (4 * beta + 8 * np.log(1 / delta)))
+
+    return tc.with_probability(1 - delta, trial)
