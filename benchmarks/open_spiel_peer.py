@@ -44,7 +44,7 @@ def as_open_spiel(game, policies):
     step(0, game.initial, np.zeros(game.players, dtype=int), np.zeros(game.players))
     tree = pyspiel.load_efg_game("\n".join(lines))
     table = {}
-    for key, uniform in pyspiel.GetUniformPolicy(tree).policy_table().items():
+    for key, uniform in pyspiel.UniformRandomPolicy(tree).policy_table().items():
         _, player, _, name = key.split("-")
         table[key] = [
             (action, rules[int(player), name][a]) for a, (action, _) in enumerate(uniform)

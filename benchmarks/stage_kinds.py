@@ -1,4 +1,4 @@
-"""Random stage games of the kinds that trouble solvers, and a check that shares no code with ours."""
+"""Random stage games of the kinds that trouble solvers, and an independent check."""
 
 import numpy as np
 

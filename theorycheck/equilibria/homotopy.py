@@ -5,9 +5,9 @@ The unknowns are each action's log-probability, each player's level v, and log m
 
     regret(action) - v = mu * (weight(action) / probability(action) - 1),
 
-where each player's weights sum to 1, so nobody can gain more than mu. For almost all weights the path is a
-smooth curve from large mu to mu = 0, in degenerate games too. It may turn back in mu, so it is
-followed by arc length.
+where each player's weights sum to 1, so nobody can gain more than mu. For almost all weights the
+path is a smooth curve from large mu to mu = 0, in degenerate games too. It may turn back in mu, so
+it is followed by arc length.
 """
 
 import numpy as np

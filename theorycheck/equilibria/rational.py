@@ -29,7 +29,7 @@ def pure_nash(payoffs: Array) -> Array | None:
 
 
 def bimatrix_nash(payoffs: Array) -> Array:
-    """(2, A1, A2) -> (A1, A2), by the complementarity problem that `kernels.lemke_nash` explains."""
+    """(2, A1, A2) -> (A1, A2), by the complementarity problem of `kernels.lemke_nash`."""
     row_cost, column_cost = regrets(payoffs) / 2
     rows, columns = row_cost.shape
     matrix = np.full((rows + columns, rows + columns), row_cost[0, 0] * 0 + 1)

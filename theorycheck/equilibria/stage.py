@@ -19,7 +19,7 @@ from theorycheck.errors import InputError
 
 #: The most entries in the tableau of one correlated-equilibrium programme.
 MAX_TABLEAU = 30_000_000
-#: The most rows of a tableau that is pivoted in fractions. A programme, being degenerate, gets less.
+#: The most rows that are pivoted in fractions. A programme, being degenerate, gets a quarter.
 MAX_EXACT_ROWS = 200
 
 

@@ -1,7 +1,7 @@
 """One player's choice at one step, against the rule that the others follow.
 
 Joint actions are flat, first player outermost. A deviator under "ce" hears its own recommended
-action before it chooses. Under "ne" and "cce" it hears nothing: one recommendation, always the same.
+action before it chooses. Under "ne" and "cce" it hears nothing, which counts as R = 1.
 """
 
 from dataclasses import dataclass
@@ -53,7 +53,7 @@ class Deviator:
 
 
 def choose(worth: Array) -> tuple[Array, Array]:
-    """(..., R, own actions) -> the best action's worth summed over R, and those actions (..., R)."""
+    """(..., R, own actions) -> the best actions' worth summed over R, and which they are."""
     choices = worth.argmax(axis=-1)
     best = np.take_along_axis(worth, choices[..., None], axis=-1)
     return best.sum(axis=(-2, -1)), choices

@@ -35,6 +35,7 @@ def observation_ranks(game: POMG) -> list[int]:
     S, O = game.states, prod(game.observations)
     ranks, predicted = [], game.initial[None, :]
     for h in range(game.horizon - 1):
+        require_room(len(predicted) * S * max(O, prod(game.actions)), "a rank", exact=game.exact)
         observed = predicted[:, None, :] * game.emissions[h].reshape(S, O).T
         moved = _spanning(observed.reshape(-1, S)) @ game.transitions[h].reshape(S, -1)
         predicted = _spanning(moved.reshape(-1, S))

@@ -86,7 +86,7 @@ def window_beliefs(game: POMG, length: int) -> Iterator[Beliefs]:
         labels, first, windows = np.unique(
             grown[:, 1 - 2 * length :], axis=0, return_index=True, return_inverse=True
         )
-        if len(first) < len(windows) and not _same(beliefs, beliefs[first[windows]]):
+        if len(first) < len(windows) and not same_beliefs(beliefs, beliefs[first[windows]]):
             return
         successor = np.full(law.shape, -1)
         successor[x, a, o] = windows
@@ -96,7 +96,7 @@ def window_beliefs(game: POMG, length: int) -> Iterator[Beliefs]:
             predicted = np.tensordot(beliefs[first], game.transitions[h].reshape(S, A, S), 1)
 
 
-def _same(beliefs: Array, others: Array) -> bool:
+def same_beliefs(beliefs: Array, others: Array) -> bool:
     if beliefs.dtype == object:
         return bool((beliefs == others).all())
     return bool(abs(beliefs - others).max() <= FLOAT_TOLERANCE)
