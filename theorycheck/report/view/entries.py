@@ -88,7 +88,7 @@ def _claim_outcome(claim: ClaimResult, result: PaperResult, context: Context) ->
     is_step = claim.scope == "step" and claim.verdict == "refuted"
     yield paragraph(
         strong(sentences.headline(claim)),
-        sentence(claim.reason),
+        sentences.reason(claim),
         sentences.ONLY_A_STEP * is_step,
         f"The verdict that was expected is “{claim.expect}”." * (claim.expect != claim.verdict),
     )

@@ -30,8 +30,6 @@ def witness(claim: ClaimResult, context: Context) -> Iterator[Block]:
     if sides is not None:
         title = "Both sides" + ", and intermediate quantities" * bool(sides.quantities)
         yield from values(title, sides.quantities, _sides_table(claim))
-    if claim.trials is not None:
-        yield paragraph(sentences.binomial_test(claim))
     if claim.limit is not None:
         yield paragraph(
             strong("The family."),
@@ -57,7 +55,7 @@ def _sides_table(claim: ClaimResult) -> Table:
     if claim.trials and claim.sides == claim.trials.first_failure:
         del cases["at this instance"]
     note = ""
-    if claim.worst is not None and claim.worst.witness != claim.witness:
+    if claim.worst is not None and claim.worst.sides != claim.sides:
         cases["at the worst instance found"] = claim.worst.sides
         note = "the worst instance is in results.json"
     rows = []
@@ -67,6 +65,8 @@ def _sides_table(claim: ClaimResult) -> Table:
             place = ", ".join(filter(None, [case, sentences.where(sides)]))
             rows.append([place, left, sentences.RELATIONS[sides.relation], right])
     head = ["", "left side", "claimed", "right side"]
+    if sentences.is_about_chance(claim):
+        head = ["", "probability of the event", "claimed", "its bound"]
     return Table("", head, rows, stubs=1, numeric=False, note=note)
 
 
@@ -115,10 +115,10 @@ def search(claim: ClaimResult, context: Context) -> Iterator[Block]:
     if claim.power:
         several = len(claim.power) > 1
         powers = [
-            f"Relation {power.part + 1}: " * several + sentence(power.summary)
+            sentence(f"relation {power.part + 1}: " * several + power.summary)
             for power in claim.power
         ]
-        said.append(paragraph(strong("Power."), *powers))
+        said.append(paragraph(strong("Power."), *(text[:1].upper() + text[1:] for text in powers)))
     if claim.domains or claim.ranges:
         said.append(Tables("", [_ranges_table(claim)]))
     if not claim.scatter:

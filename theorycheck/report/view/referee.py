@@ -73,7 +73,7 @@ def _instance(claim: ClaimResult) -> Iterator[str]:
     sides = sentences.sides_of(claim)
     if sides is not None:
         in_trial = claim.trials is not None and sides == claim.trials.first_failure
-        yield f"{'In one failed trial' if in_trial else 'Then'} {sentences.both_sides(sides)}."
+        yield f"{'In one failed trial' if in_trial else 'Then'} {sentences.both_sides(claim, sides)}."
         if quantities := inline(sides.quantities):
             yield f"Along the way, {quantities}."
 

@@ -1,5 +1,7 @@
 """What can truthfully be said about one claim. The entries and the referee's note share these."""
 
+import re
+
 from theorycheck.report.numbers import approximate, at_least, in_full, told_apart, value_of
 from theorycheck.report.view.prose import count, listing, sentence
 from theorycheck.report.view.standing import PaperResult, Reading, reading_of
@@ -56,9 +58,17 @@ def sides_of(claim: ClaimResult) -> Sides | None:
     return claim.sides or (claim.trials.first_failure if claim.trials else None)
 
 
-def both_sides(sides: Sides) -> str:
+def is_about_chance(claim: ClaimResult) -> bool:
+    """Whether its sides are the probability of an event, over all outcomes, and the one claimed."""
+    is_enumerated = claim.kind == "probability" and claim.trials is None
+    return is_enumerated and claim.sides is not None and claim.sides.relation == ">="
+
+
+def both_sides(claim: ClaimResult, sides: Sides) -> str:
     """As a clause, without a full stop."""
     left, right = told_apart(sides.lhs, sides.rhs)
+    if is_about_chance(claim):
+        return f"the event has probability {left}, where the claim needs at least {right}"
     needed = f"left {RELATIONS[sides.relation]} right"
     text = f"the left side is {left} and the right side is {right}, where the claim needs {needed}"
     return text + (f" ({where(sides)})" if where(sides) else "")
@@ -74,38 +84,50 @@ def where(sides: Sides) -> str:
 
 def constant(claim: ClaimResult) -> str:
     """Whether a changed constant would do. Only for a claim that is refuted or suspicious."""
+    unsettled = "The run does not settle whether a changed constant would do."
+    if claim.limit is not None:
+        proviso = ", if the step that is argued in prose holds" * (claim.verdict != "refuted")
+        return f"No constant would do{proviso}: the ratio of the two sides is unbounded."
+    if claim.kind == "probability":
+        # The sides and their ratio are probabilities, not the bound inside the event.
+        return unsettled
     if claim.verdict == "refuted":
-        if claim.evidence == "limit":
-            return "No constant would do, since the ratio is unbounded."
         if claim.sides is not None and claim.sides.relation == "==":
-            return "The claim is an identity, so it has no constant to adjust."
-        if claim.kind != "probability" and any(map(_no_factor_helps, _all_sides(claim))):
-            return "No constant factor would do: the side that should be larger is not positive."
+            return "The claim is an identity, so there is no bound to loosen."
+        for sides in filter(None, [claim.sides, claim.worst.sides if claim.worst else None]):
+            if why := _why_no_factor(sides):
+                return f"No constant factor on the bound would do: {why}."
     if claim.best_constant is None or claim.best_constant <= 1:
-        return "The run does not settle whether a changed constant would do."
-    growing = any(ladder.growing for ladder in claim.ladders)
-    return (
-        f"A constant factor on the bound would have to be at least {at_least(claim.best_constant)}"
-        + (
-            ", and the factor needed kept growing with the size of the instance."
-            if growing
-            else "; the run does not settle whether some larger one would do."
-        )
-    )
+        return unsettled
+    factor = at_least(claim.best_constant, digits=3 if claim.best_constant > 1.1 else 8)
+    needed = f"The side claimed larger would have to be multiplied by at least {factor}"
+    if any(ladder.growing for ladder in claim.ladders):
+        return f"{needed}, and the factor was still growing when the search stopped."
+    return f"{needed}; the run does not settle whether some such factor would do."
 
 
-def _all_sides(claim: ClaimResult) -> list[Sides]:
-    return list(filter(None, [claim.sides, claim.worst.sides if claim.worst else None]))
-
-
-def _no_factor_helps(sides: Sides) -> bool:
-    flipped = sides.relation in (">=", ">")
-    small, large = (sides.rhs, sides.lhs) if flipped else (sides.lhs, sides.rhs)
+def _why_no_factor(sides: Sides) -> str:
+    is_reversed = sides.relation in (">=", ">")
+    small, large = (sides.rhs, sides.lhs) if is_reversed else (sides.lhs, sides.rhs)
+    if small == "inf":
+        return "the side claimed smaller is infinite"
     smaller, larger = value_of(small), value_of(large)
-    if smaller is None or larger is None:
-        return False
-    # An enclosure around zero might be positive.
-    return smaller > 0 and (larger < 0 or large == "0")
+    # An enclosure around zero might be positive, so zero must be exact.
+    if smaller and smaller > 0 and (large == "0" or (larger and larger < 0)):
+        return "the side claimed smaller is positive where the other is not"
+    return ""
+
+
+def reason(claim: ClaimResult) -> str:
+    """The checker's reason, less what the entry goes on to say in full."""
+    if claim.verdict == "refuted" and claim.trials is not None:
+        return binomial_test(claim)
+    if claim.verdict == "refuted" and claim.limit is not None:
+        return EVIDENCE["limit"]
+    text = claim.reason
+    for power in claim.power:
+        text = re.sub(rf"; (relation \d+: )?{re.escape(power.summary)}(?=\.)", "", text)
+    return sentence(text.replace(" <= ", " ≤ ").replace(" >= ", " ≥ ").replace(" == ", " = "))
 
 
 def binomial_test(claim: ClaimResult) -> str:
@@ -216,6 +238,8 @@ def gist(claim: ClaimResult) -> str:
     if claim.evidence == "limit":
         return "Along a family of instances the ratio of its two sides grows without bound."
     left, right = told_apart(claim.sides.lhs, claim.sides.rhs, brief=True)
+    if is_about_chance(claim):
+        return f"On the counterexample it holds with probability {left}, not {right}."
     return f"On the counterexample it would need {left} {RELATIONS[claim.sides.relation]} {right}."
 
 

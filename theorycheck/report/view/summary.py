@@ -175,7 +175,7 @@ def _evidence(result: PaperResult) -> str:
         printed = [claim for claim in deciding if reading_of(claim) == "printed"]
         return ", ".join(unique(claim.evidence or "" for claim in printed or deciding))
     grades = [
-        "symbolic" if claim.proof else "search" if claim.domains else "evaluation"
+        "symbolic" if claim.proof else "exhaustive" if claim.exhaustive else "search"
         for claim in result.telling or result.claims
         if claim.verdict != "error"
     ]

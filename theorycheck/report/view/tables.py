@@ -41,7 +41,7 @@ def tabulate(values: dict[str, Any]) -> Tabulated:
     if left_out := len(arrays) + len(numbers[MAX_ROWS * 2 :]):
         remarks.append(f"Parts left out here, and given in results.json: {left_out:,}.")
     if any(cell.startswith("≈") for cell in _cells(tables)):
-        remarks.append("Numbers marked ≈ are rounded here; results.json has them in full.")
+        remarks.append("Numbers marked ≈ are rounded here; results.json has more digits.")
     return Tabulated(tables, remarks)
 
 
