@@ -110,7 +110,9 @@ def _try(
     claimed = _values_at(x, bound, curve)
     ratio = Estimate(mean.value / claimed, mean.resampled / claimed, mean.runs)
     extreme = np.min if lower else np.max
-    constant = Estimate(extreme(ratio.value), extreme(ratio.resampled, axis=1), mean.runs)
+    constant = Estimate(
+        np.asarray(extreme(ratio.value)), extreme(ratio.resampled, axis=1), mean.runs
+    )
 
     low, high = mean.band()
     series = Series(

@@ -1,0 +1,36 @@
+"""The quantities in Theorem 1's bound, which several claims and studies share."""
+
+from collections.abc import Sequence
+
+import theorycheck as tc
+from theorycheck.arithmetic import Number
+from theorycheck.learners.regret import Momle, Problem
+
+DELTA = 0.05
+
+THEOREM_1 = r"PR(T) = \tilde O\left(H (m + \sqrt\beta) \sqrt{d_E T}\right)"
+
+
+def radius(models: Number, K: Number, delta: Number = DELTA) -> Number:
+    """beta for a finite class, with c = 1."""
+    return tc.log(models) + tc.log(K / delta)
+
+
+def law_radius(beta: Number, models: Number) -> Number:
+    """lambda: what the repaired Proposition 2 allows a model's squared errors to add up to."""
+    return 4 * beta + 8 * tc.log(models / DELTA)
+
+
+def theorem_bound(H: Number, m: Number, beta: Number, d: Number, T: Number) -> Number:
+    return H * (m + tc.sqrt(beta)) * tc.sqrt(d * T)
+
+
+def any_polylog(T: Number) -> Number:
+    """T^(1/8), which outgrows every power of log T. It stands in for what O~ may hide."""
+    return tc.sqrt(tc.sqrt(tc.sqrt(T)))
+
+
+def family_settings(family: Sequence[Problem], T: int) -> tuple[int, float]:
+    """The largest Eluder count of the visible laws in a family, and the beta that MOMLE uses."""
+    d = max(problem.eluder_count() for problem in family)
+    return d, max(Momle(eluder=d).settings(problem.models, T)[1] for problem in family)
