@@ -24,6 +24,9 @@ from theorycheck.games.formats.statements import Statement, statements, without_
 from theorycheck.games.formats.tables import Field, Names, Selection, Table
 
 _DETACHED_SIGN = re.compile(r"(\s[+-])[ \t]+")
+_STRAY_KEYWORD = re.compile(r"\n[ \t]*+([A-Za-z][\w-]*+)[ \t]*+:")
+#: "T: a b : 0 : 1 0.5" would otherwise pass for a row of two probabilities.
+_ENTRY_WITHOUT_COLON = re.compile(r"[ \t]*+\d++[ \t]++\d*+\.\d*+\s*+$")
 
 
 def read_pomdp(source: Source) -> Model:
@@ -156,12 +159,16 @@ class _Reader:
 
     def split(self, body: str, most: int) -> tuple[list[str], list[str]]:
         """The fields of a statement, and the words after them."""
+        if (stray := _STRAY_KEYWORD.search(body)) and stray[1] not in self.names:
+            raise expected("T:, O:, R: or a declaration", stray[1])
         *texts, last = body.split(":")
         last = _DETACHED_SIGN.sub(r"\1", last)
         if self.decentralised and not texts:
             # The colon after the joint action may be left out at the end of a line.
             action, _, last = last.lstrip().partition("\n")
             return [action], last.split()
+        if self.decentralised and len(texts) == most - 1 and _ENTRY_WITHOUT_COLON.match(last):
+            raise Fault("expected a colon before the number, or a row that starts on a new line")
         words = last.split()
         # A .pomdp file has no colon before the numbers, though some writers put one there.
         if self.decentralised or len(texts) >= most or not words or self.is_value(words[0]):
