@@ -17,7 +17,8 @@ from theorycheck.runs.studies import run_study
 CLAIMS = """
     from . import Path, Plan, mark, one_curve, paper, tc, wait_while
 
-    CONSTANT = int(Path(__file__).with_name("constant.txt").read_text())
+    CONSTANT = 2
+    SCALE = float(Path(__file__).with_name("scale.txt").read_text())
 
     @paper.claim("Lemma 1")
     @tc.forall(n=tc.Size(2, 4), p=tc.Simplex("n"), q=tc.Simplex("n"))
@@ -32,7 +33,7 @@ CLAIMS = """
     def task(rng):
         mark("task")
         wait_while("hold")
-        return rng.random()
+        return SCALE * rng.random()
 
     @paper.study("Theorem 1")
     def draws(effort):
@@ -43,7 +44,7 @@ CLAIMS = """
 def write_package(desk):
     desk.write("", name="notes/__init__.py")
     desk.write(CLAIMS, name="notes/claims.py", preamble="")
-    (desk.folder / "notes/constant.txt").write_text("2")
+    (desk.folder / "notes/scale.txt").write_text("2")
 
 
 def test_jobs_and_selection_do_not_change_the_results(desk, monkeypatch):

@@ -36,12 +36,11 @@ UNRULY = """
         return tc.le(int(input()), 1)
 
     @paper.claim("Lemma 7")
-    @tc.forall(x=tc.Real(0, 1))
-    def prints(x):
-        print(x)
+    def prints():
+        print("noise" * 100_000)
         os.write(1, b"below Python")
-        print("noise" * 100, file=sys.stderr)
-        return tc.le(x * x, x)
+        os.write(2, b"noise" * 100_000)
+        return tc.le(0, 1)
 
     @paper.claim("Lemma 8", expect="refuted")
     @tc.forall(x=tc.Real(0, 1))

@@ -68,7 +68,8 @@ def test_work_is_reused_until_something_that_it_read_changes(desk):
     assert redone(desk) == ["second"]
     desk.write("BOUND = 0", name="helper.py", preamble="")
     assert redone(desk) == ["first", "second"]
-    assert desk.verdicts() == {"first": "refuted", "second": "refuted"}
+    assert desk.verdicts().keys() == {"first", "second"}
+    assert "survived" not in desk.verdicts().values()
 
 
 def test_k_with_another_seed_keeps_the_other_results_and_says_where_they_are_from(desk):

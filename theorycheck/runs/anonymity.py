@@ -69,7 +69,9 @@ def without_paths(text: str, folders: Iterable[Path] = ()) -> str:
     for folder in sorted(known, key=lambda folder: len(str(folder)), reverse=True):
         # Relative to a folder above the home folder, a path would spell out the user's name.
         if folder.is_absolute() and folder not in home.parents:
-            text = re.sub(rf"(?<![\w.]){re.escape(str(folder))}[\\/]", "", text)
+            start = rf"(?<![\w.]){re.escape(str(folder))}"
+            text = re.sub(rf"{start}[\\/]", "", text)
+            text = re.sub(rf"{start}(?![\w.-])", ".", text)
     return _PATH.sub(_last_name, text)
 
 

@@ -100,6 +100,7 @@ class Outline(Struct, kw_only=True):
 Reply = Outline | Output | Failure
 
 #: A worker says these before its reply, so that each phase can have a time limit of its own.
+STARTING = "starting"
 IMPORTING = "importing"
 WORKING = "working"
 

@@ -17,6 +17,7 @@ import psutil
 from theorycheck.runs.anonymity import anonymous_message
 from theorycheck.runs.messages import (
     IMPORTING,
+    STARTING,
     WORKING,
     Assignment,
     Failure,
@@ -72,13 +73,16 @@ class Worker:
             pickle.dump((assignment if self.tasks_done == 0 else None, task), self._process.stdin)
             self._process.stdin.flush()
 
-        phase, limit = "starting", START_LIMIT
-        while True:
-            message = self._next_message(limit, assignment.memory_limit)
-            if not isinstance(message, str):
-                break
+        limits = {
+            STARTING: START_LIMIT,
+            IMPORTING: assignment.import_limit,
+            WORKING: task.time_limit,
+        }
+        phase = STARTING
+        while isinstance(
+            message := self._next_message(limits[phase], assignment.memory_limit), str
+        ):
             phase = message
-            limit = assignment.import_limit if phase == IMPORTING else task.time_limit
         self.tasks_done += 1
         if isinstance(message, Failure) and phase != WORKING and message.cause != "input":
             reason = f"{phase.capitalize()} failed. {message.reason}"

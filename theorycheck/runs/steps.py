@@ -4,6 +4,7 @@ import time
 import traceback
 import zlib
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,6 +19,9 @@ from theorycheck.runs import studies
 from theorycheck.runs.anonymity import anonymous_data, anonymous_message
 from theorycheck.runs.importing import Importer, process_state_restored, seed_global_generators
 from theorycheck.runs.messages import (
+    IMPORTING,
+    STARTING,
+    WORKING,
     Assignment,
     Failure,
     Item,
@@ -44,10 +48,10 @@ class Performer:
         self._watch = FileWatch()
         self._folders: list[Path] = []
 
-    def perform(self, task: Task, when_imported: Callable[[], None]) -> Reply:
+    def perform(self, task: Task, announce: Callable[[str], None]) -> Reply:
         try:
             with process_state_restored():
-                return self._perform(task, when_imported)
+                return self._perform(task, announce)
         except InputError as error:
             # While the paper is outlined nothing is stored, and its path helps the user.
             message = str(error) if task.step == "outline" else self._anonymous(str(error))
@@ -62,12 +66,13 @@ class Performer:
                 details=self._anonymous(traceback.format_exc()),
             )
 
-    def _perform(self, task: Task, when_imported: Callable[[], None]) -> Reply:
+    def _perform(self, task: Task, announce: Callable[[str], None]) -> Reply:
         if task.step == "merge":
-            when_imported()
+            announce(WORKING)
             chunks = [msgspec.json.decode(chunk, type=ClaimResult) for chunk in task.chunks]
             return self._output(merge_chunks(chunks))
 
+        announce(IMPORTING)
         self._watch.reset()
         paper = self._importer.load(self._assignment)
         home = paper.path if paper.path.is_dir() else paper.path.parent
@@ -75,11 +80,17 @@ class Performer:
         if task.step == "outline":
             return self._outline(paper, home)
 
-        when_imported()
+        item = next(item for item in (*paper.claims, *paper.studies) if item.name == task.name)
+        if isinstance(item, Claim) and item.space.variables:
+            # The search would import these itself, out of the time of whichever claim is first.
+            announce(STARTING)
+            import_module("hypothesis")
+            import_module("scipy.optimize")
+
+        announce(WORKING)
         start = time.monotonic()
         self._watch.reset()
         seed_global_generators(zlib.crc32(f"{self._settings.seed} {task.index}".encode()))
-        item = next(item for item in (*paper.claims, *paper.studies) if item.name == task.name)
         if isinstance(item, Claim):
             output = self._output(check_chunk(item, self._settings, task.index))
         else:

@@ -6,7 +6,7 @@ import pickle
 import sys
 from typing import BinaryIO
 
-from theorycheck.runs.messages import IMPORTING, WORKING, Reply
+from theorycheck.runs.messages import Reply
 
 
 def main() -> None:
@@ -23,8 +23,7 @@ def main() -> None:
     _limit_resources(assignment.memory_limit)
     performer = Performer(assignment)
     while True:
-        say(IMPORTING)
-        say(performer.perform(task, when_imported=lambda: say(WORKING)))
+        say(performer.perform(task, announce=say))
         try:
             _, task = pickle.load(requests)
         except EOFError:
