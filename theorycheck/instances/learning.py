@@ -11,8 +11,7 @@ from theorycheck.errors import InputError
 from theorycheck.games.factors import factorise, law_rank
 from theorycheck.games.kernels import require_room
 from theorycheck.games.pomg import POMG
-from theorycheck.games.structure import decoding_depth
-from theorycheck.games.windows import WindowGame, window_game
+from theorycheck.games.windows import WindowGame, window_beliefs, window_game
 from theorycheck.instances.model_classes import game_class, model_class
 from theorycheck.learners.ovi import (
     MLE,
@@ -27,6 +26,9 @@ from theorycheck.learners.ovi import (
     parameters,
 )
 from theorycheck.learners.ovi.psr import predictive_states
+
+#: The most triples (window, joint action, next observation) at one step.
+MAX_TRANSITIONS = 200_000
 
 #: Each algorithm's bonus rule as printed, and repaired.
 RULES: dict[str, tuple[Rule, Rule]] = {
@@ -96,13 +98,27 @@ def _window(game: POMG, algorithm: str, asked: int | None) -> int:
     if algorithm == "psr":
         if asked not in (None, H):
             raise InputError(f"psr plans on whole histories, so its window is {H}, not {asked}")
-        return H
+        asked = H
     if asked is not None and not 1 <= asked <= H:
         raise InputError(f"a window holds from 1 to the game's {H} observations, not {asked}")
-    least = decoding_depth(game)
+    least = next(L for L in range(1, H + 1) if _decodes(game, L))
     if asked is not None and asked < least:
         raise InputError(f"the game is not {asked}-decodable: its least window is {least}")
-    return asked or least
+    return asked if asked and _decodes(game, asked) else least
+
+
+def _decodes(game: POMG, L: int) -> bool:
+    """Whether the game is L-decodable. Too large a game is refused before its next step."""
+    steps = 0
+    for step in window_beliefs(game, L):
+        transitions = len(step.labels) * prod(game.actions) * prod(game.observations)
+        steps += 1
+        if steps < game.horizon and transitions > MAX_TRANSITIONS:
+            raise InputError(
+                f"with windows of length {L}, step {steps - 1} has {transitions:,} transitions, "
+                f"and the limit is {MAX_TRANSITIONS:,}. Use a shorter horizon."
+            )
+    return steps == game.horizon
 
 
 def _rank(asked: int | None, least: int, most: int, what: str) -> int:

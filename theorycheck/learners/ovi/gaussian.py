@@ -86,11 +86,15 @@ class RandomFeatures:
         frequencies = rng.normal(size=(count, latents)) / np.sqrt(latents)
         return cls(frequencies, rng.uniform(0, 2 * np.pi, size=count))
 
-    def mean(self, means: Array) -> Array:
-        """The expected features of z ~ N(means, I): (K, Z) -> (K, count)."""
-        damping = np.exp(-(self.frequencies**2).sum(axis=1) / 2)
-        waves = np.cos(means @ self.frequencies.T + self.phases)
-        return np.asarray(damping * waves / np.sqrt(len(self.phases)))
+    def mean(self, means: Array, deviations: Array | None = None) -> Array:
+        """The expected features of z ~ N(means, deviations^2), by default 1: (K, Z) -> (K, count).
+
+        Single precision stays so, which makes the cosines many times faster.
+        """
+        frequencies, phases = self.frequencies.astype(means.dtype), self.phases.astype(means.dtype)
+        variances = np.ones(means.shape[-1]) if deviations is None else deviations**2
+        damping = np.exp(-variances @ frequencies.T**2 / 2)
+        return np.asarray(damping * np.cos(means @ frequencies.T + phases) / len(phases) ** 0.5)
 
 
 @dataclass(frozen=True)

@@ -22,13 +22,10 @@ class Dataset:
     episodes: int
     omega: Number
 
-    def subsample(self, episodes: int, rng: np.random.Generator) -> "Dataset":
-        """At each step, that many of the transitions, drawn without replacement."""
-        counts = [
-            rng.multivariate_hypergeometric(table.ravel(), episodes).reshape(table.shape)
-            for table in self.counts
-        ]
-        return Dataset(counts, episodes, self.omega)
+    def thinned(self, episodes: int, rng: np.random.Generator) -> "Dataset":
+        """About that many episodes: each transition is kept or dropped on its own."""
+        share = episodes / self.episodes
+        return Dataset([rng.binomial(table, share) for table in self.counts], episodes, self.omega)
 
 
 def record(game: WindowGame, behaviour: Rules, episodes: int, rng: np.random.Generator) -> Dataset:
@@ -45,7 +42,7 @@ def plan_offline(
     counts: Counts,
     representation: Representation,
     bonus: Bonus,
-    rng: np.random.Generator,
+    rng: np.random.Generator | None = None,
     *,
     concept: str = "ne",
     subtract: bool = True,
@@ -54,6 +51,7 @@ def plan_offline(
 
     The printed algorithm adds it, and so seeks out what the data cover least.
     """
-    known = estimate(game, representation.fit(counts, None, rng), counts, bonus)
+    fits = representation.fit(counts, None, rng or np.random.default_rng(0))
+    known = estimate(game, fits, counts, bonus)
     policy = equilibrium(known.shifted(-1 if subtract else 1), concept)
     return Plan.of(Data(counts, counts), known, policy)

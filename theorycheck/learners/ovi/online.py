@@ -1,5 +1,6 @@
 """Optimistic value iteration (Algorithm 1) on a game with finitely many windows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import prod
 
@@ -10,7 +11,7 @@ from theorycheck.games.windows import Rules, WindowGame, equilibrium
 from theorycheck.learners.ovi.loop import Round
 from theorycheck.learners.ovi.parameters import Rule, Sizes
 from theorycheck.learners.ovi.planning import Plan, estimate
-from theorycheck.learners.ovi.representation import Representation
+from theorycheck.learners.ovi.representation import Fit, Representation
 from theorycheck.learners.ovi.sampling import Data, collect, uniform_play
 
 
@@ -38,7 +39,10 @@ class OVI:
 
     def replan(self, data: Data, n: Number, plan: Plan | None, rng: np.random.Generator) -> Plan:
         previous = None if plan is None else plan.estimate.fits
-        fits = self.representation.fit(data.fitted, previous, rng)
+        return self.plan_with(self.representation.fit(data.fitted, previous, rng), data, n)
+
+    def plan_with(self, fits: Sequence[Fit], data: Data, n: Number) -> Plan:
+        """The bonus and the optimistic policy, given the representation. Any arithmetic."""
         known = estimate(self.game, fits, data.covering, self.rule(self.sizes, n))
         # The bonus goes to every player, so even a zero-sum game is general-sum here.
         optimistic = known.shifted(1)
