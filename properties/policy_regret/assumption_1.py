@@ -27,7 +27,7 @@ paper.note(
     "Assumption 1 (part 3)",
     tex=r"S_{\tau_B}(\pi^i_h) = \mathbb{E}_{\tau_A \sim P^{\pi^{1:m},g,\theta}(\cdot|\tau_B)}"
     r"[\pi^i_h(\cdot|\tau_A)]",
-    cost=30,
+    cost=15,
 )
 @tc.forall(**ONE_MODEL, earlier_policy=POLICIES)
 def posterior_is_not_circular(

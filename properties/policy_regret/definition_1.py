@@ -27,7 +27,7 @@ paper.note(
     "Definition 1",
     tex=r"\sum_{a,b} \|P_p(o_{1:\kappa}|a,b) - P_q(o_{1:\kappa}|a,b)\|_1"
     r" \ge \alpha_\kappa \|p - q\|_2",
-    cost=20,
+    cost=10,
 )
 @tc.forall(**SIZES, game=GAMES, p=tc.Simplex("S"), q=tc.Simplex("S"))
 def revealing_tells_states_apart(game: POMG, p: Array, q: Array) -> tc.Relation:
@@ -46,7 +46,7 @@ def revealing_tells_states_apart(game: POMG, p: Array, q: Array) -> tc.Relation:
     return tc.ge(distance, revealing_alpha(game, H) * tc.norm(p - q))
 
 
-@paper.claim("Remark 2", tex=r"M_h^{(1)} = \mathbb{O}_h", uses=["Definition 1"], cost=20)
+@paper.claim("Remark 2", tex=r"M_h^{(1)} = \mathbb{O}_h", uses=["Definition 1"], cost=10)
 @tc.forall(**SIZES | {"O_A": tc.Size(1, 4)}, game=GAMES)
 def one_step_window(game: POMG) -> list[tc.Relation]:
     """For a window of one step, the emission-action matrix is the learner's emission matrix."""

@@ -89,7 +89,7 @@ def every_class_has_dimension_one(f: Array, spare: Number) -> tc.Relation:
     r" \quad\Rightarrow\quad \sum_{t \le T} f^t(x^t) \le d \, (\sup f + \lambda (1 + \log T))",
     reading="repaired: the latest function on the earlier inputs, and a term for the largest error",
     scope="step",
-    cost=40,
+    cost=20,
 )
 @tc.forall(
     functions=tc.Size(1, 4),

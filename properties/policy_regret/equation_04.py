@@ -70,7 +70,7 @@ def augmented_law(
     uses=["Assumption 1"],
     examples=informed_opponent,
     expect="refuted",
-    cost=30,
+    cost=15,
 )
 @tc.forall(**REVEALING)
 def equation_4(game: POMG, policy: Policy, response: Policy) -> tc.Relation:
@@ -94,7 +94,7 @@ def equation_4(game: POMG, policy: Policy, response: Policy) -> tc.Relation:
     uses=["Assumption 1"],
     examples=informed_opponent,
     expect="refuted",
-    cost=30,
+    cost=15,
 )
 @tc.forall(**REVEALING | {"H": tc.Size(2, 2)})
 def equation_4_any_rule(game: POMG, policy: Policy, response: Policy) -> list[tc.Relation]:
@@ -119,7 +119,7 @@ def equation_4_any_rule(game: POMG, policy: Policy, response: Policy) -> list[tc
     scope="step",
     uses=["Assumption 1"],
     examples=informed_opponent,
-    cost=30,
+    cost=15,
 )
 @tc.forall(**ONE_MODEL)
 def equation_4_repaired(game: POMG, policy: Policy, response: Policy) -> tc.Relation:
@@ -137,7 +137,7 @@ def equation_4_repaired(game: POMG, policy: Policy, response: Policy) -> tc.Rela
     "Remark 3",
     tex=r"V^{\pi}(\text{augmented POMDP}) = V_\theta^{\pi,\mu}",
     reading="as printed, with the true conditional law as the kernel",
-    cost=30,
+    cost=15,
 )
 @tc.forall(**ONE_MODEL, reward=tc.Real(0, 1, shape=("H", "O_A")))
 def remark_3(game: POMG, policy: Policy, response: Policy, reward: Array) -> tc.Relation:

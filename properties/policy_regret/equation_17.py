@@ -22,7 +22,7 @@ ERROR = r"\|(G^{\Phi,\pi} - G^{\Phi^*,\pi})(o,a) \, q^{\mathrm{mid}}\|_1"
     uses=["Definition 1"],
     family=lambda k: without("rival", rare_relays(k)),
     expect="refuted",
-    cost=25,
+    cost=12,
 )
 @tc.forall(**without("rival", TWO_RELAYS))
 def controlled_mass(truth: Relay, policy: Policy) -> tc.Relation:
@@ -41,7 +41,7 @@ def controlled_mass(truth: Relay, policy: Policy) -> tc.Relation:
     tex=r"p_{\xi^*}(o,a|\tau_{h-1};\pi) \ge \pi(a|\tau_{h-1},o) \min_s \mathbb{O}_h(o|s)",
     reading="repaired: from floors on the emissions and on the policy",
     scope="step",
-    cost=30,
+    cost=15,
 )
 @tc.forall(**ONE_MODEL)
 def controlled_mass_repaired(game: POMG, policy: Policy, response: Policy) -> tc.Relation:
@@ -63,7 +63,7 @@ def controlled_mass_repaired(game: POMG, policy: Policy, response: Policy) -> tc
     uses=["Definition 1", MASS],
     family=rare_relays,
     expect="refuted",
-    cost=25,
+    cost=12,
 )
 @tc.forall(**TWO_RELAYS)
 def equation_17(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
@@ -83,7 +83,7 @@ def equation_17(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
     rf" \mathbb{{E}}_{{(o,a) \sim p^*}} {ERROR}",
     reading="repaired: the constant is one over the least positive probability",
     scope="step",
-    cost=30,
+    cost=15,
 )
 @tc.forall(**TWO_MODELS)
 def equation_17_repaired(

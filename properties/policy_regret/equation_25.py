@@ -57,7 +57,7 @@ def law_distance(truth: Relay, rival: Relay, policy: Policy) -> Number:
     uses=USES,
     examples=renamed_twins,
     expect="refuted",
-    cost=25,
+    cost=12,
 )
 @tc.forall(**TWO_RELAYS)
 def equation_25(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
@@ -79,7 +79,7 @@ def equation_25(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
     uses=USES,
     examples=coin_twins,
     expect="refuted",
-    cost=60,
+    cost=30,
 )
 @tc.forall(**TWO_STEPS)
 def equation_25_renamed(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
@@ -117,7 +117,7 @@ def observable_constant(game: POMG, rival_game: POMG) -> Number:
     reading="repaired: the joint observable operator, without an opponent",
     scope="step",
     uses=["Definition 1"],
-    cost=50,
+    cost=25,
 )
 @tc.forall(**TWO_POMDPS)
 def equation_25_repaired(game: POMG, rival_game: POMG, policy: Policy) -> tc.Relation:
@@ -138,7 +138,7 @@ def equation_25_repaired(game: POMG, rival_game: POMG, policy: Policy) -> tc.Rel
     uses=USES,
     examples=renamed_twins,
     expect="refuted",
-    cost=25,
+    cost=12,
 )
 @tc.forall(**TWO_RELAYS)
 def equation_26(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
@@ -158,7 +158,7 @@ def equation_26(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
     uses=USES,
     examples=coin_twins,
     expect="refuted",
-    cost=60,
+    cost=30,
 )
 @tc.forall(**TWO_STEPS)
 def equation_26_renamed(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
@@ -176,7 +176,7 @@ def equation_26_renamed(truth: Relay, rival: Relay, policy: Policy) -> tc.Relati
     r" \quad h = 1",
     reading="repaired: the world is known, and reveals the opponent's action",
     scope="step",
-    cost=35,
+    cost=20,
 )
 @tc.forall(
     **without("rival", TWO_STEPS),

@@ -8,7 +8,7 @@ import theorycheck as tc
 from theorycheck.arithmetic import Array, Number
 from theorycheck.games import POMG, Policy
 from theorycheck.games.opponents import Opponent, linear_opponent
-from theorycheck.games.policies import point_masses
+from theorycheck.games.policies import history_count, point_masses
 from theorycheck.games.posterior import mean_posterior, response_gaps
 
 from . import paper
@@ -66,7 +66,7 @@ def gaps_of_a_policy_reader(
 ) -> tuple[Array, Array]:
     """Response and forecast gaps when w is the policy's first rule, which is 1-Lipschitz in it."""
     O_B, B = game.observations[1], game.actions[1]
-    rows = sum((O_B * B) ** h for h in range(game.horizon))
+    rows = history_count(O_B, B, game.horizon)
     opponent = linear_opponent(
         Phi_columns.T, lambda block: np.tile(block[-1].table[0, 0], (rows, O_B, 1))
     )
@@ -80,7 +80,7 @@ def gaps_of_a_policy_reader(
     uses=["Assumption 1"],
     examples=copy_or_flip,
     expect="refuted",
-    cost=30,
+    cost=15,
 )
 @tc.forall(**TWO_POLICIES)
 def lipschitz_weights(game: POMG, pi: Policy, nu: Policy, Phi_columns: Array) -> tc.Relation:
@@ -100,7 +100,7 @@ def lipschitz_weights(game: POMG, pi: Policy, nu: Policy, Phi_columns: Array) ->
     uses=["Assumption 1"],
     examples=copy_or_flip,
     expect="refuted",
-    cost=30,
+    cost=15,
 )
 @tc.forall(**TWO_POLICIES)
 def lipschitz_weights_any_constant(
@@ -120,7 +120,7 @@ def lipschitz_weights_any_constant(
     reading="repaired: the weights are Lipschitz in the forecast",
     scope="step",
     uses=["Assumption 1"],
-    cost=60,
+    cost=30,
 )
 @tc.forall(**TWO_POLICIES, m=tc.Size(1, 2))
 def lipschitz_weights_repaired(

@@ -41,7 +41,7 @@ def observed_world(moves: Array) -> POMG:
     uses=USES,
     examples=nine_worlds,
     expect="refuted",
-    cost=60,
+    cost=30,
 )
 @tc.forall(worlds=tc.Size(1, 12), A=tc.Size(1, 6), moves=tc.Simplex("worlds", 2, "A", 2))
 def decomposition(A: int, moves: Array) -> tc.Relation:
@@ -66,7 +66,7 @@ def decomposition(A: int, moves: Array) -> tc.Relation:
     scope="step",
     uses=USES,
     expect="refuted",
-    cost=30,
+    cost=15,
 )
 @tc.forall(**ONE_MODEL | {"S": tc.Size(1, 2), "O_A": tc.Size("S", 2)}, emissions_from=GAMES)
 def decomposition_of_the_appendix(
@@ -89,7 +89,7 @@ def decomposition_of_the_appendix(
     tex=SPLIT,
     reading="repaired: rectangular channels, with the emission in the world channel",
     uses=["Assumption 1"],
-    cost=30,
+    cost=15,
 )
 @tc.forall(**TWO_MODELS)
 def decomposition_repaired(

@@ -9,11 +9,10 @@ from theorycheck.games.laws import forced_law, player_law
 from theorycheck.games.operators import HiddenChannels, operator_law
 from theorycheck.games.policies import deterministic_policy, open_loop_policy
 from theorycheck.games.revealing import observable_operators
-from theorycheck.instances.domains import pomdps
 from theorycheck.instances.relays import Relay
 
 from . import paper
-from .settings import ONE_MODEL, TWO_RELAYS, Variables, assume_revealing, without
+from .settings import ONE_MODEL, POMDPS, TWO_RELAYS, Variables, assume_revealing, without
 
 LABEL = "Lemma 1 (part 1)"
 USES = ["Assumption 1", "Definition 1", "Equation 4"]
@@ -43,7 +42,7 @@ def fits_small_operators(law: Array, game: POMG) -> tc.Relation:
 
 
 @paper.claim(
-    LABEL, tex=PRODUCT + SMALL, uses=USES, examples=echoing_opponent, expect="refuted", cost=40
+    LABEL, tex=PRODUCT + SMALL, uses=USES, examples=echoing_opponent, expect="refuted", cost=20
 )
 @tc.forall(**FOUR_STEPS)
 def factorisation(game: POMG, policy: Policy, response: Policy) -> tc.Relation:
@@ -64,7 +63,7 @@ def factorisation(game: POMG, policy: Policy, response: Policy) -> tc.Relation:
     uses=USES,
     examples=lambda: [without("policy", example) for example in echoing_opponent()],
     expect="refuted",
-    cost=40,
+    cost=20,
 )
 @tc.forall(**without("policy", FOUR_STEPS))
 def factorisation_without_the_policy(game: POMG, response: Policy) -> tc.Relation:
@@ -82,7 +81,7 @@ def factorisation_without_the_policy(game: POMG, response: Policy) -> tc.Relatio
     tex=PRODUCT.replace("= ", r"= \pi(\tau_A) \, ") + r", \quad \dim q_h = S (O_B B)^h",
     reading="repaired: operators on the state and the opponent's history",
     uses=["Assumption 1"],
-    cost=25,
+    cost=12,
 )
 @tc.forall(**ONE_MODEL)
 def factorisation_repaired(game: POMG, policy: Policy, response: Policy) -> tc.Relation:
@@ -100,7 +99,7 @@ def factorisation_repaired(game: POMG, policy: Policy, response: Policy) -> tc.R
     tex=r"B_h(o,a) = M_{h+1} T_{h,a} \operatorname{diag}(\mathbb{O}_h(o|\cdot)) M_h^\dagger",
     reading="repaired: signed operators, without an opponent",
     uses=["Definition 1"],
-    cost=30,
+    cost=15,
 )
 @tc.forall(
     S=tc.Size(1, 3),
@@ -108,7 +107,7 @@ def factorisation_repaired(game: POMG, policy: Policy, response: Policy) -> tc.R
     A=tc.Size(1, 2),
     kappa=tc.Size(1, 2),
     H=tc.Size("kappa", 3),
-    game=pomdps("S", "O", "A", "H", rewards_on=()),
+    game=POMDPS,
 )
 def factorisation_of_a_pomdp(game: POMG, kappa: int) -> tc.Relation:
     """In a revealing POMDP the law under forced actions is a product of operators on the windows
@@ -126,7 +125,7 @@ def factorisation_of_a_pomdp(game: POMG, kappa: int) -> tc.Relation:
     LABEL,
     tex=PRODUCT + r", \quad J_h = G_h W_h \in \mathbb{R}_+^{O_A \times O_A}",
     reading="repaired: on relay games only",
-    cost=25,
+    cost=12,
 )
 @tc.forall(**without("rival", TWO_RELAYS))
 def factorisation_of_a_relay(truth: Relay, policy: Policy) -> tc.Relation:

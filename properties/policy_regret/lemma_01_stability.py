@@ -5,10 +5,10 @@ from theorycheck.arithmetic import Array
 from theorycheck.games import POMG, Policy
 from theorycheck.games.operators import HiddenChannels, advance, push
 from theorycheck.games.revealing import observable_operators, revealing_alpha
-from theorycheck.instances.domains import policies, pomdps
+from theorycheck.instances.domains import policies
 
 from . import paper
-from .settings import GAMES, ONE_MODEL, RESPONSES, SIZES, assume_revealing, l1
+from .settings import GAMES, ONE_MODEL, POMDPS, RESPONSES, SIZES, assume_revealing, l1
 
 
 @paper.claim(
@@ -16,7 +16,7 @@ from .settings import GAMES, ONE_MODEL, RESPONSES, SIZES, assume_revealing, l1
     tex=r"\sum_{o,a} \mathbf{1}^\top J_h^{\xi,\pi}(o,a) \, q = \mathbf{1}^\top q",
     reading="as printed, for the repaired operators",
     uses=["Assumption 1"],
-    cost=25,
+    cost=12,
 )
 @tc.forall(
     **SIZES,
@@ -43,7 +43,7 @@ def normalisation(game: POMG, response: Policy, rule: Array, q: Array) -> list[t
     r" \le c \|v\|_1, \quad c = 1",
     reading="as printed, for the repaired operators",
     uses=["Assumption 1", "Definition 1"],
-    cost=25,
+    cost=12,
 )
 @tc.forall(**ONE_MODEL, v=tc.Real(-1, 1, shape=("S",)))
 def stability(game: POMG, policy: Policy, response: Policy, v: Array) -> tc.Relation:
@@ -63,7 +63,7 @@ def stability(game: POMG, policy: Policy, response: Policy, v: Array) -> tc.Rela
     r" \le \frac{A^{\kappa-1} \sqrt{S}}{\alpha_\kappa} \|v\|_1",
     reading="for the signed operators of a POMDP, where alpha matters",
     uses=["Definition 1"],
-    cost=30,
+    cost=15,
 )
 @tc.forall(
     S=tc.Size(1, 3),
@@ -71,7 +71,7 @@ def stability(game: POMG, policy: Policy, response: Policy, v: Array) -> tc.Rela
     A=tc.Size(1, 2),
     kappa=tc.Size(1, 2),
     H=tc.Size(lambda kappa: kappa + 1, 3),
-    game=pomdps("S", "O", "A", "H", rewards_on=()),
+    game=POMDPS,
     policy=policies("O", "A", "H"),
     v=tc.Real(-1, 1, shape=(lambda O, A, kappa: O**kappa * A ** (kappa - 1),)),
 )

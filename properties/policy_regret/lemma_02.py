@@ -31,10 +31,11 @@ WORLD_DIMENSION = r"\dim_E(\mathcal{F}_\Theta) = \tilde O(d_w O_A^\kappa)"
 @paper.claim(
     "Lemma 2",
     tex=WORLD_DIMENSION,
+    reading="as printed, with the dimension of Definition 3",
     uses=USES,
     family=lambda k: on_relays(*twin_pair()) | {"budget": 1 / k},
     expect="refuted",
-    cost=25,
+    cost=12,
 )
 @tc.forall(**TWO_RELAYS | {"S": tc.Size(2, 2), "H": tc.Size(2, 2)}, budget=BUDGETS)
 def lemma_2(truth: Relay, rival: Relay, policy: Policy, budget: Number) -> tc.Relation:
@@ -51,9 +52,9 @@ def lemma_2(truth: Relay, rival: Relay, policy: Policy, budget: Number) -> tc.Re
 
 def one_wrong_step_each(k: int) -> Variables:
     """k worlds of k + 1 steps, each of which bends one of the fair coins."""
-    moves = np.full((k, k, 2), 0.5)
-    moves[range(k), range(k)] = point_masses(0, 2)
-    return {"worlds": k, "moves": k, "coins": moves}
+    coins = np.full((k, k, 2), 0.5)
+    coins[range(k), range(k)] = point_masses(0, 2)
+    return {"coins": coins}
 
 
 @paper.claim(
@@ -63,7 +64,7 @@ def one_wrong_step_each(k: int) -> Variables:
     uses=USES,
     family=one_wrong_step_each,
     expect="suspicious",
-    cost=40,
+    cost=20,
 )
 @tc.forall(worlds=tc.Size(1, 6), moves=tc.Size(1, 6), coins=tc.Simplex("worlds", "moves", 2))
 def lemma_2_russo_van_roy(coins: Array) -> tc.Relation:
@@ -86,7 +87,7 @@ def lemma_2_russo_van_roy(coins: Array) -> tc.Relation:
     r" \quad n = \dim_E(\{w \mapsto \|(\Phi - \Phi^*) w\|_1^2\}, \varepsilon)",
     reading="repaired: the whole class is linear in the same known weights",
     uses=["Example 1", "Example 2"],
-    cost=30,
+    cost=15,
 )
 @tc.forall(
     models=tc.Size(1, 6),

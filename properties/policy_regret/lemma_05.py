@@ -15,7 +15,7 @@ from .settings import TWO_MODELS, l1
     "Lemma 5",
     tex=r"V^{\pi,\mathcal{R}_1}(\xi_1) - V^{\pi,\mathcal{R}_2}(\xi_2)"
     r" \le H \|\mathbb{P}_{\xi_1}^{\pi,\mathcal{R}_1} - \mathbb{P}_{\xi_2}^{\pi,\mathcal{R}_2}\|_1",
-    cost=40,
+    cost=20,
 )
 @tc.forall(**TWO_MODELS, reward=tc.Real(0, 1, shape=("H", "O_A")))
 def lemma_5(

@@ -33,7 +33,7 @@ TERMS = rf"\left( {WORLD} + \mathbb{{E}}_{{(o,a)}} {ADVERSARY} \right)"
     uses=USES,
     family=rare_relays,
     expect="refuted",
-    cost=30,
+    cost=15,
 )
 @tc.forall(**TWO_RELAYS)
 def lemma_6(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
@@ -58,7 +58,7 @@ def lemma_6(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
     uses=USES,
     family=rare_games,
     expect="refuted",
-    cost=40,
+    cost=20,
 )
 @tc.forall(**TWO_MODELS)
 def lemma_6_any_sizes(
@@ -87,7 +87,7 @@ def lemma_6_any_sizes(
     reading="repaired: a sum over (o, a) in place of the expectation",
     uses=["Equation 11", "Equation 12"],
     examples=lambda: [rare_games(999)],
-    cost=40,
+    cost=20,
 )
 @tc.forall(**TWO_MODELS)
 def lemma_6_repaired(

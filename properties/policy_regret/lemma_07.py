@@ -16,6 +16,7 @@ from .example_1 import TWO_POLICIES, copy_or_flip, forecasting_opponent, steepne
 from .settings import Variables, assume_revealing, excess, l1
 
 USES = ["Assumption 1", "Lemma 1"]
+INSIDE = "as printed, with the learner's action probabilities inside G, as Lemma 1 needs"
 OUTSIDE = "repaired: the learner's action probabilities stay outside G, as in equation 9"
 TRANSFER = (
     r"\sum_{o,a} \|(G_h^{\Phi,\pi} - G_h^{\Phi,\nu})(o,a) \, v\|_1"
@@ -65,7 +66,13 @@ def forecast_gap(game: POMG, pi: Policy, nu: Policy) -> Number:
 
 
 @paper.claim(
-    "Lemma 7", tex=TRANSFER, uses=USES, examples=constant_opponent, expect="refuted", cost=40
+    "Lemma 7",
+    tex=TRANSFER,
+    reading=INSIDE,
+    uses=USES,
+    examples=constant_opponent,
+    expect="refuted",
+    cost=20,
 )
 @tc.forall(**FIRST_STEP)
 def lemma_7(game: POMG, pi: Policy, nu: Policy, Phi_columns: Array, v: Array) -> tc.Relation:
@@ -82,7 +89,7 @@ def lemma_7(game: POMG, pi: Policy, nu: Policy, Phi_columns: Array, v: Array) ->
 
 
 @paper.claim(
-    "Lemma 7", tex=TRANSFER + r", \quad L_G = L", reading=OUTSIDE, uses=["Assumption 1"], cost=60
+    "Lemma 7", tex=TRANSFER + r", \quad L_G = L", reading=OUTSIDE, uses=["Assumption 1"], cost=30
 )
 @tc.forall(**ANY_STEP)
 def lemma_7_repaired(
@@ -101,10 +108,11 @@ def lemma_7_repaired(
 @paper.claim(
     "Corollary 3",
     tex=PROPAGATION,
+    reading=INSIDE,
     uses=["Lemma 7"],
     examples=two_constant_opponents,
     expect="refuted",
-    cost=60,
+    cost=30,
 )
 @tc.forall(**FIRST_STEP, **TRUE_OPPONENT)
 def corollary_3(
@@ -130,7 +138,7 @@ def corollary_3(
     tex=PROPAGATION + r", \quad L_G = L",
     reading=OUTSIDE,
     uses=["Assumption 1"],
-    cost=80,
+    cost=40,
 )
 @tc.forall(**ANY_STEP, **TRUE_OPPONENT)
 def corollary_3_repaired(

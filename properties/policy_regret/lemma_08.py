@@ -31,7 +31,7 @@ def different_first_replies() -> list[Variables]:
     uses=["Lemma 1"],
     examples=different_first_replies,
     expect="refuted",
-    cost=25,
+    cost=12,
 )
 @tc.forall(**TWO_RELAYS)
 def lemma_8(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
@@ -52,7 +52,7 @@ def lemma_8(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
     uses=["Lemma 1"],
     examples=different_first_replies,
     expect="refuted",
-    cost=25,
+    cost=12,
 )
 @tc.forall(**TWO_RELAYS)
 def lemma_8_any_constant(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
@@ -69,7 +69,7 @@ def lemma_8_any_constant(truth: Relay, rival: Relay, policy: Policy) -> tc.Relat
     "Lemma 8",
     tex=BOUND + r" + \|q_{h-1} - q^*_{h-1}\|_1",
     reading="repaired: plus the gap between the two state vectors",
-    cost=30,
+    cost=15,
 )
 @tc.forall(**TWO_MODELS)
 def lemma_8_repaired(

@@ -28,7 +28,7 @@ ADVERSARY = r"\|(G_h - G_h^*)(o,a) \, q^{\mathrm{mid}}\|_1"
     uses=USES,
     family=rare_relays,
     expect="refuted",
-    cost=25,
+    cost=12,
 )
 @tc.forall(**TWO_RELAYS)
 def lemma_9(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
@@ -51,7 +51,7 @@ def lemma_9(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
     uses=USES,
     family=rare_games,
     expect="refuted",
-    cost=35,
+    cost=20,
 )
 @tc.forall(**TWO_MODELS)
 def lemma_9_any_sizes(
@@ -75,7 +75,7 @@ def lemma_9_any_sizes(
     reading="repaired: a sum over (o, a) in place of the expectation",
     uses=["Equation 12"],
     examples=lambda: [rare_games(999)],
-    cost=30,
+    cost=15,
 )
 @tc.forall(**TWO_MODELS)
 def lemma_9_repaired(

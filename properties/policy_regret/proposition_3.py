@@ -10,6 +10,7 @@ from theorycheck.games import POMG, Policy
 from theorycheck.games.laws import player_law, values
 from theorycheck.games.model_errors import Errors, model_errors
 from theorycheck.games.operators import operator_law
+from theorycheck.instances.domains import policies
 from theorycheck.instances.relays import Relay
 from theorycheck.instances.twins import coin_pair, twin_pair
 
@@ -20,7 +21,7 @@ from .equation_25 import (
     observable_constant,
     observable_errors,
 )
-from .settings import TWO_POMDPS, TWO_RELAYS, Variables, on_relays
+from .settings import TWO_POMDPS, TWO_RELAYS, Variables, l1, on_relays
 
 USES = ["Lemma 1", "Proposition 2", "Equation 25", "Equation 26"]
 WORLD = r"\|(W_h^{\theta_j} - W_h^{\theta^*}) \, q^*_{h-1}\|_1^2"
@@ -62,7 +63,7 @@ def adversary_error(errors: Errors) -> Number:
     uses=USES,
     family=after_k_episodes(twin_pair),
     expect="refuted",
-    cost=50,
+    cost=25,
 )
 @tc.forall(**TWO_RELAYS, n=EPISODES)
 def proposition_3_world(truth: Relay, rival: Relay, policy: Policy, n: int) -> tc.Relation:
@@ -83,7 +84,7 @@ def proposition_3_world(truth: Relay, rival: Relay, policy: Policy, n: int) -> t
     uses=USES,
     family=after_k_episodes(twin_pair),
     expect="refuted",
-    cost=50,
+    cost=25,
 )
 @tc.forall(**TWO_RELAYS, n=EPISODES)
 def proposition_3_adversary(truth: Relay, rival: Relay, policy: Policy, n: int) -> tc.Relation:
@@ -103,16 +104,16 @@ def proposition_3_adversary(truth: Relay, rival: Relay, policy: Policy, n: int) 
     uses=USES,
     family=after_k_episodes(coin_pair),
     expect="refuted",
-    cost=80,
+    cost=40,
 )
 @tc.forall(**TWO_STEPS, n=EPISODES)
 def proposition_3_renamed(truth: Relay, rival: Relay, policy: Policy, n: int) -> tc.Relation:
     """Under the best renaming of the opponent's actions, the optimistic model's squared world error
     on the past episodes is at most a constant times $\\beta$.
 
-    Along the family the world tosses a coin in one model and the opponent in the other. No other
-    coordinates help: the rival's world with the true opponent has another law than the truth, so
-    its world channel cannot act as the true one does.
+    Along the family the world tosses a coin in one model and the opponent in the other. Other
+    coordinates do not help while $q_0$ is free of the opponent: the rival's world with the true
+    opponent has another law than the truth, so its channel cannot act as the true one does.
     """
     beta = assume_rival_is_chosen(truth, rival, policy, n)
     least = min(map(world_error, errors_under_renamings(truth, rival, policy)))
@@ -121,30 +122,27 @@ def proposition_3_renamed(truth: Relay, rival: Relay, policy: Policy, n: int) ->
 
 @paper.claim(
     "Proposition 3",
-    tex=r"n \left( \sum_{\tau_h} \pi(\tau_h) \|(B_h - B_h^*) \, b^*\|_1 \right)^2"
-    r" \le \left(1 + \frac{\sqrt{S}}{\alpha}\right)^2 \left(4\beta + 8 \log\frac{1}{\delta}\right)",
-    reading="repaired: the joint observable operator, without an opponent, with high probability",
+    tex=r"\sum_i \|\mathbb{P}^{\pi^i}_{\xi_j} - \mathbb{P}^{\pi^i}_{\xi^*}\|_1^2 \le \lambda"
+    r" \quad\Rightarrow\quad"
+    r" \sum_i \left( \sum_{\tau_h} \pi^i(\tau_h) \|(B_h - B_h^*) \, b^*\|_1 \right)^2"
+    r" \le \left(1 + \frac{\sqrt{S}}{\alpha}\right)^2 \lambda",
+    reading="repaired: the joint observable operator, without an opponent",
     uses=["Definition 1"],
-    cost=50,
+    cost=40,
 )
-@tc.forall(**TWO_POMDPS, n=EPISODES, beta=tc.Real(0, 5), delta=tc.Real(0, 1, open=True))
+@tc.forall(**TWO_POMDPS, later_policy=policies("O", "A", "H"), n=EPISODES, later_n=EPISODES)
 def proposition_3_repaired(
-    game: POMG, rival_game: POMG, policy: Policy, n: int, beta: Number, delta: Number
+    game: POMG, rival_game: POMG, policy: Policy, n: int, later_policy: Policy, later_n: int
 ) -> tc.Relation:
-    """With probability $1 - \\delta$, a rival POMDP that stays within $\\beta$ of the truth in
-    log-likelihood has a small error in its joint operator.
+    """If a rival POMDP's squared distances from the true laws add up to $\\lambda$ on the past
+    episodes, the squared errors of each of its operators add up to a constant times $\\lambda$.
 
-    For a whole class, divide $\\delta$ by its size. No bound on $W$ and $G$ apart can hold.
+    The repaired Proposition 2 supplies such a $\\lambda$, of order $\\beta$, with high probability.
+    Here the data are two batches. No bound on $W$ and $G$ apart can hold.
     """
     constant = observable_constant(game, rival_game)
-    error = observable_errors(game, rival_game, policy).max()
-    true_law, rival_law = player_law(game, [policy]), player_law(rival_game, [policy])
-
-    def trial(draw: tc.Draw) -> tc.Relation:
-        counts = draw.multinomial(n, true_law)
-        seen = counts > 0
-        log_ratio = (counts[seen] * tc.log(rival_law[seen] / true_law[seen])).sum()
-        kept_error = error if log_ratio >= -beta else 0
-        return tc.le(n * kept_error**2, constant**2 * (4 * beta + 8 * np.log(1 / delta)))
-
-    return tc.with_probability(1 - delta, trial)
+    errors, budget = np.zeros(game.horizon - 1), 0
+    for pi, episodes in ((policy, n), (later_policy, later_n)):
+        errors += episodes * observable_errors(game, rival_game, pi) ** 2
+        budget += episodes * l1(player_law(rival_game, [pi]) - player_law(game, [pi])) ** 2
+    return tc.le(errors, constant**2 * budget)

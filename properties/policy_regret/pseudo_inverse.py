@@ -68,7 +68,8 @@ def pseudo_inverse_in_alpha_alone(emissions: Array) -> tc.Relation:
     alone.
 
     Here $\\alpha = 1/20$ and the matrix is square, so that differences of reachable vectors fill
-    the whole space. The machine computed the norm only for the members of the family shown.
+    the whole space. Along the family the norm grows by about 11/9 with each level of a tree, but
+    the machine has computed it only for the members shown.
     """
     return tc.lesssim(tc.norm(tc.inv(revealing_matrix(emissions)), 1), 1)
 

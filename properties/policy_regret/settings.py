@@ -17,7 +17,8 @@ from theorycheck.instances.relays import Relay
 
 Variables = dict[str, Any]
 
-GAMES = pomgs("S", ("O_A", "O_B"), ("A", "B"), "H", rewards_on=())
+POMDPS = pomdps("S", "O", "A", "H", rewards_on=(), any_size=True)
+GAMES = pomgs("S", ("O_A", "O_B"), ("A", "B"), "H", rewards_on=(), any_size=True)
 POLICIES = policies("O_A", "A", "H")
 RESPONSES = policies("O_B", "B", "H")
 
@@ -52,8 +53,8 @@ TWO_POMDPS: Variables = {
     "O": tc.Size("S", 3),
     "A": tc.Size(1, 2),
     "H": tc.Size(2, 3),
-    "game": pomdps("S", "O", "A", "H", rewards_on=()),
-    "rival_game": pomdps("S", "O", "A", "H", rewards_on=()),
+    "game": POMDPS,
+    "rival_game": POMDPS,
     "policy": policies("O", "A", "H"),
 }
 

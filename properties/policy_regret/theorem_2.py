@@ -32,10 +32,13 @@ def padded(secret: Sequence[int], H: int) -> tuple[int, ...]:
     tex=r"\forall L \; \exists \pi, \nu, \tau_B: \|g(\cdot|\tau_B,\pi) - g(\cdot|\tau_B,\nu)\|_1"
     r" > L \|S_{\tau_B}(\pi) - S_{\tau_B}(\nu)\|_1",
     uses=["Assumption 1"],
-    cost=100,
+    cost=50,
 )
 @tc.forall(
-    A=tc.Size(2, 3), H=tc.Size(2, 3), plan=tc.Index("A", shape=("H",)), L=tc.Real(1, 1e6, log=True)
+    A=tc.Size(2, 3),
+    H=tc.Size(2, lambda A: 6 - A),
+    plan=tc.Index("A", shape=("H",)),
+    L=tc.Real(1, 1e6, log=True),
 )
 def not_posterior_lipschitz(A: int, H: int, plan: Array, L: Number) -> tc.Relation:
     """The paper's opponent, which has memory 1 and is stationary, is not posterior-Lipschitz for
@@ -58,7 +61,7 @@ def not_posterior_lipschitz(A: int, H: int, plan: Array, L: Number) -> tc.Relati
     "Theorem 2 (part ii)",
     tex=r"\min_h \sigma_{\min}(M_h^{(2)}) \ge 1",
     uses=["Definition 1"],
-    cost=60,
+    cost=30,
 )
 @tc.forall(A=tc.Size(2, 12), H=tc.Size(2, 8))
 def two_step_revealing(A: int, H: int) -> list[tc.Relation]:
@@ -110,7 +113,7 @@ def learners(least_horizon: int, secret_count: Callable[..., int]) -> Variables:
     reading="as printed, for the proof's own family",
     scope="step",
     expect="refuted",
-    cost=20,
+    cost=10,
 )
 @tc.forall(**learners(2, lambda A, H: A ** (H - 2)))
 def lower_bound_construction(A: int, H: int, T: int, guesses: Array) -> tc.Relation:
@@ -129,7 +132,7 @@ def lower_bound_construction(A: int, H: int, T: int, guesses: Array) -> tc.Relat
     scope="step",
     examples=[{"A": 3, "H": 3, "T": 3, "guesses": [0, 1, 2]}],
     expect="refuted",
-    cost=20,
+    cost=10,
 )
 @tc.forall(**learners(3, lambda A, H: A ** (H - 2)))
 def lower_bound_from_three_steps(A: int, H: int, T: int, guesses: Array) -> tc.Relation:
@@ -146,7 +149,7 @@ def lower_bound_from_three_steps(A: int, H: int, T: int, guesses: Array) -> tc.R
     tex=r"\Pr\left[\mathrm{PR}(T) \ge \min\{\lfloor A^{H-2}/2 \rfloor, T\}\right] \ge \tfrac12",
     reading="repaired: the proof's own family, rounding down",
     scope="step",
-    cost=30,
+    cost=15,
 )
 @tc.forall(**learners(2, lambda A, H: A ** (H - 2)))
 def lower_bound_rounded(A: int, H: int, T: int, guesses: Array) -> tc.Relation:
@@ -157,7 +160,7 @@ def lower_bound_rounded(A: int, H: int, T: int, guesses: Array) -> tc.Relation:
 
 
 @paper.claim(
-    PART_3, tex=LOWER_BOUND, reading="as printed, on a family with a longer secret", cost=50
+    PART_3, tex=LOWER_BOUND, reading="as printed, on a family with a longer secret", cost=25
 )
 @tc.forall(**learners(2, lambda A, H: A ** (H - 1)))
 def lower_bound(A: int, H: int, T: int, guesses: Array) -> tc.Relation:
@@ -165,8 +168,8 @@ def lower_bound(A: int, H: int, T: int, guesses: Array) -> tc.Relation:
     least one half.
 
     The theorem asks only that a family exist, and the same game with a secret of $H - 1$ actions
-    serves. The bound stops growing in $T$: it shows an exponential cost, not the linear regret that
-    the text around it claims.
+    serves. The bound stops growing in $T$, so it shows an exponential cost. It does not show that
+    regret cannot be sublinear, which the text before it claims.
     """
     return tc.ge(chance_of_regret(A, H, H - 1, guesses, min(A ** (H - 2), T) / 2), 1 / 2)
 

@@ -18,7 +18,11 @@ def test_constants_and_thresholds():
     assert eluder_count(np.ones((3, 4))) == 1
     assert worst_error_sum(np.ones((3, 4)), 1, 12) == 2
     assert eluder_count(np.eye(3), threshold=1) == eluder_count(np.zeros((2, 2))) == 0
-    assert eluder_count(np.eye(60)) == 60
+
+
+def test_long_sequences_need_no_deep_recursion():
+    assert eluder_count(np.eye(400)) == 400
+    assert worst_error_sum(np.ones((1, 1)), 1500, 2000) == 1501
 
 
 @pytest.mark.parametrize("seed", range(15))

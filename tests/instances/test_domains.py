@@ -3,7 +3,6 @@ import pytest
 from hypothesis import given, settings
 
 import theorycheck as tc
-from theorycheck.claims import strategies
 from theorycheck.games.laws import values
 from theorycheck.instances import domains
 from theorycheck.instances.random_games import random_game
@@ -11,7 +10,7 @@ from theorycheck.instances.random_games import random_game
 
 @settings(max_examples=20, database=None, derandomize=True, deadline=None)
 @given(
-    strategies.instances(
+    tc.strategy(
         n=tc.Size(1, 3),
         steps=tc.Size(1, 2),
         game=domains.pomgs("n", ("n", 2), (2, "n"), "steps", rewards_on=("observation",)),
@@ -51,13 +50,13 @@ def a_step_contracts(chain, other):
     return tc.le(tc.tv(chain.law(1), other @ chain.transitions), tc.tv(chain.initial, other))
 
 
-@paper.claim("False for MDPs", cost=20)
+@paper.claim("False for MDPs", expect="refuted", cost=20)
 @tc.forall(S=tc.Size(1, 3), mdp=domains.mdps("S", 2), policy=tc.Simplex("S", 2))
 def values_are_at_most_one(mdp, policy):
     return tc.le(mdp.values(policy, 0.5), 1)
 
 
-@paper.claim("False for POMDPs", cost=20)
+@paper.claim("False for POMDPs", expect="refuted", cost=20)
 @tc.forall(H=tc.Size(1, 2), game=domains.pomdps(2, 2, 2, "H"), policy=domains.policies(2, 2, "H"))
 def totals_are_at_most_one(game, policy):
     return tc.le(values(game, [policy])[0], 1)

@@ -14,7 +14,7 @@ from theorycheck.instances import locks
 from theorycheck.instances.random_games import random_game, random_policy
 from theorycheck.instances.rare_events import rare_event_pair
 from theorycheck.instances.relays import Relay
-from theorycheck.instances.twins import renamed_twin, twin_pair
+from theorycheck.instances.twins import coin_pair, renamed_twin, twin_pair
 
 
 @pytest.mark.parametrize("alpha", [1e-3, 0.3, 0.99, 1])
@@ -66,6 +66,14 @@ def test_the_smallest_twins_win_as_often_as_asked():
     policy = uniform_policy(2, 1, 2)
     wins = [values(each.game, [policy, each.response])[0] for each in twin_pair(0.5, 0.75)]
     assert wins == [0.5, 0.75]
+
+
+@pytest.mark.parametrize("pair", [twin_pair, coin_pair])
+def test_twins_share_their_law_and_neither_channel(pair):
+    truth, twin = pair()
+    errors = model_errors(twin, truth, uniform_policy(2, 1, 2))
+    assert not errors.prediction.any()
+    assert errors.world.max() >= 1 and errors.adversary.max() >= 1
 
 
 @pytest.mark.parametrize(("lock", "kappa"), [(locks.world_lock, 2), (locks.opponent_lock, 1)])

@@ -4,7 +4,6 @@ errors[model, input] is a nonnegative (squared) error. Floats and exact numbers 
 """
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import count
 
 import numpy as np
@@ -37,40 +36,42 @@ def worst_error_sum(errors: Array, budget: Number, length: int) -> Number:
     """
     table = _distinct(errors)
     visits = count(1)
-
-    @cache
-    def best(past: tuple[int, ...]) -> Number:
-        _visit(visits, table)
-        fitting = table[table[:, list(past)].sum(axis=1) <= budget]
-        if len(past) == length or not fitting.size:
-            return 0
-        gains = fitting.max(axis=0)
-        useful: list[int] = np.flatnonzero(gains > 0).tolist()
-        totals = (gains[x] + best(tuple(sorted((*past, x)))) for x in useful)
-        return max(totals, default=0)
-
-    return best(())
+    # The order of the past inputs does not matter to what can follow, so keep the best total only.
+    totals: dict[tuple[int, ...], Number] = {(): 0}
+    worst = 0
+    for _ in range(length):
+        longer: dict[tuple[int, ...], Number] = {}
+        for past, total in totals.items():
+            _visit(visits, table)
+            gains = table[table[:, list(past)].sum(axis=1) <= budget].max(axis=0, initial=0)
+            useful: list[int] = np.flatnonzero(gains > 0).tolist()
+            for x in useful:
+                inputs = tuple(sorted((*past, x)))
+                longer[inputs] = max(longer.get(inputs, 0), total + gains[x])
+        totals, worst = longer, max([worst, *longer.values()])
+    return worst
 
 
 def _longest(table: Array, level: Number, visits: Iterator[int]) -> int:
     """The longest sequence whose new errors reach `level` while the past totals stay below it."""
     large = table >= level
-
-    @cache
-    def longest(used: frozenset[int]) -> int:
+    longest = 0
+    seen: set[frozenset[int]] = set()
+    # Depth first, over (inputs used, inputs to add, the most that the sequence could then reach).
+    pending: list[tuple[frozenset[int], set[int], int]] = [(frozenset(), set(), len(table))]
+    while pending:
+        before, added, ceiling = pending.pop()
+        if ceiling <= longest or (used := before | added) in seen:
+            continue
         _visit(visits, table)
+        seen.add(used)
+        longest = max(longest, len(used))
         open_errors = large[table[:, sorted(used)].sum(axis=1) < level]
         inputs = np.flatnonzero(open_errors.any(axis=0)).tolist()
         # Each further element uses up its input, and the model that vouched for it.
         ceiling = len(used) + min(len(inputs), open_errors.any(axis=1).sum())
-        found = len(used)
-        for x in inputs:
-            if found == ceiling:
-                break
-            found = max(found, longest(used | {x}))
-        return found
-
-    return longest(frozenset())
+        pending += [(used, {x}, ceiling) for x in inputs]
+    return longest
 
 
 def _distinct(errors: Array) -> Array:

@@ -35,7 +35,7 @@ def mdps(states: Dimension, actions: Dimension) -> tc.Built:
 
 def policies(observations: Dimension, actions: Dimension, horizon: Dimension) -> tc.Built:
     """All history-dependent policies of one player."""
-    rows = _of_sizes(history_count, [observations, actions, horizon])
+    rows = of_sizes(history_count, [observations, actions, horizon])
     return tc.Built(Policy, table=tc.Simplex(rows, observations, actions))
 
 
@@ -47,10 +47,10 @@ def relays(states: Dimension, horizon: Dimension, actions: Dimension = 1) -> tc.
 
     parts = {
         "initial": tc.Simplex(states),
-        "moves": tc.Simplex(_of_sizes(lambda H: H - 1, [horizon]), states, states),
+        "moves": tc.Simplex(of_sizes(lambda H: H - 1, [horizon]), states, states),
         "replies": tc.Simplex(horizon, states, states),
     }
-    return tc.Built(_of_sizes(build, [actions], parts), **parts)
+    return tc.Built(of_sizes(build, [actions], parts), **parts)
 
 
 class Games(tc.Built):
@@ -63,13 +63,15 @@ class Games(tc.Built):
         actions: Sequence[Dimension],
         horizon: Dimension,
         rewards_on: Collection[str],
+        any_size: bool,
     ) -> None:
         n = len(actions)
         if n == 0 or len(observations) != n:
             raise InputError("a game needs one size of observations and one of actions a player")
         #: In the order (S, H, O_1, ..., O_n, A_1, ..., A_n).
         self.dimensions = (states, horizon, *observations, *actions)
-        joint = _of_sizes(lambda *counts: prod(counts), observations)
+        self.rewards_on, self.any_size = rewards_on, any_size
+        joint = of_sizes(lambda *counts: prod(counts), observations)
         parts: dict[str, Any] = {
             "initial": tc.Simplex(states),
             "joint_emissions": tc.Simplex(horizon, states, joint),
@@ -81,7 +83,7 @@ class Games(tc.Built):
                 raise InputError(f"rewards can depend on {list(axes)}, not on {sorted(unknown)}")
             kept = [size if kind in rewards_on else 1 for kind in axes for size in axes[kind]]
             parts["rewards"] = tc.Real(0, 1, shape=(n, horizon, *kept))
-        super().__init__(_of_sizes(_build_game, observations, parts), **parts)
+        super().__init__(of_sizes(_build_game, observations, parts), **parts)
 
     def sizes_of(self, game: POMG) -> dict[str, int] | None:
         """The values that a game gives to the named sizes, or None if it has another form."""
@@ -101,13 +103,17 @@ def pomgs(
     horizon: Dimension,
     *,
     rewards_on: Collection[str] = ("state", "action"),
+    any_size: bool = False,
 ) -> Games:
     """Games with one entry of `observations` and of `actions` for each player.
 
     Rewards lie in [0, 1] and depend on the step and on `rewards_on`, any of "state", "observation"
     and "action". With none of them they are 0, which spares the search those dimensions.
+
+    `any_size` says that the upper bounds of the sizes only limit the search. Without it, a
+    violation on a larger game from `check --game` is only suspicious.
     """
-    return Games(states, observations, actions, horizon, rewards_on)
+    return Games(states, observations, actions, horizon, rewards_on, any_size)
 
 
 def pomdps(
@@ -117,9 +123,10 @@ def pomdps(
     horizon: Dimension,
     *,
     rewards_on: Collection[str] = ("state", "action"),
+    any_size: bool = False,
 ) -> Games:
     """Games of one player."""
-    return Games(states, [observations], [actions], horizon, rewards_on)
+    return Games(states, [observations], [actions], horizon, rewards_on, any_size)
 
 
 def _build_game(
@@ -139,7 +146,7 @@ def _resolve(dimension: Dimension, sizes: dict[str, int]) -> int:
     return sizes[dimension] if isinstance(dimension, str) else dimension
 
 
-def _of_sizes(
+def of_sizes(
     function: Callable[..., Any], dimensions: Sequence[Dimension], parts: Collection[str] = ()
 ) -> Callable[..., Any]:
     """`function(*dimensions, **parts)` as a function of the names that the user gave the sizes."""

@@ -50,8 +50,9 @@ def twin_pair(win: Number = 1, twin_win: Number | None = None) -> tuple[Relay, R
 
 
 def coin_pair() -> tuple[Relay, Relay]:
-    """(truth, twin): a coin decides the game, tossed by the world in one and by the opponent in the
-    other. No renaming of actions turns one into the other.
+    """(truth, twin): twins that no renaming of actions turns into each other.
+
+    A coin decides the game. The true world tosses it; in the twin the opponent does.
     """
     start, first = point_masses(0, 2), point_masses([0, 0], 2)
     coin = np.full((2, 2), frac(1, 2))
