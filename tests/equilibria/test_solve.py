@@ -7,7 +7,7 @@ import pytest
 from scipy.optimize import linprog
 
 from benchmarks.stage_kinds import KINDS, errors, games_of
-from theorycheck.arithmetic import exact, exact_mode, to_float
+from theorycheck.arithmetic import exact, exact_mode, sqrt, to_float
 from theorycheck.equilibria import CONCEPTS, SolverError, expected_payoffs, solve, stage, stage_gaps
 from theorycheck.equilibria.deviations import deviation_gains
 from theorycheck.errors import InputError
@@ -119,6 +119,12 @@ def test_exact_payoffs_give_exact_equilibria(concept):
         assert (joints.sum(axis=(1, 2)) == 1).all()
     assert errors(payoffs, to_float(joints), concept).max() < 1e-15
     assert solve(CHICKEN.astype(object), "ce")[0, 0, 1] == Fraction(1, 4)
+
+
+def test_a_lone_player_chooses_among_balls():
+    with exact_mode():
+        payoffs = sqrt(exact([[[[2], [5], [3]], [[7], [2], [3]]]]))
+        assert solve(payoffs, "ce").tolist() == [[[0], [1], [0]]]
 
 
 def fail_everything(games, concept):

@@ -3,14 +3,11 @@
 from functools import cache
 from itertools import permutations
 from math import prod
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from theorycheck.arithmetic import Array
 from theorycheck.errors import InputError
-
-Array = NDArray[Any]
 
 CONCEPTS = ("ne", "ce", "cce")
 

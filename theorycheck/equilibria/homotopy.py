@@ -12,7 +12,7 @@ it is followed by arc length.
 
 import numpy as np
 
-from theorycheck.equilibria.deviations import Array
+from theorycheck.arithmetic import Array
 from theorycheck.equilibria.kernels import accept, compiled, fill_regrets
 
 #: As `kernels.TOLERANCE`. It is looser because these equilibria can be irrational and singular.

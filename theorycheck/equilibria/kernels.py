@@ -9,7 +9,7 @@ import numpy as np
 from numba import njit
 from quantecon.optimize import PivOptions, lcp_lemke, minmax, solve_tableau
 
-from theorycheck.equilibria.deviations import Array
+from theorycheck.arithmetic import Array
 
 #: The gain that an answer may leave to a deviator, as a share of that player's largest regret.
 TOLERANCE = 1e-12

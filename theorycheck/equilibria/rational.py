@@ -5,7 +5,8 @@ This is slow, but it ends with an exact answer however degenerate the game is.
 
 import numpy as np
 
-from theorycheck.equilibria.deviations import Array, deviation_gains
+from theorycheck.arithmetic import Array
+from theorycheck.equilibria.deviations import deviation_gains
 
 
 def regrets(payoffs: Array) -> Array:

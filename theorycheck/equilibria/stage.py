@@ -7,9 +7,9 @@ from math import prod
 import numpy as np
 from numpy.typing import ArrayLike
 
+from theorycheck.arithmetic import Array, exact
 from theorycheck.equilibria import rational
 from theorycheck.equilibria.deviations import (
-    Array,
     deviation_count,
     deviation_gains,
     deviation_table,
@@ -37,6 +37,8 @@ def solve(payoffs: ArrayLike, concept: str = "ne") -> Array:
     require_concept(concept)
     games = _as_games(payoffs)
     actions = games.shape[2:]
+    if max(actions) == prod(actions):
+        return _lone_choice(games)
     if concept != "ne":
         rows = deviation_count(actions, concept)
         if rows * (rows + prod(actions)) > MAX_TABLEAU:
@@ -45,11 +47,8 @@ def solve(payoffs: ArrayLike, concept: str = "ne") -> Array:
                 f"than {MAX_TABLEAU:,} entries, which is the limit"
             )
     if games.dtype == object:
-        exact = [_solve_exactly(game, concept) for game in games]
-        return np.array(exact, dtype=object).reshape(len(games), *actions)
-
-    if max(actions) == prod(actions):
-        return _lone_choice(games)
+        answers = [_solve_exactly(game, concept) for game in games]
+        return np.array(answers, dtype=object).reshape(len(games), *actions)
 
     joints, solved = _solve_compiled(games, concept)
     for index in np.flatnonzero(~solved):
@@ -88,9 +87,15 @@ def _lone_choice(games: Array) -> Array:
     actions = games.shape[2:]
     flat = games.reshape(*games.shape[:2], prod(actions))
     own = flat[:, np.argmax(actions)]
-    welfare = np.where(own == own.max(axis=1, keepdims=True), flat.sum(axis=1), -np.inf)
-    chosen = np.arange(prod(actions)) == welfare.argmax(axis=1)[:, None]
-    return np.asarray(chosen, dtype=float).reshape(len(games), *actions)
+    totals = flat.sum(axis=1)
+    if games.dtype == object:
+        # An entry is never compared with itself, which a ball could not decide.
+        ranked = [list(zip(*game, strict=True)) for game in zip(own, totals, strict=True)]
+        best = np.array([max(range(prod(actions)), key=game.__getitem__) for game in ranked])
+    else:
+        best = np.where(own == own.max(axis=1, keepdims=True), totals, -np.inf).argmax(axis=1)
+    chosen = (np.arange(prod(actions)) == best[:, None]).astype(int).reshape(len(games), *actions)
+    return np.asarray(exact(chosen) if games.dtype == object else chosen.astype(float))
 
 
 def _solve_compiled(games: Array, concept: str) -> tuple[Array, Array]:
