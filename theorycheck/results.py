@@ -243,6 +243,7 @@ class Origin(Struct, kw_only=True):
     data_hash: str = ""
     game: str | None = None
     horizon: int | None = None
+    options: dict[str, str] = {}
 
 
 class Results(Struct, kw_only=True):
@@ -270,6 +271,8 @@ class Results(Struct, kw_only=True):
     #: With `check --game`: a bundled game's name, or "game/NAME", the copy beside the results.
     game: str | None = None
     horizon: int | None = None
+    #: The paper's own options, as given with `check --set`.
+    options: dict[str, str] = {}
     #: The names of the claims and studies that have no result yet.
     not_run: list[str] = []
     #: Results kept from an earlier run that differs from the one described here, by name.

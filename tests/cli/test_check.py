@@ -107,3 +107,45 @@ def test_help_lists_every_command_without_importing_any():
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_listed_command_exists(name):
     assert CliRunner().invoke(main, [name, "--help"]).exit_code == 0
+
+
+WITH_OPTIONS = """
+import theorycheck as tc
+from theorycheck.declarations import needs, option
+
+paper = tc.Paper("Options")
+BOUND = option("bound", 1)
+
+
+@paper.claim("Lemma 1")
+def small():
+    return tc.le(2, BOUND)
+
+
+@paper.study("Figure 1")
+@needs("no_such_module", extra="neural")
+def trained(effort): ...
+"""
+
+
+def test_a_papers_option_reaches_it_and_is_recorded():
+    arguments = ["notes.py", "--no-report", "-k", "small"]
+    assert "refuted (exact)" in check(WITH_OPTIONS, *arguments).stdout
+    assert check(WITH_OPTIONS, *arguments, "--set", "bound=3").exit_code == 0
+    assert json.loads(Path("reports/notes/results.json").read_text())["options"] == {"bound": "3"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "pip install 'theorycheck[neural]'"),
+        (["--set", "bond=3"], "no such option; it has bound"),
+        (["--set", "bound=-3"], "positive integer"),
+        (["--set", "bound"], "NAME=VALUE"),
+    ],
+)
+def test_a_missing_extra_or_a_bad_option_is_refused_before_any_work(arguments, message):
+    result = check(WITH_OPTIONS, "notes.py", *arguments)
+    assert result.exit_code == 2
+    assert message in result.stderr
+    assert not Path("reports").exists()

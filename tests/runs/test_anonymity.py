@@ -34,7 +34,7 @@ def test_paths_become_relative(text, expected):
         r"\begin{aligned} a \\b\le c \\\frac{1}{2} \end{aligned}",
         r"f:\mathcal{S}\to\mathbb{R}, P:\Omega \to [0,1]",
         'text.split("/")',
-        "x // 2, y /= 3",
+        "x // 2, y /= 3, (x - mean) /var",
         "https://example.org/home/page",
     ],
 )

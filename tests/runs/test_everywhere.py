@@ -8,8 +8,8 @@ import sys
 import msgspec
 import psutil
 import pytest
-from theorycheck.claims.loading import load_paper
 
+from theorycheck.claims.loading import load_paper
 from theorycheck.errors import InputError
 from theorycheck.runs import cluster
 from theorycheck.runs.studies import run_study

@@ -1,6 +1,7 @@
 """What `check` shows while it runs, on stderr, and its table of verdicts, on stdout."""
 
 import sys
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ from theorycheck.runs.comparison import verdict_text
 from theorycheck.runs.messages import Result
 
 ORDER = [*WORST_FIRST, "inconsistent", "no power", "consistent"]
+#: After this many seconds without a line, a finished chunk is worth one.
+LONG_SILENCE = 10.0
 
 
 def outcome_of(result: Result) -> str:
@@ -34,10 +37,10 @@ def progress_display(title: str, total: int, reused: int) -> Iterator[Callable[[
     """A line for each result as it arrives and, on a terminal, a bar below them."""
     stored = f", {reused} reused from an earlier run (--fresh redoes them)" if reused else ""
     say(f"{title}: {total} to check{stored}")
-    count, had_workers = reused, True
+    count, had_workers, last_line = reused, True, time.monotonic()
 
     def show(progress: Progress) -> None:
-        nonlocal count, had_workers
+        nonlocal count, had_workers, last_line
         if had_workers and not progress.workers:
             write("The cluster has no workers. Waiting for one; `dask worker ADDRESS` starts one.")
         had_workers = progress.workers > 0
@@ -45,6 +48,11 @@ def progress_display(title: str, total: int, reused: int) -> Iterator[Callable[[
             count += 1
             what = one_line(f"{result.label}, {result.name}")
             write(f"[{count}/{total}] {what}: {coloured(verdict_text(result))}")
+            last_line = time.monotonic()
+        for name, done, needed in progress.advanced:
+            if done > 0 and time.monotonic() > last_line + LONG_SILENCE:
+                write(one_line(f"{name}: part {done} of {needed}"))
+                last_line = time.monotonic()
         advance(progress.done)
 
     with _bar(total) as (write, advance):

@@ -38,6 +38,12 @@ class Amount(click.FloatRange):
         return number
 
 
+def _pairs(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in pair for pair in given):
+        raise click.BadParameter("write it as NAME=VALUE")
+    return dict(pair.partition("=")[::2] for pair in given)
+
+
 @click.command("check", context_settings={"show_default": True})
 @click.argument("papers", nargs=-1, metavar="[PAPER]...")
 @click.option("-k", "keyword", metavar="TEXT", help="Only claims with TEXT in their name or label.")
@@ -58,6 +64,14 @@ class Amount(click.FloatRange):
 @click.option("--search-only", is_flag=True, help="Ignore the claims' examples and families.")
 @click.option("--game", metavar="FILE", help="Run the claims about games on this game.")
 @click.option("--horizon", type=click.IntRange(1), metavar="H", help="The horizon for --game.")
+@click.option(
+    "--set",
+    "paper_options",
+    multiple=True,
+    callback=_pairs,
+    metavar="NAME=VALUE",
+    help="One of the paper's own options. May be repeated.",
+)
 @click.option(
     "--jobs",
     type=click.IntRange(1, 1024),

@@ -15,7 +15,7 @@ from theorycheck.runs.provenance import LIBRARY
 COMMON_NAMES = {"", "root", "user", "admin", "localhost"}
 
 #: Fields of a result that hold what some code said when it failed.
-MESSAGE_FIELDS = {"traceback", "error", "no_script"}
+MESSAGE_FIELDS = {"traceback", "error", "no_script", "no_exact_run"}
 
 
 def _path_pattern(start: str) -> re.Pattern[str]:
@@ -38,7 +38,7 @@ def anonymous_data(value: Any, folders: Iterable[Path] = ()) -> Any:
         return [anonymous_data(item, folders) for item in value]
     if not isinstance(value, dict):
         return value
-    failed = value.get("verdict") in ("error", "suspicious")
+    failed = value.get("verdict") in ("error", "suspicious") or value.get("no_exact_run")
     cleaned = {}
     for key, item in value.items():
         is_message = key in MESSAGE_FIELDS or (failed and key == "reason")
@@ -78,8 +78,8 @@ def without_paths(text: str, folders: Iterable[Path] = ()) -> str:
 def _last_name(match: re.Match[str]) -> str:
     path = match.group()
     names = [name for name in re.split(r"[\\/]", path) if name]
-    surely_a_path = not path.startswith("/") or (match["quoted"] and len(names) > 1)
-    if not names or not (surely_a_path or _is_top_folder(names[0])):
+    surely_a_path = match["quoted"] or not path.startswith("/")
+    if len(names) < 2 or not (surely_a_path or _is_top_folder(names[0])):
         return path  # Mathematics, such as |x| /n/2.
     if Path(path) == Path("~").expanduser() or names[-2:-1] in (["home"], ["Users"]):
         return "~"

@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Callable, Generator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +39,8 @@ class Options:
     search_only: bool = False
     game: str | None = None
     horizon: int | None = None
+    #: From `--set`.
+    paper_options: dict[str, str] = field(default_factory=dict)
     jobs: int = 1
     time_limit: float | None = None
     #: In GB.
@@ -61,6 +63,8 @@ class Progress:
     #: How many claims and studies are done, counting the finished part of those under way.
     done: float
     workers: int
+    #: Name, chunks done and their total, for the unfinished work that has just advanced.
+    advanced: list[tuple[str, int, int]]
 
 
 class Audit:
@@ -81,6 +85,7 @@ class Audit:
             paper=paper,
             game=options.game,
             horizon=options.horizon,
+            options=options.paper_options,
             effort=options.effort,
             seed=options.seed,
             search_only=options.search_only,
@@ -116,6 +121,11 @@ class Audit:
         reply.header.versions = installed
         reply.header.selection = self.options.only or self.options.keyword
         self.outline = reply
+        for item in self.selected:
+            if extra := item.missing_extra:
+                raise InputError(
+                    f"{item.blank.name} needs the {extra} extra: pip install 'theorycheck[{extra}]'"
+                )
         self._assignment = msgspec.structs.replace(self._assignment, snapshot=reply.snapshot)
 
     def resume(self, warn: Callable[[str], None]) -> None:
@@ -141,17 +151,18 @@ class Audit:
         unpublished, next_publication = False, 0.0
         try:
             with closing(pool):
-                for ended in run_jobs(jobs, self._assignment, pool):
-                    results = [job.result for job in ended if job.result is not None]
+                for changed in run_jobs(jobs, self._assignment, pool):
+                    results = [job.result for job in changed if job.result is not None]
                     self.finished |= {result.name: result for result in results}
-                    self.bad_inputs += [job.bad_input for job in ended if job.bad_input]
+                    self.bad_inputs += [job.bad_input for job in changed if job.bad_input]
                     unpublished = unpublished or bool(results)
                     if unpublished and (start := time.monotonic()) >= next_publication:
                         self._store.publish(self.finished)
                         next_publication = start + (time.monotonic() - start) / PUBLISHING_SHARE
                         unpublished = False
                     done = reused + sum(job.fraction_done for job in jobs)
-                    yield Progress(results, done, pool.size())
+                    advanced = [(job.blank.name, *job.chunks) for job in changed if not job.result]
+                    yield Progress(results, done, pool.size(), advanced)
             unpublished = True
         finally:
             if unpublished:

@@ -32,7 +32,8 @@ def connect(address: str) -> Any:
             "--scheduler needs the cluster extra: pip install 'theorycheck[cluster]'"
         ) from None
     # Every failure that matters gets a message of ours; dask would add tracebacks.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+    for logger in ("distributed", "distributed.client"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL + 1)
     client: Any = distributed.Client
     try:
         return client(address, timeout=CONNECT_LIMIT, set_as_default=False)

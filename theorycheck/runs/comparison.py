@@ -84,6 +84,7 @@ def _settings(results: Results) -> dict[str, object]:
         "search only": results.search_only,
         "game": results.game,
         "horizon": results.horizon,
+        **results.options,
         **results.versions,
     }
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from theorycheck.claims.loading import load_paper
 from theorycheck.claims.paper import Paper
+from theorycheck.declarations import require_options_declared, set_options
 from theorycheck.errors import InputError
 from theorycheck.runs.messages import Assignment, Snapshot
 from theorycheck.runs.provenance import unchanged
@@ -36,8 +37,10 @@ class Importer:
     def load(self, assignment: Assignment) -> Paper:
         # A paper may draw its constants from the global generators as it is imported.
         seed_global_generators(0)
+        set_options(assignment.options)
         if assignment.snapshot is None:
             paper = load_paper(assignment.paper)
+            require_options_declared(paper.name)
         else:
             paper = self._load_snapshot(assignment, assignment.snapshot)
         if assignment.game is None:

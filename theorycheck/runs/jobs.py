@@ -33,10 +33,17 @@ class Job:
             self._resume(item.chunk_count)
 
     @property
+    def chunks(self) -> tuple[int, int]:
+        """How many are done, and of how many."""
+        needed = self._needed or 0
+        return min(len(self._chunks), needed), needed
+
+    @property
     def fraction_done(self) -> float:
         if self.result is not None:
             return 1.0
-        return min(1.0, len(self._chunks) / self._needed) if self._needed else 0.0
+        done, needed = self.chunks
+        return done / max(needed, 1)
 
     @property
     def may_end_early(self) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from theorycheck.results import ClaimResult, Effort, Results, StudyResult
 
@@ -31,6 +31,7 @@ class Assignment(Struct, kw_only=True):
     paper: str
     game: str | None = None
     horizon: int | None = None
+    options: dict[str, str] = field(default_factory=dict)
     effort: Effort = "standard"
     seed: int = 0
     search_only: bool = False
@@ -67,7 +68,7 @@ class Output(Struct, kw_only=True):
     #: False after an error, which may lie with the machine rather than with the claim.
     reusable: bool = True
     #: File to its hash, for the files beside the paper that the step read.
-    inputs: dict[str, str] = {}
+    inputs: dict[str, str] = field(default_factory=dict)
     seconds: float = 0.0
 
 
@@ -86,6 +87,8 @@ class Item(Struct, kw_only=True):
     blank: Result
     #: None for a study, which has to be planned first.
     chunk_count: int | None
+    #: An extra of theorycheck that it needs, and that is not installed.
+    missing_extra: str | None = None
 
 
 class Outline(Struct, kw_only=True):

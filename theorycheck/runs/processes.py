@@ -33,6 +33,9 @@ WORKER_ENVIRONMENT = {
     "MKL_NUM_THREADS": "1",
     "VECLIB_MAXIMUM_THREADS": "1",
     "NUMBA_NUM_THREADS": "1",
+    "PJRT_NPROC": "1",
+    # JAX would take most of a GPU's memory for the first worker.
+    "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
     "PYTHONHASHSEED": "0",
 }
 START_LIMIT = 300.0

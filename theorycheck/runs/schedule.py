@@ -49,7 +49,7 @@ class LocalPool:
 
 
 def run_jobs(jobs: list[Job], assignment: Assignment, pool: Pool) -> Iterator[list[Job]]:
-    """Run the jobs. Every tick or sooner, yield those that have finished since the last yield."""
+    """Run the jobs. Every tick or sooner, yield those that have advanced or finished."""
     waiting = list(jobs)
     running: dict[Future[Reply], tuple[Job, Task]] = {}
     while waiting:
@@ -58,14 +58,15 @@ def run_jobs(jobs: list[Job], assignment: Assignment, pool: Pool) -> Iterator[li
         # A future that never finishes makes this a pause even when a cluster has no workers.
         idle: Future[Reply] = Future()
         done, _ = wait([*running, idle], timeout=TICK, return_when=FIRST_COMPLETED)
+        answered = {running[future][0] for future in done}
         for future in done:
             job, task = running.pop(future)
             reply = pool.reply(future)
             assert not isinstance(reply, Outline)
             job.receive(task, reply)
-        finished = [job for job in waiting if job.result is not None]
+        changed = [job for job in waiting if job in answered or job.result is not None]
         waiting = [job for job in waiting if job.result is None]
-        yield finished
+        yield changed
 
 
 def _choose(jobs: list[Job]) -> tuple[Job, Task] | None:

@@ -13,8 +13,9 @@ import msgspec
 from theorycheck.checking import Settings, blank_result, check_chunk, chunk_count, merge_chunks
 from theorycheck.claims.loading import BUNDLED
 from theorycheck.claims.paper import Claim, Paper, Study
+from theorycheck.declarations import missing_extra
 from theorycheck.errors import InputError
-from theorycheck.results import ClaimResult, Results
+from theorycheck.results import ClaimResult, Results, Verdict
 from theorycheck.runs import studies
 from theorycheck.runs.anonymity import anonymous_data, anonymous_message
 from theorycheck.runs.importing import Importer, process_state_restored, seed_global_generators
@@ -70,7 +71,10 @@ class Performer:
         if task.step == "merge":
             announce(WORKING)
             chunks = [msgspec.json.decode(chunk, type=ClaimResult) for chunk in task.chunks]
-            return self._output(merge_chunks(chunks))
+            result = merge_chunks(chunks)
+            if self._assignment.game is not None:
+                result.expect = _expected_on_one_game(result)
+            return self._output(result)
 
         announce(IMPORTING)
         self._watch.reset()
@@ -80,7 +84,8 @@ class Performer:
         if task.step == "outline":
             return self._outline(paper, home)
 
-        item = next(item for item in (*paper.claims, *paper.studies) if item.name == task.name)
+        items: list[Claim | Study] = [*paper.claims, *paper.studies]
+        item = next(item for item in items if item.name == task.name)
         if isinstance(item, Claim) and item.space.variables:
             # The search would import these itself, out of the time of whichever claim is first.
             announce(STARTING)
@@ -134,6 +139,7 @@ class Performer:
             data_hash=digest(data) if data else "",
             game=game,
             horizon=self._assignment.horizon,
+            options=self._assignment.options,
             claims=[],
             studies=[],
             notes=list(paper.notes),
@@ -146,7 +152,11 @@ class Performer:
             for claim in paper.claims
         ]
         items += [
-            Item(blank=self._storable(studies.blank_study(study)), chunk_count=None)
+            Item(
+                blank=self._storable(studies.blank_study(study)),
+                chunk_count=None,
+                missing_extra=missing_extra(study.function),
+            )
             for study in paper.studies
         ]
         # The tasks that follow in this worker run on the snapshot, as those in the others do.
@@ -168,3 +178,11 @@ class Performer:
 
     def _anonymous(self, message: str) -> str:
         return anonymous_message(message, self._folders)
+
+
+def _expected_on_one_game(result: ClaimResult) -> Verdict:
+    """`expect` is about all games. One game need not show a flaw, or meet the hypotheses."""
+    violations = ("refuted", "suspicious")
+    if result.verdict in violations and result.expect not in violations:
+        return result.expect
+    return result.expect if result.verdict == "error" else result.verdict

@@ -73,7 +73,8 @@ class Store:
         carried_over = {}
         # A verdict on one game says nothing about another, or about all games.
         if earlier is not None and _game_of(earlier) == _game_of(self._header):
-            found = {result.name: result for result in (*earlier.claims, *earlier.studies)}
+            results: list[Result] = [*earlier.claims, *earlier.studies]
+            found = {result.name: result for result in results}
             for name in self._names:
                 origin = earlier.carried_over.get(name) or origin_of(earlier)
                 if name in found and name not in finished and origin != self._origin:
