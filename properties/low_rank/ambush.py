@@ -1,0 +1,113 @@
+"""Lemmas 19 and 38 as printed: pessimism fails when a wrong model becomes the likeliest late.
+
+That model sends an action that was never tried to a feature that the data cover well. The policy
+switches to that action, and the bonus is too small to warn of it.
+"""
+
+from dataclasses import replace
+from functools import cache
+from math import comb
+
+import numpy as np
+
+import theorycheck as tc
+from theorycheck.arithmetic import Number
+from theorycheck.games.windows import values
+from theorycheck.instances.planted import RARE, ambush
+from theorycheck.learners.ovi import OVI, Data
+
+from . import paper
+from .guarantees import BY_LLVR, PESSIMISM, ValueLemma, sizes_of
+from .trap import PADDED_RANK
+
+VISITS = 20_000
+
+THE_GAME = """The game has two steps and two equally likely contexts, of which only the first leads
+to a state that pays 1. Action 0 pays 1/4 in both. Any outcome is replaced by a rare one with
+probability 1/(8k). A wrong model doubles that, and says that action 1 leads from the second context
+to the paying state. Until the rare outcome is seen, the truth is the likelier model and gives both
+actions one feature, so action 0 is played; the check confirms both facts exactly. It takes the runs
+that start with action 0, visit each context k times, and then see the rare outcome in the first."""
+
+
+def ambushed(
+    lemma: ValueLemma, k: int, delta: Number, even_split: Number, rank: int = 2
+) -> tuple[Number, Number, Number]:
+    """The true, learned and pessimistic values of the policy after 2k + 1 episodes.
+
+    `even_split` is at most the chance that 2k episodes visit each context k times.
+    """
+    rare = 1 / (8 * k)
+    planted = ambush(rare)
+    game, learner = planted.game, lemma.method.learner(planted.models)
+    # The first, uniform, action is 0. Then come 2k ordinary outcomes, by the union bound, and then
+    # context 0 with the rare one.
+    probability = (1 / 2) * even_split * (1 - 2 * k * rare) * (1 / 2) * rare
+    tc.assume(tc.gt(probability, delta))
+
+    true_law, wrong_law = planted.models[0].law[:, :, 0, :RARE].sum(axis=-1)
+    true_features = planted.models[0].features[0]
+    tc.assume([tc.gt(true_law, wrong_law), tc.eq(true_features[:, 0], true_features[:, 1])])
+
+    counts = [np.array([[[0, k, 1], [0, 0, 0]], [[k, 0, 0], [0, 0, 0]]])]
+    sizes = replace(sizes_of(game, planted.models, 2 * k + 1, delta), d=rank)
+    agent = OVI(game, learner, lemma.printed, sizes, uniform_steps=0)
+    plan = agent.plan_with(learner.fit(counts), Data(counts, counts), 2 * k + 1)
+    learned = values(plan.estimate.model, plan.policy)[0]
+    return values(game, plan.policy)[0], learned, plan.lower[0]
+
+
+@cache
+def central_binomial(k: int) -> int:
+    return comb(2 * k, k)
+
+
+def add_lemma(lemma: ValueLemma) -> None:
+    rank = 2 if lemma.method is BY_LLVR else PADDED_RANK
+
+    def bonus_covers_the_excess(k: int) -> tc.Relation:
+        true, learned, lower = ambushed(lemma, k, 1 / (200 * k**2), 1 / (2 * k + 1), rank)
+        return tc.lesssim(learned - true, learned - lower)
+
+    bonus_covers_the_excess.__doc__ = (
+        f"For some constants in alpha and lambda, with probability $1 - \\delta$, {lemma.says} in "
+        f"every episode.\n\n{THE_GAME}\n\nHere $\\delta = 1/(200 k^2)$. The left side is what the "
+        "bonus would have to take from the learned value, and the right side is what it takes with "
+        f"unit constants. {lemma.method.setting}"
+    )
+    paper.claim(
+        lemma.label,
+        tex=lemma.tex,
+        uses=lemma.uses,
+        family=lambda k: {"k": k},
+        argued="2k episodes split evenly between the two contexts with probability at least "
+        "1/(2k + 1), because that is the likeliest of the 2k + 1 splits",
+        expect="suspicious",
+        name=f"lemma_{lemma.number}",
+        cost=100,
+    )(tc.forall(k=tc.Size(1, 10**9))(bonus_covers_the_excess))
+
+    def pessimistic_value_is_lower(delta: Number) -> tc.Relation:
+        even_split = central_binomial(VISITS) / 4**VISITS
+        true, _, lower = ambushed(lemma, VISITS, delta, even_split)
+        return tc.le(lower, true)
+
+    pessimistic_value_is_lower.__doc__ = (
+        f"With all constants in alpha and lambda equal to 1, with probability $1 - \\delta$, "
+        f"{lemma.says} in every episode.\n\n{THE_GAME}\n\nHere k is {VISITS:,}, the rank is 2, and "
+        f"the probability of the even split is computed exactly. {lemma.method.setting}"
+    )
+    paper.claim(
+        lemma.label,
+        tex=lemma.tex,
+        reading="as printed, with unit constants",
+        uses=lemma.uses,
+        examples=[{"delta": 1e-9}],
+        expect="refuted",
+        name=f"lemma_{lemma.number}_unit_constants",
+        cost=100,
+    )(tc.forall(delta=tc.Real(1e-12, 0.1, log=True))(pessimistic_value_is_lower))
+
+
+for pessimism in PESSIMISM:
+    add_lemma(pessimism)

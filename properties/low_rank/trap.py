@@ -1,0 +1,142 @@
+"""Algorithm 1 as printed, on TRAP: it never takes the uniform actions that its proofs rely on.
+
+One unlucky first episode makes a wrong model the likeliest. That model gives both actions the same
+feature, so no bonus tells them apart, and the action that would refute it is never tried again.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+import theorycheck as tc
+from theorycheck.arithmetic import Number
+from theorycheck.games.windows import gaps, values
+from theorycheck.instances.planted import BAD, trap
+from theorycheck.learners.ovi import OVI, Data, Plan, Round, Rule
+
+from . import paper
+from .guarantees import (
+    BY_LLVR,
+    GUARANTEES,
+    OPTIMISM,
+    POLYNOMIAL,
+    Guarantee,
+    Method,
+    ValueLemma,
+    deviation_values,
+    sizes_of,
+)
+
+#: Zeros pad the two features to this rank. TRAP then meets Definition 4 even with its norm bound
+#: summed over all histories, and Assumption 1.
+PADDED_RANK = 32
+
+TRAPS = tc.forall(
+    bait=tc.Real(0, 1, open=True),
+    chance=tc.Real(0, 1, open=True),
+    delta=tc.Real(0.01, 0.25),
+    N=tc.Size(2, 10**6),
+)
+
+THE_GAME = """The game has two steps and one player, so NE, CE and CCE agree. Action 0 pays `bait`.
+Action 1 pays nothing, and leads with probability `chance` to a state that pays 1. The class holds
+the truth and a model in which that state cannot be reached. The check takes the runs whose first
+episode tries action 1 in vain, and requires them to be likelier than delta. It confirms, exactly,
+the three facts that keep such a run on action 0 for every n, alpha and lambda: the first episode
+favours the wrong model, episodes of action 0 favour neither, and the wrong model gives both actions
+one feature. It then runs the algorithm on the data of N episodes."""
+
+
+def along_n(k: int) -> dict[str, Number]:
+    return {"bait": 1 / 4, "chance": 1 / 2, "delta": 1 / 10, "N": 2 * k}
+
+
+def trapped(
+    method: Method, rule: Rule, oracle: bool, bait: Number, chance: Number, delta: Number, N: int
+) -> tuple[OVI, Plan]:
+    """The agent, and its plan after N episodes of which the first was unlucky."""
+    planted = trap(bait, chance)
+    game, learner = planted.game, method.learner(planted.models)
+    unlucky = game.law[0][0, 1, BAD] / 2
+    tc.assume(tc.gt(unlucky, delta))
+
+    true_loss, wrong_loss = learner.losses[0][:, 0, :, BAD]
+    wrong_features = planted.models[0].features[1, 0]
+    tc.assume(tc.lt(wrong_loss[1], true_loss[1]))
+    tc.assume([tc.eq(game.law[0][0, 0, BAD], 1), tc.eq(wrong_loss[0], true_loss[0])])
+    tc.assume(tc.eq(wrong_features[0], wrong_features[1]))
+
+    sizes = sizes_of(game, planted.models, N, delta)
+    if method is not BY_LLVR:
+        sizes = replace(sizes, d=PADDED_RANK)
+    agent = OVI(game, learner, rule, sizes, oracle=oracle, uniform_steps=0)
+    counts = [np.array([[[N - 1, 0], [1, 0]]])]
+    plan = agent.plan_with(learner.fit(counts), Data(counts, counts), N)
+    tc.assume(tc.eq(plan.policy[0][0, 0], 1))
+    tc.record(probability_of_these_runs=unlucky)
+    return agent, plan
+
+
+def add_guarantee(theorem: Guarantee, reading: str = "as printed", name: str = "") -> None:
+    any_power = theorem.episodes_tex == POLYNOMIAL
+
+    def gap_falls_with_n(bait: Number, chance: Number, delta: Number, N: int) -> tc.Relation:
+        method = theorem.method
+        agent, plan = trapped(method, method.printed, theorem.oracle, bait, chance, delta, N)
+        gap = gaps(agent.game, agent.output(Round(N, plan, plan))).max()
+        rate = 1 / tc.log(N) if any_power else N**-0.25
+        return tc.lesssim(gap, rate, depends_on="delta")
+
+    weaker = (
+        "$1 / \\log N$, which falls more slowly than every power of N"
+        if any_power
+        else "$N^{-1/4}$, which falls more slowly than $N^{-1/2}$ times any power of $\\log N$"
+    )
+    gap_falls_with_n.__doc__ = (
+        f"With probability $1 - \\delta$, the {theorem.variant} algorithm returns a policy whose "
+        f"gap falls to 0 as the number of episodes N grows, at the stated rate.\n\n{THE_GAME}\n\n"
+        f"All sizes but N are fixed, and the right side is only {weaker}. {theorem.method.setting}"
+    )
+    paper.claim(
+        theorem.label,
+        tex=rf"{theorem.episodes_tex} \implies \mathrm{{gap}}(\hat\pi) \le \varepsilon",
+        uses=theorem.uses,
+        family=along_n,
+        expect="refuted",
+        reading=reading,
+        name=name or theorem.name,
+        cost=40,
+    )(TRAPS(gap_falls_with_n))
+
+
+def add_optimism(lemma: ValueLemma) -> None:
+    def bonus_covers_the_shortfall(
+        bait: Number, chance: Number, delta: Number, N: int
+    ) -> tc.Relation:
+        agent, plan = trapped(lemma.method, lemma.printed, False, bait, chance, delta, N)
+        best = deviation_values(agent.game, plan.policy, lemma.concepts[0])[0]
+        learned = values(plan.estimate.model, plan.policy)[0]
+        tc.record(best_deviation=best, optimistic_value=plan.upper[0])
+        return tc.lesssim(best - learned, plan.upper[0] - learned, depends_on="delta")
+
+    bonus_covers_the_shortfall.__doc__ = (
+        f"For some constants in alpha and lambda, with probability $1 - \\delta$, {lemma.says} in "
+        f"every episode.\n\n{THE_GAME}\n\nThe left side is what the bonus would have to add to the "
+        "learned value. The right side is what it adds with unit constants, and other constants "
+        f"change that by a bounded factor. {lemma.method.setting}"
+    )
+    paper.claim(
+        lemma.label,
+        tex=lemma.tex,
+        uses=lemma.uses,
+        family=along_n,
+        expect="refuted",
+        name=f"lemma_{lemma.number}",
+        cost=40,
+    )(TRAPS(bonus_covers_the_shortfall))
+
+
+for guarantee in GUARANTEES:
+    add_guarantee(guarantee)
+for optimism in OPTIMISM:
+    add_optimism(optimism)
