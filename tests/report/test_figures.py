@@ -39,9 +39,9 @@ def test_a_reader_of_the_axes_recovers_the_data(study):
         tick.text: float(tick.get("y")) - 3
         for tick in elements(drawing, "text", **{"text-anchor": "end"})
     }
-    per_decade = ticks["1000"] - ticks["100"]
+    per_decade = ticks["10³"] - ticks["10²"]
     heights = points(elements(drawing, "path", stroke=BLUE)[0])[:, 1]
-    read_off = 100 * 10 ** ((heights - ticks["100"]) / per_decade)
+    read_off = 100 * 10 ** ((heights - ticks["10²"]) / per_decade)
     assert read_off == pytest.approx(finding.series[0].mean, rel=0.01)
 
 

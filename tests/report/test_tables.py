@@ -58,5 +58,5 @@ def test_rounding_is_declared():
 
 
 def test_only_a_small_witness_goes_into_a_sentence():
-    assert inline({"n": 2, "M": [["1", "1/2"], ["0", "3"]]}) == "n = 2, M = ((1, 1/2), (0, 3))"
+    assert inline({"n": 2, "M": [["1", "1/2"], ["0", "3"]]}) == "n = 2, M = [[1, 1/2], [0, 3]]"
     assert inline({"M": numbered(20, 20).tolist()}) is None

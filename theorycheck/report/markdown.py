@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from theorycheck.report.view.model import Block, Paragraph, Report, Span, Table, Tables
 
-# What could start markup inside a line. An underscore within a word cannot, nor "<" before a space.
-_MARKUP = re.compile(r"[\\`*\[\]|$#~]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
+# What could be markup inside a line. An underscore within a word cannot, nor brackets on their own.
+_MARKUP = re.compile(r"[\\`*|$#~]|(?<=\])[(:]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 
 
 def referee_note(report: Report) -> str:

@@ -36,8 +36,12 @@ def approximate(value: Decimal | float, digits: int = 3) -> str:
     if -4 <= exponent < max(6, digits):
         return f"{rounded:{',' if exponent > 3 else ''}f}".replace("-", MINUS)
     mantissa = f"{rounded:e}".partition("e")[0]
-    power = "10" + str(exponent).translate(_SUPERSCRIPTS)
+    power = power_of_ten(exponent)
     return power if mantissa == "1" else f"{mantissa.replace('-', MINUS)}{TIMES}{power}"
+
+
+def power_of_ten(exponent: int) -> str:
+    return "10" + str(exponent).translate(_SUPERSCRIPTS)
 
 
 def at_least(value: float, digits: int = 3) -> str:

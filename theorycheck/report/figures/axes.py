@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from theorycheck.report.figures.drawing import Point, Sheet, shortened
-from theorycheck.report.numbers import approximate
+from theorycheck.report.numbers import approximate, power_of_ten
 from theorycheck.report.palette import GRID, MUTED
 
 #: The share of a logarithmic axis that is set aside for zero, when some value is zero.
@@ -39,7 +39,11 @@ class Axis:
         """Places and labels."""
         values = self._even_ticks() if self.linear else self._logarithmic_ticks()
         zero = [(MARGIN, "0" if self._least == 0 else "≤ 0")] if self._has_zero else []
-        return zero + [(self.place(value), approximate(value, 5)) for value in values]
+        labels = [approximate(value, 5) for value in values]
+        exponents = [math.log10(value) for value in values if not self.linear]
+        if any(abs(e) > 3 for e in exponents) and all(abs(e - round(e)) < 1e-3 for e in exponents):
+            labels = [power_of_ten(round(exponent)) for exponent in exponents]
+        return zero + list(zip(map(self.place, values), labels, strict=True))
 
     def _scale(self, value: float) -> float:
         # A quarter, so that the difference of two huge values cannot overflow.

@@ -13,7 +13,7 @@ FONT, LINE, GAP = 8, 10, 30
 #: Past these, tables are easier to read than a diagram.
 MAX_WIDTH, MAX_HEIGHT = 640, 340
 
-_PARTS = ("initial", "emissions", "transitions", "replies", "moves")
+_PARTS = ("initial", "emissions", "joint_emissions", "transitions", "replies", "moves")
 
 
 @dataclass
@@ -39,7 +39,7 @@ def game_diagram(parts: dict[str, Any]) -> Drawing | None:
     if kernels is None:
         return None
     steps = _cards(*kernels)
-    if not all(steps):
+    if len(steps) < 2 or not all(steps):
         return None
     widths = [
         max(text_width(line, FONT) + 6 for card in step.values() for line in card.lines)
@@ -80,6 +80,8 @@ def _kernels(parts: dict[str, Any]) -> tuple[Any, Any, Any, str] | None:
     match arrays:
         case {"initial": initial, "emissions": events, "transitions": transitions}:
             verb = "shows"
+        case {"initial": initial, "joint_emissions": events, "transitions": transitions}:
+            verb = "shows pair" if transitions.ndim == 5 else "shows"
         case {"initial": initial, "replies": events, "moves": moves} if moves.ndim == 3:
             transitions, verb = np.repeat(moves[:, None], initial.size, axis=1), "opponent plays"
         case _:

@@ -11,8 +11,8 @@ from theorycheck.report.numbers import MINUS
 from theorycheck.report.palette import BLUE, CURVES, INK, MUTED, SHADE
 from theorycheck.results import Bound, Finding, Ladder, Series
 
-WIDE, TALL = 400, 235
-SMALL_WIDE, SMALL_TALL = 200, 170
+WIDE, TALL = 400, 205
+SMALL_WIDE, SMALL_TALL = 200, 160
 LEGEND_LINE = 11.5
 
 _SERIES_DASHES = {"subject": "none", "control": "5 2.5", "baseline": "1.2 2"}
@@ -77,10 +77,8 @@ def slope_text(series: Series) -> str:
 
 def sides_plot(points: Sequence[Point], labels: tuple[str, str], *, shaded: bool) -> Drawing:
     """One dot for each (smaller side, larger side). Above the diagonal, the claim fails."""
-    values = [value for point in points for value in point]
-    largest = max(map(abs, values))
-    # Rounding leaves specks such as -1e-17, which must not decide the scale.
-    shown = [[0.0 if -1e-12 * largest < value < 0 else value for value in p] for p in points]
+    speck = speck_size(points)
+    shown = [[0.0 if abs(value) < speck else value for value in point] for point in points]
     values = [value for point in shown for value in point]
     axis = Axis(values, linear=min(values) < 0, ticks=4)
     frame = Frame(axis, axis, SMALL_WIDE, SMALL_TALL)
@@ -96,23 +94,29 @@ def sides_plot(points: Sequence[Point], labels: tuple[str, str], *, shaded: bool
     return frame.sheet.finish(SMALL_WIDE, SMALL_TALL, [labels, *points])
 
 
-def ladder_plot(ladders: Sequence[Ladder]) -> Drawing:
-    """The largest ratio of the two sides on each rung."""
+def speck_size(points: Sequence[Point]) -> float:
+    """Rounding leaves specks such as 1e-17, which must not decide a plot's scale."""
+    return 1e-10 * min(1.0, max(abs(value) for point in points for value in point))
+
+
+def ladder_plot(ladders: Sequence[Ladder], *, small: bool = False) -> Drawing:
+    """The largest ratio of the two sides on each rung. A `small` plot has no legend."""
+    width, height = (SMALL_WIDE, 115) if small else (WIDE, 130)
     rungs = [rung for ladder in ladders for rung in ladder.rungs]
     ratios = [ratio for ladder in ladders for ratio in ladder.ratios]
-    frame = Frame(Axis(rungs), Axis(ratios, ticks=5), WIDE, 140)
+    frame = Frame(Axis(rungs, ticks=5), Axis(ratios, ticks=5), width, height)
     variables = {ladder.variable for ladder in ladders}
     frame.draw_axes(variables.pop() if len(variables) == 1 else "size", "largest ratio")
-    legend = _Legend(frame.sheet, 140)
+    legend = _Legend(frame.sheet, height)
     data: list[Sequence[object]] = [("variable", "fixed", "rung", "ratio")]
     for index, ladder in enumerate(ladders):
         fixed = f", with {ladder.fixed}" if ladder.fixed else ""
         trend = "keeps growing" if ladder.growing else "not flagged as growing"
-        sample = legend.add(shortened(ladder.variable + fixed, 140) + f": {trend}")
+        sample = [] if small else legend.add(f"{shortened(ladder.variable + fixed, 140)}: {trend}")
         _curve(frame.sheet, frame.trace(ladder.rungs, ladder.ratios), sample, index, "subject")
         rows = zip(ladder.rungs, ladder.ratios, strict=False)
         data += [(ladder.variable, ladder.fixed, *row) for row in rows]
-    return frame.sheet.finish(WIDE, legend.bottom, data)
+    return frame.sheet.finish(width, legend.bottom, data)
 
 
 class _Legend:
@@ -140,7 +144,7 @@ def _curve(sheet: Sheet, points: list[Point], sample: list[Point], index: int, r
     radius = 2.2 if corners > 5 else 2.9
     angles = [math.tau * (turn + corner / corners) for corner in range(corners)]
     marked = points[:: max(1, len(points) // 15)]
-    for x, y in [*marked, (sample[0][0] + 11, sample[0][1])]:
+    for x, y in marked + [(x + 11, y) for x, y in sample[:1]]:
         sheet.area([(x + radius * math.sin(a), y - radius * math.cos(a)) for a in angles], colour)
 
 

@@ -73,10 +73,12 @@
   }
 }
 
-#let grid-of(it) = {
+// `squeezed` gives what room is left to the column with the most text.
+#let grid-of(it, squeezed: false) = {
   set text(size: 8.5pt, hyphenate: false)
   set par(justify: false, leading: 0.45em)
-  let columns = it.rows.first().len()
+  let lengths = range(it.rows.first().len()).map(x => calc.max(..it.rows.map(row => row.at(x).len())))
+  let columns = lengths.map(n => if squeezed and (n > 30 or n == calc.max(..lengths)) { n * 1fr } else { auto })
   if it.caption != "" { block(below: 4pt, sticky: true, emph(it.caption)) }
   let head = it.head.map(cell => text(fill: muted, cell))
   block(above: 0pt, table(
@@ -91,7 +93,7 @@
     })).flatten(),
     table.hline(stroke: 0.5pt),
   ))
-  if it.note != "" { block(above: 3.5pt, text(size: 7.5pt, fill: muted, it.note)) }
+  if it.note != "" { block(above: 3.5pt, width: calc.min(130pt, it.note.len() * 3.5pt), text(size: 7.5pt, fill: muted, it.note)) }
 }
 
 // Tables fill a row from the left, and then start the next.
@@ -102,7 +104,9 @@
     for table in it.tables {
       let body = grid-of(table)
       let width = measure(body).width + 0.1pt
-      if table.numeric and width > size.width { body = fitted(box(body), size.width) }
+      if width > size.width {
+        body = if table.numeric { fitted(box(body), size.width) } else { grid-of(table, squeezed: true) }
+      }
       width = calc.min(width, size.width)
       if used > 0pt and used + width > size.width { (rows, used) = (rows + ((),), 0pt) }
       rows.last().push((width: width, body: body))
@@ -124,11 +128,13 @@
 
 #let blocks(items) = for it in items {
   if it.type == "paragraph" {
+    // Code cannot be hyphenated, and would leave holes in justified lines.
+    set par(justify: false) if it.spans.any(span => span.style == "code" and span.text.len() > 16)
     par(if it.aside { text(size: 8.5pt, fill: muted, spans(it)) } else { spans(it) })
   } else if it.type == "beside" {
     set par(justify: false)
-    let columns = (1fr, 180pt)
-    grid(columns: columns, column-gutter: 14pt, blocks(it.blocks), picture(it.figure))
+    let columns = (1fr, 170pt)
+    block(above: 8pt, grid(columns: columns, column-gutter: 12pt, blocks(it.blocks), picture(it.figure)))
   } else {
     (formula: formula, code: code, tables: tables, figure: picture).at(it.type)(it)
   }

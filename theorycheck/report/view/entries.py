@@ -20,7 +20,7 @@ from theorycheck.report.view.model import (
     Tables,
 )
 from theorycheck.report.view.prose import formula, paragraph, paragraphs, sentence, strong
-from theorycheck.report.view.standing import PaperResult, reading_of
+from theorycheck.report.view.standing import PaperResult, natural_order, reading_of
 from theorycheck.results import ClaimResult, Note, StudyResult
 
 _READINGS = ("printed", "other", "plea", "repaired")
@@ -28,9 +28,8 @@ _READINGS = ("printed", "other", "plea", "repaired")
 
 def section(result: PaperResult, context: Context) -> Section:
     """Notes come first, since they fix the reading. Each repair follows what it repairs."""
-    labels = [claim.label for claim in result.claims]
     claims = sorted(
-        result.claims, key=lambda c: (labels.index(c.label), _READINGS.index(reading_of(c)))
+        result.claims, key=lambda c: (natural_order(c.label), _READINGS.index(reading_of(c)))
     )
     return Section(
         anchor=context.sections[result.label],
@@ -87,8 +86,9 @@ def _claim(claim: ClaimResult, result: PaperResult, context: Context) -> Entry:
 def _claim_outcome(claim: ClaimResult, result: PaperResult, context: Context) -> Iterator[Block]:
     is_step = claim.scope == "step" and claim.verdict == "refuted"
     yield paragraph(
-        strong(sentences.headline(claim)),
+        strong(sentences.verdict(claim)),
         sentences.reason(claim),
+        sentences.EVIDENCE[claim.evidence] if claim.evidence else "",
         sentences.ONLY_A_STEP * is_step,
         f"The verdict that was expected is “{claim.expect}”." * (claim.expect != claim.verdict),
     )
@@ -97,9 +97,7 @@ def _claim_outcome(claim: ClaimResult, result: PaperResult, context: Context) ->
     yield from evidence.witness(claim, context)
     if claim.traceback:
         yield Code("Traceback", claim.traceback.rstrip())
-    if claim.verdict in ("refuted", "suspicious"):
-        yield paragraph(strong("Constants."), sentences.constant(claim))
-    yield from evidence.ladders(claim, context)
+    yield from evidence.constants(claim, context)
     yield from evidence.search(claim, context)
     if claim.verdict in ("refuted", "suspicious", "vacuous") and reading_of(claim) != "repaired":
         if pleas := sentences.pleas(claim, result):
@@ -126,7 +124,7 @@ def _study(study: StudyResult, context: Context) -> Entry:
 def _study_outcome(study: StudyResult, context: Context) -> Iterator[Block]:
     expected = f"The outcome that was expected is “{study.expect}”."
     yield paragraph(
-        strong(sentences.study_headline(study)),
+        strong("The study did not finish." if study.error else f"Outcome: {study.outcome}."),
         sentence(study.reason),
         expected * (study.expect != study.outcome),
     )
@@ -135,15 +133,14 @@ def _study_outcome(study: StudyResult, context: Context) -> Iterator[Block]:
     if study.series or study.bounds:
         caption = f"{study.label}: {study.y_label} against {study.x_label}, with bands."
         yield context.figure(context.anchor(study), caption, study_plot(study))
-    tables = [curves_table(study)] if study.series else []
+    if study.series:
+        yield Tables("", [_curves_table(study)])
     if study.facts:
-        rows = [list(fact) for fact in study.facts.items()]
-        tables.append(Table("", ["setting or quantity", "value"], rows, stubs=1, numeric=False))
-    if tables:
-        yield Tables("", tables)
+        facts = "; ".join(f"{name}: {value}" for name, value in study.facts.items())
+        yield paragraph(strong("Settings."), sentence(facts))
 
 
-def curves_table(study: StudyResult) -> Table:
+def _curves_table(study: StudyResult) -> Table:
     head = ["curve", "role", "log-log slope (interval)", "constant on the bound"]
     rows = [
         [s.name, s.role, slope_text(s), "" if s.constant is None else approximate(s.constant)]

@@ -1,16 +1,16 @@
 """The blocks that back a verdict: the witness, or what the search covered."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from theorycheck.report.figures.game import game_diagram
-from theorycheck.report.figures.plots import ladder_plot, sides_plot
+from theorycheck.report.figures.plots import ladder_plot, sides_plot, speck_size
 from theorycheck.report.numbers import approximate, told_apart
 from theorycheck.report.view import sentences
 from theorycheck.report.view.context import Context
 from theorycheck.report.view.model import Beside, Block, Table, Tables
-from theorycheck.report.view.prose import count, formula, paragraph, sentence, strong
-from theorycheck.report.view.tables import tabulate
+from theorycheck.report.view.prose import count, formula, paragraph, strong, unique
+from theorycheck.report.view.tables import inline, tabulate, varying
 from theorycheck.results import ClaimResult, Sides
 
 MAX_DIAGRAMS = 4
@@ -20,28 +20,25 @@ _ORIGINS = {"search": ", found by the search", "supplied": ", supplied with the 
 
 def witness(claim: ClaimResult, context: Context) -> Iterator[Block]:
     """The instance, both sides there, and the quantities that the claim named."""
-    if claim.witness:
-        title = "Witness" if claim.verdict == "refuted" else "The instance concerned"
-        yield from values(title + _ORIGINS[claim.found_by], claim.witness)
     sides = sentences.sides_of(claim)
-    yield from _diagrams(
-        claim, {**(sides.quantities if sides else {}), **(claim.witness or {})}, context
-    )
-    if sides is not None:
-        title = "Both sides" + ", and intermediate quantities" * bool(sides.quantities)
-        yield from values(title, sides.quantities, _sides_table(claim))
-    if claim.limit is not None:
-        yield paragraph(
-            strong("The family."),
-            f"The witness is its member k = {claim.limit.k}. The ratio of the two sides is",
-        )
-        yield from formula(claim.limit.ratio_tex) or [paragraph(claim.limit.ratio)]
-        yield from values("The instance for each k", claim.limit.instance)
+    instance, quantities = claim.witness or {}, sides.quantities if sides else {}
+    title = "Witness" if claim.verdict == "refuted" else "The instance concerned"
+    title += _ORIGINS[claim.found_by]
+    if sides and not quantities and len(tabulate(instance).tables) == 1:
+        yield from values(f"{title}, and both sides", instance, after=[_sides_table(claim)])
+        return
+    yield from values(title, instance)
+    yield from _diagrams(claim, quantities | instance, context)
+    if sides:
+        title = "Both sides" + ", and intermediate quantities" * bool(quantities)
+        yield from values(title, quantities, before=[_sides_table(claim)])
 
 
-def values(title: str, named: dict[str, Any], *before: Table) -> Iterator[Block]:
+def values(
+    title: str, named: dict[str, Any], before: Sequence[Table] = (), after: Sequence[Table] = ()
+) -> Iterator[Block]:
     tabulated = tabulate(named)
-    if tables := [*before, *tabulated.tables]:
+    if tables := [*before, *tabulated.tables, *after]:
         yield Tables(title, tables)
     if tabulated.remarks:
         yield paragraph(*tabulated.remarks, aside=True)
@@ -93,19 +90,43 @@ def _built(value: Any, name: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
             yield from _built(part, f"{name}[{index}]")
 
 
-def ladders(claim: ClaimResult, context: Context) -> Iterator[Block]:
-    drawn = [ladder for ladder in claim.ladders if ladder.rungs and ladder.ratios]
-    if drawn:
-        caption = (
-            "The largest ratio of the two sides found at each size. A hidden constant must stay "
-            "above all of these. Growth here is a warning and no more: a ratio that converges "
-            "slowly looks the same."
+def constants(claim: ClaimResult, context: Context) -> Iterator[Block]:
+    """Whether a changed constant would do, with the family or the ladders that bear on it."""
+    said: list[Block] = []
+    if claim.verdict in ("refuted", "suspicious"):
+        said.append(paragraph(strong("Constants."), sentences.constant(claim)))
+    if claim.limit is not None:
+        changing = varying(claim.limit.instance)
+        written = inline(changing)
+        said.append(
+            paragraph(
+                strong("The family."),
+                f"It has {written}." if written else "",
+                f"The instance above is its member k = {claim.limit.k}. The ratio is",
+            )
         )
-        yield context.figure(f"{context.anchor(claim)}-ladder", caption, ladder_plot(drawn))
+        said += formula(claim.limit.ratio_tex) or [paragraph(claim.limit.ratio)]
+        said += [] if written else values("What changes with k", changing)
+
+    ladders = [ladder for ladder in claim.ladders if ladder.rungs and ladder.ratios]
+    name = f"{context.anchor(claim)}-ladder"
+    if claim.limit is not None and len(ladders) == 1:
+        drawing = ladder_plot(ladders, small=True)
+        yield Beside(said, context.figure(name, "The ratio at members of the family.", drawing))
+        return
+    yield from said
+    if ladders:
+        caption = (
+            "The largest ratio of the two sides found on each rung: a hidden constant must be at "
+            "least this. Growth alone refutes nothing, as a slowly converging ratio looks the same."
+        )
+        yield context.figure(name, caption, ladder_plot(ladders))
 
 
 def search(claim: ClaimResult, context: Context) -> Iterator[Block]:
     """Counts, power and ranges, beside the plot of one side against the other."""
+    if claim.verdict == "refuted" and claim.found_by == "supplied":
+        return
     said: list[Block] = []
     if counts := sentences.coverage(claim):
         said.append(paragraph(strong("Coverage."), counts))
@@ -113,13 +134,8 @@ def search(claim: ClaimResult, context: Context) -> Iterator[Block]:
         yield from said
         return
     if claim.power:
-        several = len(claim.power) > 1
-        powers = [
-            sentence(f"relation {power.part + 1}: " * several + power.summary)
-            for power in claim.power
-        ]
-        said.append(paragraph(strong("Power."), *(text[:1].upper() + text[1:] for text in powers)))
-    if claim.domains or claim.ranges:
+        said.append(paragraph(strong("Power."), sentences.power(claim)))
+    if claim.ranges or (claim.domains and claim.witness is None):
         said.append(Tables("", [_ranges_table(claim)]))
     if not claim.scatter:
         yield from said
@@ -133,13 +149,20 @@ def search(claim: ClaimResult, context: Context) -> Iterator[Block]:
     shaded = claim.kind == "inequality"
     caption = f"The two sides at {count(len(claim.scatter), 'instance')} of those tried."
     caption += " A violation would lie in the shade." * shaded
+    if any(0 < abs(side) < speck_size(claim.scatter) for pair in claim.scatter for side in pair):
+        caption += f" Values below {approximate(speck_size(claim.scatter), 1)} are drawn at 0."
     drawing = sides_plot(claim.scatter, labels, shaded=shaded)
     yield Beside(said, context.figure(f"{context.anchor(claim)}-sides", caption, drawing))
 
 
 def _ranges_table(claim: ClaimResult) -> Table:
-    rows = []
-    for name in {**claim.domains, **claim.ranges}:
-        ends = dict.fromkeys(approximate(end, 4) for end in claim.ranges.get(name, ()))
-        rows.append([name, claim.domains.get(name, ""), " to ".join(ends)])
+    """Variables that are alike share a row, and the parts of a built variable share a range."""
+    ends: dict[str, list[float]] = {name: [] for name in claim.domains}
+    for path, extremes in claim.ranges.items():
+        ends.setdefault(path if path in ends else path.partition(".")[0], []).extend(extremes)
+    alike: dict[tuple[str, str], list[str]] = {}
+    for name, found in ends.items():
+        met = unique(approximate(end(found), 4) for end in (min, max) if found)
+        alike.setdefault((claim.domains.get(name, ""), " to ".join(met)), []).append(name)
+    rows = [[", ".join(names), *row] for row, names in alike.items()]
     return Table("", ["variable", "domain", "values met"], rows, stubs=1, numeric=False)

@@ -15,12 +15,12 @@ from theorycheck.report.view.prose import (
     listing,
     math,
     paragraph,
-    rich,
+    paragraphs,
     sentence,
     strong,
 )
 from theorycheck.report.view.standing import PaperResult, reading_of
-from theorycheck.report.view.tables import inline
+from theorycheck.report.view.tables import inline, varying
 from theorycheck.results import ClaimResult, StudyResult
 
 _FINDINGS = ("refuted", "suspicious", "vacuous")
@@ -46,19 +46,20 @@ def _claim(claim: ClaimResult, result: PaperResult, context: Context) -> Iterato
     is_repair = reading_of(claim) == "repaired"
     yield paragraph(
         strong(sentences.headline(claim)),
-        claimed(rich(claim.description)),
+        claimed(first_paragraph(claim.description)),
         [Span("In symbols, the claim is "), math(claim.tex), Span(".")] if claim.tex else "",
         *_instance(claim),
         sentences.binomial_test(claim),
         _limit(claim),
         sentences.EVIDENCE[claim.evidence]
         if is_refuted and claim.evidence
-        else sentence(claim.reason),
+        else sentences.reason(claim),
         sentences.constant(claim) if claim.verdict != "vacuous" else "",
         sentences.ONLY_A_STEP * (is_refuted and claim.scope == "step"),
         "" if is_repair else sentences.pleas(claim, result),
         *([] if is_repair else _repairs(claim, result)),
         sentences.dependents(result) if claim in result.refutations else "",
+        *(later.spans for later in paragraphs(claim.description)[1:]),
         _conventions(context),
         script_words(claim, context),
     )
@@ -73,7 +74,8 @@ def _instance(claim: ClaimResult) -> Iterator[str]:
     sides = sentences.sides_of(claim)
     if sides is not None:
         in_trial = claim.trials is not None and sides == claim.trials.first_failure
-        yield f"{'In one failed trial' if in_trial else 'Then'} {sentences.both_sides(claim, sides)}."
+        lead = "In one failed trial" if in_trial else "Then"
+        yield f"{lead} {sentences.both_sides(claim, sides)}."
         if quantities := inline(sides.quantities):
             yield f"Along the way, {quantities}."
 
@@ -81,8 +83,8 @@ def _instance(claim: ClaimResult) -> Iterator[str]:
 def _limit(claim: ClaimResult) -> list[Span]:
     if claim.limit is None:
         return []
-    written = inline(claim.limit.instance)
-    family = f"the family {written}" if written else "a family, given in the report"
+    written = inline(varying(claim.limit.instance))
+    family = f"the family with {written}" if written else "a family, given in the report"
     ratio = (
         math(claim.limit.ratio_tex) if formula(claim.limit.ratio_tex) else Span(claim.limit.ratio)
     )
@@ -91,11 +93,14 @@ def _limit(claim: ClaimResult) -> list[Span]:
 
 
 def _repairs(claim: ClaimResult, result: PaperResult) -> Iterator[Words]:
-    yield sentences.repairs(claim, result)
-    for repair in sentences.relatives(claim, result, "repaired"):
-        if repair.verdict == "survived" and repair.tex:
-            lead = Span("No counterexample was found to ")
-            yield [lead, math(repair.tex), Span(", which does not prove it.")]
+    found = sentences.relatives(claim, result, "repaired")
+    if any(repair.verdict != "survived" or repair.label != claim.label for repair in found):
+        yield sentences.repairs(claim, result)
+    for repair in found:
+        if repair.verdict == "survived":
+            lead = Span(f"No counterexample was found {sentences.under(repair)}")
+            is_new = repair.tex and repair.tex != claim.tex
+            yield [lead, *([Span(" to "), math(repair.tex or "")] if is_new else []), Span(".")]
 
 
 def _conventions(context: Context) -> list[Span]:
@@ -107,11 +112,12 @@ def _conventions(context: Context) -> list[Span]:
 def _study(study: StudyResult, context: Context) -> Block:
     slopes = [f"{s.name} {slope_text(s)}" for s in study.series if s.slope is not None]
     return paragraph(
-        strong(sentences.study_headline(study).replace("The", "A simulation", 1)),
-        rich(study.description),
+        strong(sentences.inconsistency(study)),
+        claimed(first_paragraph(study.description)),
         sentence(study.reason),
         f"The log-log slopes of {study.y_label} in {study.x_label} are {listing(slopes)}."
         * bool(slopes),
         "A simulation at finite sizes is evidence, not a refutation.",
+        *(later.spans for later in paragraphs(study.description)[1:]),
         _conventions(context),
     )

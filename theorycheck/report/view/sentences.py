@@ -16,6 +16,8 @@ EVIDENCE = {
     "statistical": "The evidence is statistical: an exact binomial test on fresh trials.",
 }
 
+MAX_POWERS = 5
+
 ONLY_A_STEP = "This refutes a step of the argument, not the result that it is meant to prove."
 
 _OUTCOMES = {
@@ -54,6 +56,12 @@ def headline(claim: ClaimResult) -> str:
     return f"{subject(claim)} {_OUTCOMES[claim.verdict]} {under(claim)}."
 
 
+def verdict(claim: ClaimResult) -> str:
+    """For an entry, whose heading has named the claim and its reading."""
+    about = " on this step" if claim.scope == "step" else ""
+    return f"Verdict{about}: {claim.verdict}{', not refuted' * (claim.verdict == 'suspicious')}."
+
+
 def sides_of(claim: ClaimResult) -> Sides | None:
     return claim.sides or (claim.trials.first_failure if claim.trials else None)
 
@@ -69,7 +77,7 @@ def both_sides(claim: ClaimResult, sides: Sides) -> str:
     left, right = told_apart(sides.lhs, sides.rhs)
     if is_about_chance(claim):
         return f"the event has probability {left}, where the claim needs at least {right}"
-    needed = f"left {RELATIONS[sides.relation]} right"
+    needed = f"left {RELATIONS[sides.relation]} right".replace("≲", "≤ a constant times")
     text = f"the left side is {left} and the right side is {right}, where the claim needs {needed}"
     return text + (f" ({where(sides)})" if where(sides) else "")
 
@@ -123,10 +131,12 @@ def reason(claim: ClaimResult) -> str:
     if claim.verdict == "refuted" and claim.trials is not None:
         return binomial_test(claim)
     if claim.verdict == "refuted" and claim.limit is not None:
-        return EVIDENCE["limit"]
+        return ""
     text = claim.reason
-    for power in claim.power:
-        text = re.sub(rf"; (relation \d+: )?{re.escape(power.summary)}(?=\.)", "", text)
+    if claim.limit is not None:
+        text = text.replace(f" is {claim.limit.ratio}, which", "")
+    for found in claim.power:
+        text = re.sub(rf"; (relation \d+: )?{re.escape(found.summary)}(?=\.)", "", text)
     return sentence(text.replace(" <= ", " ≤ ").replace(" >= ", " ≥ ").replace(" == ", " = "))
 
 
@@ -192,8 +202,23 @@ def repairs(claim: ClaimResult, result: PaperResult) -> str:
         )
         return f"A repaired {what} {_OUTCOMES[found[0].verdict]}."
     verdicts = [repair.verdict for repair in found]
-    tally = listing(f"{verdicts.count(verdict)} {verdict}" for verdict in dict.fromkeys(verdicts))
-    return f"Repairs checked: {tally}." if found else ""
+    if verdicts and set(verdicts) == {"survived"}:
+        return f"{'Both' if len(found) == 2 else f'All {len(found)}'} repaired versions survived."
+    tally = listing(f"{verdicts.count(v)} came out “{v}”" for v in dict.fromkeys(verdicts))
+    return f"Of the repaired versions, {tally}." if found else ""
+
+
+def power(claim: ClaimResult) -> str:
+    """Relations that are alike share a sentence. Of many, the weakest are given."""
+    alike: dict[str, list[str]] = {}
+    for found in sorted(claim.power, key=lambda p: 1 if p.ratio is None else p.ratio):
+        alike.setdefault(found.summary, []).append(str(found.part + 1))
+    said = []
+    for summary, parts in list(alike.items())[:MAX_POWERS]:
+        which = f"relation{'s' * (len(parts) > 1)} {listing(sorted(parts, key=int), most=6)}: "
+        text = sentence(which * (len(claim.power) > 1) + summary)
+        said.append(text[:1].upper() + text[1:])
+    return " ".join(said) + " The others are in results.json." * (len(alike) > MAX_POWERS)
 
 
 def coverage(claim: ClaimResult) -> str:
@@ -209,6 +234,8 @@ def coverage(claim: ClaimResult) -> str:
     }
     if tried := sum(kinds.values()):
         shares = listing(f"{n:,} {words}" for words, n in kinds.items() if n or "met" in words)
+        if counts.valid == tried > 1:
+            shares = "all met the hypotheses"
         said = [f"Of {count(tried, 'instance')} tried, {shares}."]
     if counts.trials:
         said.append(f"Random trials: {counts.trials:,}.")
@@ -223,23 +250,22 @@ def coverage(claim: ClaimResult) -> str:
     return " ".join(said)
 
 
-def study_headline(study: StudyResult) -> str:
-    if study.error:
-        return "The study did not finish."
-    if study.outcome == "no power":
-        return "The study has no power to judge the claim."
-    return f"The study is {study.outcome} with {study.label} {under(study)}."
+def inconsistency(study: StudyResult) -> str:
+    return f"A simulation study is inconsistent with {study.label} {under(study)}."
 
 
 def gist(claim: ClaimResult) -> str:
     """The evidence in one sentence, for the first page."""
+    if claim.limit is not None:
+        proviso = ", by an argument that is partly prose" * (claim.verdict != "refuted")
+        return f"Along a family of instances the ratio of its sides is unbounded{proviso}."
     if claim.verdict != "refuted" or claim.sides is None or claim.trials is not None:
-        return binomial_test(claim) or sentence(claim.reason)
-    if claim.evidence == "limit":
-        return "Along a family of instances the ratio of its two sides grows without bound."
+        return reason(claim)
     left, right = told_apart(claim.sides.lhs, claim.sides.rhs, brief=True)
     if is_about_chance(claim):
         return f"On the counterexample it holds with probability {left}, not {right}."
+    if claim.sides.relation == "lesssim":
+        return f"On the counterexample, {left} would have to be at most a constant times {right}."
     return f"On the counterexample it would need {left} {RELATIONS[claim.sides.relation]} {right}."
 
 

@@ -106,7 +106,7 @@ class Audit:
         for label in list(self.results):
             for used in self._uses(label):
                 self.owner(used)
-        unnumbered = sorted(self.results.keys() - set(results.statements), key=_natural)
+        unnumbered = sorted(self.results.keys() - set(results.statements), key=natural_order)
         self.results = {label: self.results[label] for label in results.statements + unnumbered}
 
         for result in self.results.values():
@@ -178,6 +178,6 @@ def _standing(result: PaperResult, partial_run: bool) -> Standing:
     return next((standing for standing, holds in conditions.items() if holds), Standing.UNCHECKED)
 
 
-def _natural(label: str) -> list[str]:
+def natural_order(label: str) -> list[str]:
     """Sorts "Lemma 9" before "Lemma 10"."""
     return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", label)]

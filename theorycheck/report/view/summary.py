@@ -97,8 +97,8 @@ def _leading_claim(result: PaperResult) -> ClaimResult | None:
 def _failed_study(result: PaperResult) -> list[Span]:
     for study in result.studies:
         if study.outcome == "inconsistent" and reading_of(study) != "repaired":
-            headline = strong(sentences.study_headline(study).replace("The", "A", 1))
-            return paragraph(headline, first_paragraph(study.description)).spans
+            headline = strong(sentences.inconsistency(study))
+            return paragraph(headline, claimed(first_paragraph(study.description))).spans
     return []
 
 

@@ -1,5 +1,7 @@
 """Witnesses and named quantities as tables: numbers, arrays of any rank, and parts within parts."""
 
+import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +14,10 @@ from theorycheck.report.view.model import Table
 #: In characters, counting each column's margins: a table this wide still fits the page.
 MAX_WIDTH = 96
 #: Past these a table stops, and says that it does.
-MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 32, 64, 256
+MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 96, 64, 256
+#: A longer table is cut into lengths that stand side by side.
+MAX_HEIGHT = 16
+MAX_NUMBERS = 64
 #: No further array of a witness is begun after this many tables, or this many cells.
 MAX_TABLES, MAX_ALL_CELLS = 30, 600
 MAX_RANK = 8
@@ -33,12 +38,12 @@ def tabulate(values: dict[str, Any]) -> Tabulated:
     found = list(leaves(values))
     numbers = [(name, value) for name, value in found if not isinstance(value, np.ndarray)]
     arrays = [(name, value) for name, value in found if isinstance(value, np.ndarray)]
-    tables = _numbers(numbers[: MAX_ROWS * 2])
+    tables = _numbers(numbers[:MAX_NUMBERS])
     while arrays and len(tables) < MAX_TABLES and len(_cells(tables)) < MAX_ALL_CELLS:
         tables += _array(*arrays.pop(0))
 
     remarks = []
-    if left_out := len(arrays) + len(numbers[MAX_ROWS * 2 :]):
+    if left_out := len(arrays) + len(numbers[MAX_NUMBERS:]):
         remarks.append(f"Parts left out here, and given in results.json: {left_out:,}.")
     if any(cell.startswith("≈") for cell in _cells(tables)):
         remarks.append("Numbers marked ≈ are rounded here; results.json has more digits.")
@@ -67,6 +72,9 @@ def inline(values: dict[str, Any], room: int = 420) -> str | None:
     """The values as part of a sentence, if they fit it without any being left out."""
     phrases = []
     for name, value in leaves(values):
+        if np.ndim(value) > 1 and np.size(value) and (value == value.flat[0]).all():
+            phrases.append(f"{name} = {_nested(value.flat[0])} throughout")
+            continue
         if np.size(value) > room // 3:
             return None
         text = _nested(value.tolist() if isinstance(value, np.ndarray) else value)
@@ -75,9 +83,18 @@ def inline(values: dict[str, Any], room: int = 420) -> str | None:
     return text if len(text) <= room else None
 
 
+def varying(family: dict[str, Any]) -> dict[str, Any]:
+    """The parts of a family's instance that depend on k."""
+    return {
+        name: value.tolist() if isinstance(value, np.ndarray) else value
+        for name, value in leaves(family)
+        if any(re.search(r"\bk\b", str(entry)) for entry in np.ravel(value))
+    }
+
+
 def _nested(value: Any) -> str:
     if isinstance(value, list):
-        return f"({', '.join(map(_nested, value))})"
+        return f"[{', '.join(map(_nested, value))}]"
     return short(value, width=40)
 
 
@@ -117,11 +134,11 @@ def _array(name: str, array: Any) -> list[Table]:
     columns = range(min(rows.shape[1], MAX_COLUMNS))
     rows = rows[: min(MAX_ROWS, MAX_CELLS // len(columns))]
     is_large = len(rows) * len(columns) < array.size
-    if is_large and (array != "0").sum() <= MAX_ROWS:
+    if is_large and (array != "0").sum() <= 2 * MAX_HEIGHT:
         nonzero = np.argwhere(array != "0").tolist()
         body = [[*map(str, index), short(array[tuple(index)])] for index in nonzero]
         note = "; ".join([*notes, "every other entry is 0"])
-        return [Table(caption, [*axes, "value"], body, stubs=array.ndim, note=note)]
+        return _fitted(Table(caption, [*axes, "value"], body, stubs=array.ndim, note=note))
 
     # An axis of length 1 tells the reader nothing.
     stubs = [axis for axis, length in enumerate(array.shape[:-1]) if length > 1]
@@ -152,6 +169,8 @@ def _axis_names(name: str, rank: int) -> list[str]:
 
     known = {
         "initial": ["s"],
+        "joint_emissions": ["h", "s", "o"],
+        "table": ["history", "o", "a"],
         "moves": ["h", "b", "s\N{PRIME}"],
         "replies": ["h", "s", "b"],
         "emissions": ["h", "s", *each("o", rank - 2)],
@@ -162,7 +181,7 @@ def _axis_names(name: str, rank: int) -> list[str]:
 
 
 def _fitted(table: Table) -> list[Table]:
-    """Cut a table that is too wide into several, each with the columns that name the rows."""
+    """Cut a table that is too wide or too long into several, each with its rows' names."""
     lines = [table.head, *table.rows]
     widths = [max(map(len, column)) + 3 for column in zip(*lines, strict=True)]
     stubs = list(range(table.stubs))
@@ -171,13 +190,17 @@ def _fitted(table: Table) -> list[Table]:
         if not groups or sum(widths[c] for c in [*groups[-1], column]) > MAX_WIDTH:
             groups.append(list(stubs))
         groups[-1].append(column)
-    return [
+    height = math.ceil(len(table.rows) / math.ceil(len(table.rows) / MAX_HEIGHT))
+    pieces = [
         Table(
-            caption=table.caption + (", continued" if table.caption and group != groups[0] else ""),
+            caption="continued" if table.caption else "",
             head=[table.head[column] for column in group],
-            rows=[[row[column] for column in group] for row in table.rows],
+            rows=[[row[column] for column in group] for row in table.rows[top : top + height]],
             stubs=table.stubs,
-            note=table.note if group == groups[-1] else "",
         )
+        for top in range(0, len(table.rows), height)
         for group in groups
     ]
+    if pieces:
+        pieces[0].caption, pieces[-1].note = table.caption, table.note
+    return pieces

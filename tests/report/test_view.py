@@ -1,0 +1,169 @@
+"""What the report says must be true of the run."""
+
+import shlex
+
+import pytest
+
+from theorycheck.report.view import sentences
+from theorycheck.report.view.build import build_report
+from theorycheck.report.view.commands import replay_command
+from theorycheck.report.view.model import Figure, Span, Table, parts_of
+from theorycheck.report.view.prose import rich
+from theorycheck.results import Limit, Origin, Power, Sides
+
+LIMIT = Limit(ratio="k", ratio_tex="k", instance={"x": "1/k", "n": 2}, k=8)
+
+
+def words(view):
+    return "".join(span.text for span in parts_of(view, Span))
+
+
+def sides(lhs, relation, rhs):
+    return Sides(relation=relation, lhs=lhs, rhs=rhs)
+
+
+def test_the_table_is_worst_first_and_has_every_result_once(sample):
+    report = build_report(sample)
+    assert [(group.tone, [row.label for row in group.rows]) for group in report.groups] == [
+        ("refuted", ["Lemma 1", "Lemma 2", "Lemma 3"]),
+        ("step", ["Theorem 2"]),
+        ("suspicious", ["Lemma 4"]),
+        ("error", ["Lemma 5"]),
+        ("vacuous", ["Lemma 6"]),
+        ("depends", ["Theorem 1", "Definition 1"]),
+        ("inconclusive", ["Lemma 7"]),
+        ("survived", ["Lemma 8"]),
+        ("none", ["Lemma 9"]),
+    ]
+    row = report.groups[0].rows[0]
+    cells = [[badge.text for badge in cell] for cell in (row.printed, row.other, row.repaired)]
+    assert (cells, row.evidence) == ([["refuted"], ["survived"], ["survived"]], "exact")
+
+
+def test_a_row_shows_mixed_verdicts_and_qualified_readings(claim, results):
+    part = claim("A (part 1)", "refuted", reading="as printed, with C = 1")
+    report = build_report(results(part, claim("A (part 2)")))
+    assert report.groups[0].rows[0].printed[0].text == "refuted† 1/2"
+    assert "†" in report.key
+    assert words(report.findings).startswith("A (part 1) is refuted as printed, with C = 1.")
+
+
+def test_the_findings_keep_a_theorem_and_the_lemma_that_most_depend_on(claim, results):
+    lemmas = [claim(f"Lemma {n}", "refuted") for n in range(1, 9)]
+    theorem = claim("Theorem 1", "suspicious", uses=["Lemma 8"])
+    first, *_, last = findings = build_report(results(*lemmas, theorem)).findings
+    assert len(findings) == 5
+    assert words(first).startswith("Lemma 8 is refuted as printed.")
+    assert words(first).endswith("Theorem 1 depends on Lemma 8.")
+    assert words(last).startswith("Theorem 1 is suspicious as printed, but not refuted.")
+
+
+@pytest.mark.parametrize(
+    ("verdict", "said"),
+    [
+        ("survived", "But under the best plea (any C), it survived."),
+        ("refuted", "It is refuted under the best plea too."),
+    ],
+)
+def test_a_finding_says_how_the_best_plea_fared(claim, results, verdict, said):
+    plea = claim("A", verdict, reading="best plea: any C")
+    assert said in words(build_report(results(claim("A", "refuted"), plea)).findings)
+
+
+def test_a_repair_of_another_part_is_not_offered(claim, results):
+    paper = results(claim("A (part 1)", "refuted"), claim("A (part 2)", reading="repaired"))
+    assert "repaired" not in words(build_report(paper).findings)
+
+
+def test_a_clean_run_has_no_findings(claim, results):
+    report = build_report(results(claim("A")))
+    assert (report.findings, report.referee, report.caveats) == ([], [], [])
+    assert report.counts == "Of 1 result, 1 survived."
+
+
+@pytest.mark.parametrize(
+    ("fields", "said"),
+    [
+        ({"best_constant": 1.5}, "multiplied by at least 1.5;"),
+        ({"best_constant": 1.0004}, "at least 1.0004;"),
+        ({}, "does not settle"),
+        ({"sides": sides("1", "<=", "0")}, "No constant factor"),
+        ({"sides": sides("-1", ">=", "1/2")}, "No constant factor"),
+        ({"sides": sides("inf", "<=", "3")}, "No constant factor"),
+        ({"sides": sides("1", "<=", "[+/- 1e-9]")}, "does not settle"),
+        ({"sides": sides("-1", "<=", "-2")}, "does not settle"),
+        ({"sides": sides("1", "==", "2")}, "identity"),
+        ({"sides": sides("0", ">=", "1/2"), "kind": "probability"}, "does not settle"),
+        ({"limit": LIMIT}, "No constant would do: "),
+    ],
+)
+def test_whether_a_constant_would_do(claim, fields, said):
+    assert said in sentences.constant(claim("A", "refuted", **fields))
+
+
+def test_a_family_argued_in_prose_is_not_presented_as_certain(claim, results):
+    report = build_report(results(claim("A", "suspicious", limit=LIMIT)))
+    assert "partly prose" in words(report.findings)
+    assert "if the step that is argued in prose holds" in words(report.referee)
+
+
+def test_a_referee_paragraph_stands_on_its_own(claim, results):
+    paper = results(claim("A", "refuted", best_constant=1.5), conventions="Logs are natural.")
+    (topic,) = build_report(paper).referee
+    (paragraph,) = topic.blocks
+    for part in ["x = 3/2", "left side is 9/4", "right side is 3/2", "1.5", "Logs are natural."]:
+        assert part in words(paragraph)
+
+
+def test_a_survivor_shows_its_search(claim, results):
+    survivor = claim(
+        "A",
+        domains={"n": "1 to 9", "m": "1 to 9", "game": "a game"},
+        ranges={"n": (1, 9), "m": (1, 9), "game.a": (0, 0.5), "game.b": (0.25, 1)},
+        power=[Power(part=n, ratio=1 - n // 2, summary=f"kind {n // 2}") for n in range(3)],
+        scatter=[(1e-17, 1.0)],
+    )
+    (section,) = build_report(results(survivor)).sections
+    (table,) = parts_of(section, Table)
+    assert table.rows == [["n, m", "1 to 9", "1 to 9"], ["game", "a game", "0 to 1"]]
+    assert "Relation 3: kind 1. Relations 1 and 2: kind 0." in words(section)
+    (plot,) = parts_of(section, Figure)
+    assert "drawn at 0" in plot.caption
+
+
+@pytest.mark.parametrize(
+    ("fields", "said"),
+    [
+        ({"selection": "lemma_3", "not_run": ["b", "c"]}, "2 claims and studies have no result"),
+        ({"search_only": True}, "without the supplied examples"),
+        ({"game": "tiger"}, "only on the game “tiger”"),
+    ],
+)
+def test_a_limited_run_says_so(claim, results, fields, said):
+    (caveat,) = build_report(results(claim("A"), **fields)).caveats
+    assert said in caveat
+
+
+def test_a_result_from_an_earlier_run_is_marked_and_replayed_as_it_was(claim, results):
+    origin = Origin(seed=7, effort="quick", search_only=True, versions={}, source_hash="old")
+    paper = results(claim("A"), carried_over={"a": origin}, source_hash="new")
+    report = build_report(paper)
+    assert "earlier run" in report.caveats[0]
+    assert "The source of the claims has changed since." in words(report.sections)
+    assert "--effort quick --seed 7 --search-only" in replay_command(paper.claims[0], paper)
+
+
+def test_the_replay_command_selects_one_claim(claim, results):
+    paper = results(claim("Lemma 1"), claim("Lemma 10"))
+    first, second = (shlex.split(replay_command(each, paper))[2:5] for each in paper.claims)
+    assert first == ["notes.py", "--only", "lemma_1"]
+    assert second == ["notes.py", "-k", "lemma_10"]
+
+
+def test_only_real_mathematics_is_typeset_in_prose():
+    spans = rich(r"It costs $5 or $6, and $x^2$ or `f(x)`, but $\mine$.")
+    assert [(s.text, s.style) for s in spans if s.style != "plain"] == [
+        ("x^2", "math"),
+        ("f(x)", "code"),
+    ]
+    assert r"$\mine$" in words(spans)
