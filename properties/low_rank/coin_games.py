@@ -148,9 +148,11 @@ def episodes_to_tell_apart(epsilon: Number) -> Number:
 @paper.claim(
     "Theorem 40 (finite spectrum)",
     tex=r"N = \tilde{O}\left(H^3 \beta A^{L/2} C^{1/2} / \varepsilon\right)",
+    reading="best plea: uniform actions, or any other learner",
     uses=["Lemma 36", "Lemma 37", "Lemma 38", "Lemma 39"],
     family=lambda k: {"epsilon": 1 / (8 * k)},
-    expect="refuted",
+    argued="that no learner tells the coins apart sooner, by Le Cam's and Pinsker's inequalities",
+    expect="suspicious",
 )
 @tc.forall(epsilon=tc.Real(0, 0.125, open="low"))
 def theorem_40_finite(epsilon: Number) -> tc.Relation:

@@ -16,15 +16,15 @@ from . import paper
 
 SEEN = ("observation", "action")
 SIZES = {"S": tc.Size(1, 3), "O": tc.Size(1, 2), "A": tc.Size(2, 3), "H": tc.Size(2, 3)}
-ONE_PLAYER = {**SIZES, "game": pomdps("S", "O", "A", "H", rewards_on=SEEN)}
+ONE_PLAYER = {**SIZES, "game": pomdps("S", "O", "A", "H", rewards_on=SEEN, any_size=True)}
 #: The second player only watches.
-WATCHED = {**SIZES, "game": pomgs("S", ["O", 2], ["A", 1], "H", rewards_on=SEEN)}
+WATCHED = {**SIZES, "game": pomgs("S", ["O", 2], ["A", 1], "H", rewards_on=SEEN, any_size=True)}
 TWO_PLAYERS = {
     "S": tc.Size(1, 3),
     "H": tc.Size(1, 2),
     **{size: tc.Size(1, 2) for size in ("O_1", "O_2")},
     **{size: tc.Size(2, 3) for size in ("A_1", "A_2")},
-    "game": pomgs("S", ["O_1", "O_2"], ["A_1", "A_2"], "H", rewards_on=SEEN),
+    "game": pomgs("S", ["O_1", "O_2"], ["A_1", "A_2"], "H", rewards_on=SEEN, any_size=True),
 }
 
 #: The next state is 1 if the action names the state, and otherwise 0.

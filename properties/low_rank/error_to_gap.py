@@ -33,9 +33,9 @@ def error_on_the_data(n: int, bait: Number, chance: Number) -> tc.Relation:
     its equilibrium has a gap of order $\\|V\\| \\sqrt{\\zeta}$, up to logarithms.
 
     Action 0 pays `bait`, and action 1 wins 1 with some `chance`. The learner's model says that it
-    never wins. Both actions then have one feature and one bonus, so every episode after the first
-    plays action 0, and the error is at most that of one episode in n. The values have norm at most
-    1. The right side has a spare factor $n^{1/4}$, which outgrows any logarithm.
+    never wins. Both actions then have one feature, and so one bonus by equation 4. Every episode
+    after the first plays action 0, and the error is at most that of one episode in n. The values
+    are at most 1. The right side has a spare factor $n^{1/4}$, which outgrows any logarithm.
     """
     planted = trap(bait, chance)
     truth, wrong = planted.models[0].law

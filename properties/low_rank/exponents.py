@@ -47,7 +47,9 @@ def covers(printed: Order, derived: Order) -> list[tc.Relation]:
     relations = []
     for symbol in sorted(derived.free_symbols, key=str):
         needed, allowed = power(derived, symbol), power(printed, symbol)
-        tc.record(**{f"derived_power_of_{symbol}": needed})
+        if needed != allowed:
+            tc.record(**{f"derived_power_of_{symbol}": needed})
+            tc.record(**{f"printed_power_of_{symbol}": allowed})
         relations.append(tc.le(needed, allowed))
     return relations
 

@@ -43,6 +43,7 @@ def equation_21(p: Array, P: Array, psi: Array, coefficients: Array) -> tc.Relat
     "Theorem 29",
     tex=MERCER + r" \to 0",
     family=lambda k: {"width": k, "correlation": 0},
+    argued="that no series reaches the error 1/2 on a window with fewer terms than this",
     expect="suspicious",
     cost=4,
 )
@@ -53,9 +54,8 @@ def theorem_29(width: int, correlation: Number) -> tc.Relation:
 
     The kernel is $c^{|x - x'|}$ on the integers, with the counting measure. On a window of W points
     the remainder is positive semidefinite with trace at most W/2, and each term removes at most the
-    largest row sum from the trace. The machine computes the number of terms that this forces on
-    growing windows; that it bounds the true number is argued here. The statement lacks compactness.
-    Assumption 2 supplies it, so nothing downstream suffers.
+    largest row sum from the trace. The left side is the number of terms that this forces. The
+    statement lacks compactness. Assumption 2 supplies it, so nothing downstream suffers.
     """
     middle_row = correlation ** abs(np.arange(width) - width // 2)
     trace = width * middle_row.max()

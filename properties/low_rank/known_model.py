@@ -24,11 +24,12 @@ def least_sum(rank: Number, nu: Number, N: Number, ridge: Number) -> tuple[Numbe
     """A lower bound on the summed certificates, whatever the data, and C.
 
     The bonus falls with n, and by convexity its mean is least when the visits are spread evenly.
+    It never reaches its cap of 1, because nu is at most 1 / rank.
     """
     C = tc.sqrt(rank) / nu
     bonus = tc.sqrt(ridge * C / (N / rank + ridge / nu**2))
     tc.record(C=C, last_bonus=bonus)
-    return 2 * N * tc.minimum(bonus, 1), C
+    return 2 * N * bonus, C
 
 
 def add_lemma_39(
@@ -103,7 +104,8 @@ add_lemma_39(
     lambda change it by a bounded factor. The logarithms hide the excess at any practical N.
     """,
     family=spread_thin,
-    expect="refuted",
+    argued="that the closed form is a lower bound on the summed certificates at every size",
+    expect="suspicious",
 )
 add_lemma_39(
     "polynomial decay",

@@ -20,7 +20,8 @@ class BlockKernel:
     """Latents in blocks of `copies` alike, and a kernel with the eigenvalue nu[z] on block z.
 
     The eigenfunctions are the blocks' indicators, so the trace is the sum of nu. A law over the
-    blocks stands for the law over latents that is uniform within each block.
+    blocks stands for the law over latents that is uniform within each block. The
+    kernel is semidefinite, as a finite spectrum requires, and is inverted on its range.
     """
 
     nu: Array

@@ -17,7 +17,7 @@ GAME = {
     "S": tc.Size(1, 3),
     "O": tc.Size(1, 2),
     "A": tc.Size(2, 3),
-    "game": pomdps("S", "O", "A", "H", rewards_on=()),
+    "game": pomdps("S", "O", "A", "H", rewards_on=(), any_size=True),
     "policy": policies("O", "A", "H"),
 }
 
@@ -141,8 +141,8 @@ def linear_q(process: MDP, later: Array) -> tc.Relation:
     """The Q function is linear in the law of the next latent: adding it as a column to the matrix
     of those laws does not raise the rank.
 
-    The state is observed, so L = 1, and `later` is the value of the next state. Even then the
-    immediate reward need not be linear. The algorithm takes rewards as known and can do without.
+    The state is observed, so L = 1. The latent is the next state, and `later` is its value. Even
+    then the immediate reward need not be linear. The algorithm knows it and can do without.
     """
     features = process.transitions.reshape(-1, len(later))
     Q = process.rewards.ravel() + features @ later

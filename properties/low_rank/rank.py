@@ -35,7 +35,7 @@ paper.note(
 )
 
 SIZES = {"S": tc.Size(1, 3), "O": tc.Size(1, 3), "A": tc.Size(2, 3), "H": tc.Size(2, 4)}
-DYNAMICS = {**SIZES, "game": pomdps("S", "O", "A", "H", rewards_on=())}
+DYNAMICS = {**SIZES, "game": pomdps("S", "O", "A", "H", rewards_on=(), any_size=True)}
 
 
 def nothing_happens(k: int) -> dict[str, Any]:
@@ -142,7 +142,7 @@ def value_norms(game: POMG) -> tuple[Array, Number]:
 VALUED = {
     **SIZES,
     "H": tc.Size(2, 3),
-    "game": pomdps("S", "O", "A", "H", rewards_on=("observation", "action")),
+    "game": pomdps("S", "O", "A", "H", rewards_on=("observation", "action"), any_size=True),
 }
 
 

@@ -3,7 +3,7 @@
 These claims take the cited lemma on trust and test only the algebra.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -29,11 +29,11 @@ class Rate:
     repaired: Order | None = None
     remark: str = ""
 
-    def add(self, result: str, part: str = "") -> None:
+    def add(self, result: str, part: str = "", quotes: Sequence[str] = ()) -> None:
         label = f"{result} (exponents, {part})" if part else f"{result} (exponents)"
         name = f"{result} exponents {part}".strip().lower().replace(" ", "_").replace("-", "_")
         name = name.replace(",", "")
-        add = partial(exponent_claim, label, derived=self.derived, uses=self.uses)
+        add = partial(exponent_claim, label, derived=self.derived, uses=[*self.uses, *quotes])
         statement = f"number of episodes follows from {self.source}, up to logarithms."
         add(
             name,
@@ -115,10 +115,10 @@ Rate(
     "Lemma 39 for exponential decay", ["Lemma 39"], LLVR_BASE**2, lambda: proofs.oracle_free_llvr(1)
 ).add("Theorem 40", "exponential decay")
 
-ORACLE.add("Table 1", "MLE and LLVR, oracle-based")
-ORACLE_SDR.add("Table 1", "SDR, oracle-based")
-MLE.add("Table 1", "MLE, oracle-free")
-SDR.add("Table 1", "SDR, oracle-free")
+ORACLE.add("Table 1", "MLE and LLVR, oracle-based", ["Theorem 14", "Theorem 33"])
+ORACLE_SDR.add("Table 1", "SDR, oracle-based", ["Theorem 23"])
+MLE.add("Table 1", "MLE, oracle-free", ["Theorem 21"])
+SDR.add("Table 1", "SDR, oracle-free", ["Theorem 24"])
 Rate(
     "Lemma 39 for a finite spectrum",
     ["Lemma 39"],
@@ -127,7 +127,7 @@ Rate(
     repaired=(beta * LLVR_BASE) ** 2,
     remark="The entry has the square that Theorem 40 lacks, but no beta. It is right for "
     "exponential decay; polynomial decay needs a higher power of everything.",
-).add("Table 1", "LLVR, oracle-free")
+).add("Table 1", "LLVR, oracle-free", ["Theorem 40"])
 
 exponent_claim(
     "Lemma 20 (exponents)",
@@ -177,7 +177,7 @@ def add_latent_chain(
 
 
 add_latent_chain("Lemma 39", r"\sum_n \Delta^n", proofs.lemma_39, root(N), A_L)
-for result in ("Theorem 41", "Theorem 49"):
+for result in ("Lemma 48", "Theorem 41", "Theorem 49"):
     add_latent_chain(result, r"\varepsilon", proofs.lemma_48, root(C_star), omega_L)
 
 
