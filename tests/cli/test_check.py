@@ -149,3 +149,33 @@ def test_a_missing_extra_or_a_bad_option_is_refused_before_any_work(arguments, m
     assert result.exit_code == 2
     assert message in result.stderr
     assert not Path("reports").exists()
+
+
+def test_a_claim_that_turns_out_malformed_exits_with_2_after_the_others_have_run():
+    result = check(PAPER.replace("tc.le(x * x, x)", "x * x <= x"), "notes.py")
+    assert result.exit_code == 2
+    assert "Error: notes.py:7" in result.stderr
+    claims = json.loads(Path("reports/notes/results.json").read_text())["claims"]
+    assert [claim["verdict"] for claim in claims] == ["error", "refuted"]
+
+
+def test_on_one_game_a_false_claim_may_survive_and_the_game_is_kept_for_verify():
+    source = """
+import theorycheck as tc
+from theorycheck.instances import pomdps
+
+paper = tc.Paper("Games")
+
+
+@paper.claim("Lemma 1", expect="refuted")
+@tc.forall(S=tc.Size(1, 3), H=tc.Size(1, 2), O=tc.Size(1, 2), A=tc.Size(1, 2), game=pomdps())
+def at_most_two_states(game):
+    return tc.le(game.states, 2)
+"""
+    game = "discount: 1\nvalues: reward\nstates: 2\nactions: 1\nobservations: 1\n"
+    Path("coin.pomdp").write_text(game + "T: * uniform\nO: * uniform\nR: * : * : * : * 1\n")
+    result = check(source, "notes.py", "--game", "coin.pomdp", "--horizon", "1", "--no-report")
+    assert result.exit_code == 0
+    results = json.loads(Path("reports/notes/results.json").read_text())
+    assert results["claims"][0]["verdict"] == "survived"
+    assert Path("reports/notes", results["game"]).read_text() == Path("coin.pomdp").read_text()

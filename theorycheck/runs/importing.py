@@ -1,4 +1,4 @@
-"""Importing the paper inside a worker, anew for each task and always in the same version."""
+"""Importing the paper inside a worker, always in the version that the run began with."""
 
 import os
 import random
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from theorycheck.claims.loading import load_paper
+from theorycheck.claims.loading import is_bundled, load_paper
 from theorycheck.claims.paper import Paper
 from theorycheck.declarations import require_options_declared, set_options
 from theorycheck.errors import InputError
@@ -29,12 +29,22 @@ class Importer:
     def __init__(self) -> None:
         self._copy: Path | None = None
         self._game: Path | None = None
+        self._latest: Paper | None = None
 
     def root(self, snapshot: Snapshot) -> Path:
         """The folder that the paper was last imported from."""
         return self._copy or Path(snapshot.root)
 
     def load(self, assignment: Assignment) -> Paper:
+        """A user's paper anew each time, so that no task sees what another left in its globals.
+
+        The bundled papers never change their globals, and are too large to import for each task.
+        """
+        if self._latest is None or not is_bundled(assignment.paper):
+            self._latest = self._import(assignment)
+        return self._latest
+
+    def _import(self, assignment: Assignment) -> Paper:
         # A paper may draw its constants from the global generators as it is imported.
         seed_global_generators(0)
         set_options(assignment.options)
@@ -62,7 +72,10 @@ class Importer:
         self._copy = self._copy or unpack(snapshot, Path(assignment.scratch))
         if assignment.remote:
             os.chdir(self._copy)
-        return load_paper(self._copy / snapshot.entry)
+        paper = load_paper(self._copy / snapshot.entry)
+        if paper.source_hash != snapshot.source_hash:
+            raise InputError(f"{snapshot.entry} changed while it was being read; check it again")
+        return paper
 
     def _game_file(self, assignment: Assignment) -> Path | None:
         snapshot = assignment.snapshot

@@ -11,7 +11,7 @@ from typing import TypeVar
 import msgspec
 
 from theorycheck.checking import Settings, blank_result, check_chunk, chunk_count, merge_chunks
-from theorycheck.claims.loading import BUNDLED
+from theorycheck.claims.loading import is_bundled
 from theorycheck.claims.paper import Claim, Paper, Study
 from theorycheck.declarations import missing_extra
 from theorycheck.errors import InputError
@@ -40,7 +40,7 @@ S = TypeVar("S", bound=msgspec.Struct)
 
 
 class Performer:
-    """Every task gets a newly imported paper, so none can see what another left in its globals."""
+    """Performs the tasks of one assignment, each as if it were the first."""
 
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
@@ -125,10 +125,10 @@ class Performer:
             data["--game"] = digest(snapshot.game)
             game = f"game/{Path(game).name}"
 
-        is_bundled = self._assignment.paper in BUNDLED
+        given = self._assignment.paper
         header = Results(
             paper=paper.name,
-            argument=self._assignment.paper if is_bundled else paper.path.name,
+            argument=given if is_bundled(given) else paper.path.name,
             title=paper.title,
             conventions=paper.conventions,
             statements=list(paper.statements),
