@@ -4,7 +4,6 @@ That model sends an action that was never tried to a feature that the data cover
 switches to that action, and the bonus is too small to warn of it.
 """
 
-from dataclasses import replace
 from functools import cache
 from math import comb
 
@@ -17,8 +16,7 @@ from theorycheck.instances.planted import RARE, ambush
 from theorycheck.learners.ovi import OVI, Data
 
 from . import paper
-from .guarantees import BY_LLVR, PESSIMISM, ValueLemma, sizes_of
-from .trap import PADDED_RANK
+from .guarantees import PESSIMISM, ValueLemma, sizes_of
 
 VISITS = 20_000
 
@@ -31,7 +29,7 @@ that start with action 0, visit each context k times, and then see the rare outc
 
 
 def ambushed(
-    lemma: ValueLemma, k: int, delta: Number, even_split: Number, rank: int = 2
+    lemma: ValueLemma, k: int, delta: Number, even_split: Number
 ) -> tuple[Number, Number, Number]:
     """The true, learned and pessimistic values of the policy after 2k + 1 episodes.
 
@@ -50,7 +48,7 @@ def ambushed(
     tc.assume([tc.gt(true_law, wrong_law), tc.eq(true_features[:, 0], true_features[:, 1])])
 
     counts = [np.array([[[0, k, 1], [0, 0, 0]], [[k, 0, 0], [0, 0, 0]]])]
-    sizes = replace(sizes_of(game, planted.models, 2 * k + 1, delta), d=rank)
+    sizes = sizes_of(game, planted.models, 2 * k + 1, delta)
     agent = OVI(game, learner, lemma.printed, sizes, uniform_steps=0)
     plan = agent.plan_with(learner.fit(counts), Data(counts, counts), 2 * k + 1)
     learned = values(plan.estimate.model, plan.policy)[0]
@@ -63,17 +61,16 @@ def central_binomial(k: int) -> int:
 
 
 def add_lemma(lemma: ValueLemma) -> None:
-    rank = 2 if lemma.method is BY_LLVR else PADDED_RANK
-
     def bonus_covers_the_excess(k: int) -> tc.Relation:
-        true, learned, lower = ambushed(lemma, k, 1 / (200 * k**2), 1 / (2 * k + 1), rank)
+        true, learned, lower = ambushed(lemma, k, 1 / (200 * k**2), 1 / (2 * k + 1))
         return tc.lesssim(learned - true, learned - lower)
 
     bonus_covers_the_excess.__doc__ = (
         f"For some constants in alpha and lambda, with probability $1 - \\delta$, {lemma.says} in "
         f"every episode.\n\n{THE_GAME}\n\nHere $\\delta = 1/(200 k^2)$. The left side is what the "
         "bonus would have to take from the learned value, and the right side is what it takes with "
-        f"unit constants. {lemma.method.setting}"
+        "unit constants. Lemma 19 prints the last term of alpha outside the root, which changes "
+        f"only logarithms. {lemma.method.setting}"
     )
     paper.claim(
         lemma.label,

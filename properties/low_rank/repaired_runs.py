@@ -77,7 +77,7 @@ def problems(method: Method, concepts: tuple[str, ...], decades: tuple[int, int]
     )
 
 
-def trap_examples(decades: int = 5) -> list[dict[str, Any]]:
+def trap_examples(decades: int = 6) -> list[dict[str, Any]]:
     """TRAP in this domain: a repair must hold where the printed algorithm fails."""
     bad, emissions = [[1, 0], [1, 0]], [[[1, 0], [0, 1]]]
     rewards = [[[1 / 4, 0], [1 / 4, 0]], [[0, 0], [1, 1]]]
@@ -160,13 +160,14 @@ def certificates_sum_slowly(
     agent: OVI, accuracy: Callable[[Sizes], Number], draw: tc.Draw
 ) -> tc.Relation:
     """Each plan's certificate counts for every episode until the next plan."""
-    rounds, N = draw.simulate(choices, agent, twice_a_decade), agent.sizes.N
+    H, N = agent.sizes.H, agent.sizes.N
+    rounds = draw.simulate(choices, agent, twice_a_decade)
     lasts = np.diff([n for n, *_ in rounds] + [N + 1])
     total = 0
     for choice, episodes in zip(rounds, lasts, strict=True):
         known, policy = replayed(agent, choice)
         total += episodes * (known.upper(policy) - known.lower(policy)).max()
-    return tc.le(total, N * accuracy(agent.sizes), trivial=2 * agent.sizes.H**2 * N)
+    return tc.le(total, N * accuracy(agent.sizes), trivial=2 * H * (H - 1) * N)
 
 
 declare = partial(paper.claim, examples=trap_examples, cost=COST)
@@ -228,7 +229,7 @@ LEMMA_20 = r"\sum_{n=1}^N \Delta^n \lesssim H^3 d^2 A \sqrt{N} \log\frac{HN|\mat
     uses=["Lemma 15", "Lemma 51", "Lemma 53", "Lemma 54", "Lemma 56"],
     cost=2 * COST,
 )
-@problems(BY_MLE, CONCEPTS, decades=(2, 5))
+@problems(BY_MLE, CONCEPTS, decades=(4, 6))
 def lemma_20(**problem: Any) -> tc.Relation:
     """With probability $1 - \\delta$, the certificates $\\Delta^n$ of N episodes add up to at most
     the bound, which grows as $\\sqrt{N}$.
@@ -244,7 +245,7 @@ def lemma_20(**problem: Any) -> tc.Relation:
 
 
 @declare("Lemma 20", tex=LEMMA_20, reading=REPAIRED, cost=2 * COST)
-@problems(BY_MLE, CONCEPTS, decades=(2, 5))
+@problems(BY_MLE, CONCEPTS, decades=(4, 6))
 def lemma_20_repaired(**problem: Any) -> tc.Relation:
     """With the uniform actions that the proof needs, with probability $1 - \\delta$, the
     certificates of N iterations add up to at most the bound."""

@@ -4,8 +4,6 @@ One unlucky first episode makes a wrong model the likeliest. That model gives bo
 feature, so no bonus tells them apart, and the action that would refute it is never tried again.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 import theorycheck as tc
@@ -16,7 +14,6 @@ from theorycheck.learners.ovi import OVI, Data, Plan, Round, Rule
 
 from . import paper
 from .guarantees import (
-    BY_LLVR,
     GUARANTEES,
     OPTIMISM,
     POLYNOMIAL,
@@ -26,10 +23,6 @@ from .guarantees import (
     deviation_values,
     sizes_of,
 )
-
-#: Zeros pad the two features to this rank. TRAP then meets Definition 4 even with its norm bound
-#: summed over all histories, and Assumption 1.
-PADDED_RANK = 32
 
 TRAPS = tc.forall(
     bait=tc.Real(0, 1, open=True),
@@ -44,7 +37,10 @@ the truth and a model in which that state cannot be reached. The check takes the
 episode tries action 1 in vain, and requires them to be likelier than delta. It confirms, exactly,
 the three facts that keep such a run on action 0 for every n, alpha and lambda: the first episode
 favours the wrong model, episodes of action 0 favour neither, and the wrong model gives both actions
-one feature. It then runs the algorithm on the data of N episodes."""
+one feature. It then runs the algorithm on the data of N episodes.
+
+The rank is 2. Padded with zeros to rank 32, which changes only constants, the game also meets
+Assumption 1, and Definition 4 with its norm bound summed over all histories."""
 
 
 def along_n(k: int) -> dict[str, Number]:
@@ -67,8 +63,6 @@ def trapped(
     tc.assume(tc.eq(wrong_features[0], wrong_features[1]))
 
     sizes = sizes_of(game, planted.models, N, delta)
-    if method is not BY_LLVR:
-        sizes = replace(sizes, d=PADDED_RANK)
     agent = OVI(game, learner, rule, sizes, oracle=oracle, uniform_steps=0)
     counts = [np.array([[[N - 1, 0], [1, 0]]])]
     plan = agent.plan_with(learner.fit(counts), Data(counts, counts), N)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from theorycheck.arithmetic import Array, Number, eye, frac, number, ones, sqrt, zeros
+from theorycheck.errors import InputError
 from theorycheck.games.factors import Factors, class_of
 from theorycheck.games.kernels import require_room
 from theorycheck.games.policies import point_masses
@@ -56,7 +57,7 @@ def ambush(rare: Number) -> Planted:
 
 def arms(count: int, secret: int) -> Planted:
     """Of `count` actions only the `secret` one leads to GOOD. Model j says that it is action j."""
-    require_room(2 * count**2, "the class of models")
+    _require_secret(secret, count)
     features = point_masses(np.eye(count, dtype=int)[:, None, :], 2)
     models = Factors(features, np.broadcast_to(eye(2), (count, 2, 2)))
     return Planted(_two_steps(ones(1), zeros((1, count)), features[secret]), [models])
@@ -68,7 +69,7 @@ def lock(length: int, secret: int) -> Planted:
     Nothing is observed before the end, so a window is the actions so far, read as a number. The
     last step's class has a model for each code.
     """
-    require_room(2 * 4**length, "the class of models")
+    _require_secret(secret, 2**length)
     codes, laws, models, successors = 2**length, [], [], []
     for h in range(length - 1):
         nothing = Factors(point_masses(np.full((2**h, 2), BAD), 2), eye(2))
@@ -106,6 +107,12 @@ def chain(horizon: int, episodes: Number, lean: int = 1) -> Planted:
         successor=[_observed(truth.law)] * (horizon - 1),
     )
     return Planted(game, [class_of([truth, wrong])] * (horizon - 1))
+
+
+def _require_secret(secret: int, count: int) -> None:
+    if count < 2 or not 0 <= secret < count:
+        raise InputError(f"a secret must be one of 2 or more choices, not {secret} of {count}")
+    require_room(2 * count**2, "the class of models")
 
 
 def _two_steps(initial: Array, rewards: Array, law: Array) -> WindowGame:
