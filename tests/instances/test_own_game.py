@@ -119,6 +119,21 @@ def total(game):
     assert result.verdict == "survived"
 
 
+def test_a_claim_on_one_player_without_rewards_takes_the_joint_dynamics(tmp_path):
+    (tmp_path / "joint.py").write_text(
+        PAPER.split("def add")[0]
+        + """
+@paper.claim("Lemma 1")
+@tc.forall(**SIZES, game=pomdps(*"SOAH", rewards_on=()))
+def joint(game):
+    return [tc.eq(game.actions[0], 9), tc.eq(game.emissions[1, 0, 0], 0.85**2)]
+"""
+    )
+    [result] = tc.check(narrow(load_paper(tmp_path / "joint.py"), "dectiger", 2), effort="quick")
+    assert result.verdict == "survived"
+    assert "merged into one" in result.domains["game"]
+
+
 def test_a_game_that_no_claim_can_take_is_refused(path):
     with pytest.raises(InputError, match=r"(?s)applies to dectiger:.*about 1 player, not 2"):
         narrow(load_paper(path), "dectiger", 2)

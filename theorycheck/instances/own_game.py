@@ -12,11 +12,11 @@ from pathlib import Path
 
 import numpy as np
 
-from theorycheck.arithmetic import Array, to_float
+from theorycheck.arithmetic import Array, exact, to_float
 from theorycheck.arithmetic.mode import current_run
 from theorycheck.claims.paper import Claim, Paper
 from theorycheck.claims.space import Space
-from theorycheck.claims.variables import Built, Size, Sizes, measure, sizes_named
+from theorycheck.claims.variables import Built, Size, Sizes, measure, sizes_named, spell
 from theorycheck.errors import InputError
 from theorycheck.games.formats import horizon_of, read_game, with_unit_rewards
 from theorycheck.games.kernels import MAX_EXACT_ENTRIES
@@ -43,7 +43,7 @@ class GivenGame(Built):
         self.name = name
 
     def describe(self) -> str:
-        return f"the game {self.name}, with any rewards brought into [0, 1]"
+        return f"the game {self.name} (any rewards are brought into [0, 1])"
 
 
 def narrow(paper: Paper, game_file: Path | str, horizon: int | None = None) -> Paper:
@@ -93,6 +93,8 @@ def _on_game(claim: Claim, variable: str, game: POMG, name: str) -> Claim:
     domain = claim.space.variables[variable]
     assert isinstance(domain, Games)
     players = len(domain.dimensions) // 2 - 1
+    if players == 1 < game.players and not domain.rewards_on:
+        game, name = _centralised(game), f"{name} with its players merged into one"
     if game.players > players:
         raise Unfit(f"it is about {players} player{'s' * (players > 1)}, not {game.players}")
     game = _with_onlookers(game, players)
@@ -131,6 +133,17 @@ def _doubt(declared: dict[str, Size], sizes: Sizes) -> str | None:
     return f"that the claim is also meant for {', '.join(beyond)}, above its declared range."
 
 
+def _centralised(game: POMG) -> POMG:
+    """The same dynamics for one player, who gets the joint observation and acts for all."""
+    H, S = game.horizon, game.states
+    emissions, moves = game.emissions.reshape(H, S, -1), game.transitions.reshape(H, S, -1, S)
+    return POMG(game.initial, emissions, moves, _no_rewards(1))
+
+
+def _no_rewards(players: int) -> Array:
+    return np.full((1,) * (3 + 2 * players), exact(0))
+
+
 def _with_onlookers(game: POMG, players: int) -> POMG:
     """Add players who have one action and one observation, and are paid nothing."""
     extra = (1,) * (players - game.players)
@@ -165,7 +178,9 @@ def _pinned(name: str, size: Size, count: int, sizes: dict[str, int]) -> Size:
     if others := [other for other in size.sizes_named() if other not in sizes]:
         return Size(_extent(least, others, sizes), _extent(most, others, sizes))
     if least(sizes) > most(sizes):
-        raise Unfit(f"it needs {name} to be {size.describe()}, not {count}")
+        wanted = spell(size.low) if size.low == size.high else size.describe()
+        found = ", ".join(f"{each} = {sizes[each]}" for each in [name, *size.sizes_named()])
+        raise Unfit(f"it needs {name} to be {wanted}, and the game has {found}")
     return Size(count, count)
 
 
@@ -179,7 +194,7 @@ def _rewards(game: POMG, domain: Games) -> Array:
     """The game's rewards in the shape that the domain gives them."""
     n = game.players
     if not domain.rewards_on:
-        return np.asarray(game.rewards.flat[:1] * 0).reshape((1,) * (3 + 2 * n))
+        return _no_rewards(n)
     rewards = game.full_rewards
     # A state and an observation that never go together may have any reward.
     occurs = (game.emissions != 0).reshape(1, *game.emissions.shape, *[1] * n)
