@@ -28,7 +28,7 @@ def test_no_ink_reaches_the_margins(claim, study, results, tmp_path):
             uses=["Proposition on something"],
         ),
         claim("Proposition on something", "refuted", domains={"x": word}),
-        claim("B", domains={word: "words " * 90}, scatter=[(1, 2)], uses=["Lemma " + word]),
+        claim("B", domains={word: "words " * 90}, scatter=[(1, 2)] * 2, uses=["Lemma " + word]),
         studies=[study("B", facts={word: word, "tall": "words " * 500}, y_label=word)],
         title=word,
     )

@@ -33,6 +33,11 @@ def test_standing_follows_scope_and_reading(claim, results, verdicts, standing):
     assert standings(results(*claims)) == {"Lemma 1": standing}
 
 
+def test_a_step_that_is_an_equation_has_been_checked_itself(claim, results):
+    found = standings(results(claim("Equation 3", scope="step"), claim("Equality", scope="step")))
+    assert found == {"Equation 3": Standing.SURVIVED, "Equality": Standing.INDIRECT}
+
+
 def test_results_without_a_claim(results, study):
     paper = results(
         statements=["A", "B", "C", "D"],

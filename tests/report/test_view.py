@@ -121,7 +121,7 @@ def test_a_survivor_shows_its_search(claim, results):
         domains={"n": "1 to 9", "m": "1 to 9", "game": "a game"},
         ranges={"n": (1, 9), "m": (1, 9), "game.a": (0, 0.5), "game.b": (0.25, 1)},
         power=[Power(part=n, ratio=1 - n // 2, summary=f"kind {n // 2}") for n in range(3)],
-        scatter=[(1e-17, 1.0)],
+        scatter=[(1e-17, 1.0), (0.5, 0.7)],
     )
     (section,) = build_report(results(survivor)).sections
     (table,) = parts_of(section, Table)

@@ -31,6 +31,8 @@ CLASSES = {
     **_each("lvert lVert", "opening"),
     **_each("rvert rVert", "closing"),
     r"\colon": "punctuation",
+    # No space where nothing stands before it, as in f(\cdot).
+    r"\cdot": "vary",
 }
 
 LARGE_OPERATORS = "∑∏∐⋂⨁⨂⨀⋀⨄⨆\N{N-ARY UNION}\N{N-ARY LOGICAL OR}"

@@ -14,7 +14,7 @@
     radius: 1.5pt,
     inset: (x: 3pt),
     outset: (top: 2pt, bottom: 2.4pt),
-    text(size: 8pt, weight: "regular", fill: rgb(tone.ink), (tone.mark + "\u{a0}" + it.text).trim()),
+    text(size: 7.8pt, weight: "regular", fill: rgb(tone.ink), (tone.mark + "\u{a0}" + it.text).trim()),
   )
 }
 
@@ -126,6 +126,14 @@
   block(above: 5pt, width: 100%, align(center, box(align(left, text(8.3pt, muted, it.caption)))))
 }))
 
+#let pictures(it) = block(width: 100%, above: 9pt, below: 9pt, {
+  set align(center)
+  set par(justify: false)
+  let boxes = it.figures.map(part => box(width: calc.min(part.width, 480) * 1pt, picture(part)))
+  block(sticky: true, boxes.join(h(24pt, weak: true)))
+  block(above: 4pt, text(8.3pt, muted, it.caption))
+})
+
 #let blocks(items) = for it in items {
   if it.type == "paragraph" {
     // Code cannot be hyphenated, and would leave holes in justified lines.
@@ -136,6 +144,6 @@
     let columns = (1fr, 170pt)
     block(above: 8pt, grid(columns: columns, column-gutter: 12pt, blocks(it.blocks), picture(it.figure)))
   } else {
-    (formula: formula, code: code, tables: tables, figure: picture).at(it.type)(it)
+    (formula: formula, code: code, tables: tables, figure: picture, figures: pictures).at(it.type)(it)
   }
 }

@@ -42,7 +42,7 @@
   let badges(items) = if items == () { text(fill: muted)[–] } else { items.map(badge).join(linebreak()) }
   let titles = ([Result], [As printed], [Best plea or other reading], [After repair], [Evidence], [Refuted premises], [Page])
   table(
-    columns: (1fr, 80pt, 80pt, 76pt, 58pt, 1.15fr, auto),
+    columns: (1fr, 82pt, 82pt, 82pt, 54pt, 1.15fr, auto),
     stroke: none,
     inset: (x: 3pt, y: 3.6pt),
     align: (x, y) => (if x == 6 { right } else { left }) + (if y == 0 { bottom } else { top }),

@@ -28,8 +28,14 @@ _READINGS = ("printed", "other", "plea", "repaired")
 
 def section(result: PaperResult, context: Context) -> Section:
     """Notes come first, since they fix the reading. Each repair follows what it repairs."""
+    printed = {claim.label for claim in result.claims if reading_of(claim) == "printed"}
     claims = sorted(
-        result.claims, key=lambda c: (natural_order(c.label), _READINGS.index(reading_of(c)))
+        result.claims,
+        key=lambda claim: (
+            claim.label not in printed,
+            natural_order(claim.label),
+            _READINGS.index(reading_of(claim)),
+        ),
     )
     return Section(
         anchor=context.sections[result.label],

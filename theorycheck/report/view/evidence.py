@@ -8,7 +8,7 @@ from theorycheck.report.figures.plots import ladder_plot, sides_plot, speck_size
 from theorycheck.report.numbers import approximate, told_apart
 from theorycheck.report.view import sentences
 from theorycheck.report.view.context import Context
-from theorycheck.report.view.model import Beside, Block, Table, Tables
+from theorycheck.report.view.model import Beside, Block, Figures, Table, Tables
 from theorycheck.report.view.prose import count, formula, paragraph, strong, unique
 from theorycheck.report.view.tables import inline, tabulate, varying
 from theorycheck.results import ClaimResult, Sides
@@ -68,14 +68,18 @@ def _sides_table(claim: ClaimResult) -> Table:
 
 
 def _diagrams(claim: ClaimResult, named: dict[str, Any], context: Context) -> Iterator[Block]:
-    for name, parts in list(_built(named))[:MAX_DIAGRAMS]:
-        if drawing := game_diagram(parts):
-            caption = (
-                f"{f'The variable “{name}”' if name else 'The witness'} as a game: the states that "
-                "can be reached, and where each action leads. Chances other than 1 follow a colon."
-            )
-            caption += " A dot is any action of that player." * ("·" in drawing.csv)
-            yield context.figure(f"{context.anchor(claim)}-{name or 'game'}", caption, drawing)
+    diagrams = [
+        context.figure(f"{context.anchor(claim)}-{name or 'game'}", name, drawing)
+        for name, parts in list(_built(named))[:MAX_DIAGRAMS]
+        if (drawing := game_diagram(parts))
+    ]
+    if diagrams:
+        caption = (
+            "The states that can be reached at each step, and where each action leads. Chances "
+            "other than 1 follow a colon."
+        )
+        caption += " A dot is any action of that player." * any("·" in d.csv for d in diagrams)
+        yield Figures(caption, diagrams)
 
 
 def _built(value: Any, name: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
@@ -137,7 +141,7 @@ def search(claim: ClaimResult, context: Context) -> Iterator[Block]:
         said.append(paragraph(strong("Power."), sentences.power(claim)))
     if claim.ranges or (claim.domains and claim.witness is None):
         said.append(Tables("", [_ranges_table(claim)]))
-    if not claim.scatter:
+    if len(claim.scatter) < 2:
         yield from said
         return
     is_identity = claim.kind == "identity"

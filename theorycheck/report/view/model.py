@@ -66,6 +66,13 @@ class Figure(Struct, tag="figure"):
     height: float
 
 
+class Figures(Struct, tag="figures"):
+    """Figures that stand side by side where there is room."""
+
+    caption: str
+    figures: list[Figure]
+
+
 class Beside(Struct, tag="beside"):
     """A small figure with what is said about it."""
 
@@ -73,7 +80,7 @@ class Beside(Struct, tag="beside"):
     figure: Figure
 
 
-Block = Paragraph | Formula | Code | Tables | Figure | Beside
+Block = Paragraph | Formula | Code | Tables | Figure | Figures | Beside
 
 
 class Badge(Struct):

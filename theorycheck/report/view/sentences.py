@@ -4,7 +4,7 @@ import re
 
 from theorycheck.report.numbers import approximate, at_least, in_full, told_apart, value_of
 from theorycheck.report.view.prose import count, listing, sentence
-from theorycheck.report.view.standing import PaperResult, Reading, reading_of
+from theorycheck.report.view.standing import PaperResult, Reading, is_equation, reading_of
 from theorycheck.results import WORST_FIRST, ClaimResult, Sides, StudyResult
 
 RELATIONS = {"<=": "≤", "<": "<", ">=": "≥", ">": ">", "==": "=", "lesssim": "≲"}
@@ -34,8 +34,9 @@ def subject(claim: ClaimResult) -> str:
     """What a verdict on this claim is a verdict on."""
     if claim.scope == "statement":
         return claim.label
-    is_the_step = claim.label.startswith("Eq")
-    return f"{claim.label}, a proof step," if is_the_step else f"A proof step of {claim.label}"
+    if is_equation(claim.label):
+        return f"{claim.label}, a proof step,"
+    return f"A proof step of {claim.label}"
 
 
 def under(check: ClaimResult | StudyResult) -> str:
@@ -182,7 +183,8 @@ def pleas_in_brief(claim: ClaimResult, result: PaperResult) -> str:
     if best.verdict == claim.verdict == "suspicious":
         return "It stays suspicious under the best plea."
     if best.verdict != "refuted":
-        return f"But {under(best)}, {_name(best, claim)} {_OUTCOMES[best.verdict]}."
+        lead = f"But {under(best)}" if best.verdict == "survived" else "U" + under(best)[1:]
+        return f"{lead}, {_name(best, claim)} {_OUTCOMES[best.verdict]}."
     return f"It is refuted under {'the best plea' if len(found) == 1 else 'every plea tried'} too."
 
 
@@ -265,7 +267,7 @@ def gist(claim: ClaimResult) -> str:
     if is_about_chance(claim):
         return f"On the counterexample it holds with probability {left}, not {right}."
     if claim.sides.relation == "lesssim":
-        return f"On the counterexample, {left} would have to be at most a constant times {right}."
+        return f"On the counterexample its left side is {left}, and its right side is {right}."
     return f"On the counterexample it would need {left} {RELATIONS[claim.sides.relation]} {right}."
 
 

@@ -75,6 +75,7 @@ class PaperResult:
     def refutations(self) -> list[ClaimResult]:
         """Statements before steps, and the printed reading before others."""
         refuted = [claim for claim in self.telling if claim.verdict == "refuted"]
+        refuted.sort(key=lambda claim: natural_order(claim.label))
         return sorted(refuted, key=lambda c: (c.scope == "step", reading_of(c) != "printed"))
 
 
@@ -85,6 +86,11 @@ def reading_of(check: ClaimResult | StudyResult) -> Reading:
     if reading.startswith("repair"):
         return "repaired"
     return "plea" if re.match(r"(the )?(author's )?(best )?plea", reading) else "other"
+
+
+def is_equation(label: str) -> bool:
+    """A numbered equation is itself a step, so a step that bears its label is the whole of it."""
+    return re.match(r"Eq(uation|n?s?\b)", label) is not None
 
 
 def worst(claims: Iterable[ClaimResult]) -> Verdict:
@@ -170,7 +176,9 @@ def _standing(result: PaperResult, partial_run: bool) -> Standing:
         Standing.VACUOUS: "vacuous" in verdicts,
         Standing.DEPENDS: result.rests_on,
         Standing.INCONCLUSIVE: "inconclusive" in verdicts,
-        Standing.SURVIVED: any(claim.scope == "statement" for claim in result.telling),
+        Standing.SURVIVED: any(
+            c.scope == "statement" or is_equation(c.label) for c in result.telling
+        ),
         Standing.INDIRECT: result.claims or result.studies,
         Standing.NOT_RUN: partial_run,
         Standing.NOTE: result.notes,

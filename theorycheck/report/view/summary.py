@@ -18,7 +18,7 @@ from theorycheck.report.view.prose import (
     strong,
     unique,
 )
-from theorycheck.report.view.standing import PaperResult, Standing, reading_of
+from theorycheck.report.view.standing import PaperResult, Standing, reading_of, worst
 from theorycheck.results import ClaimResult, Results
 
 MAX_FINDINGS = 5
@@ -174,9 +174,18 @@ def _evidence(result: PaperResult) -> str:
         deciding = [claim for claim in result.refutations if claim.scope == scope]
         printed = [claim for claim in deciding if reading_of(claim) == "printed"]
         return ", ".join(unique(claim.evidence or "" for claim in printed or deciding))
-    grades = [
-        "symbolic" if claim.proof else "exhaustive" if claim.exhaustive else "search"
-        for claim in result.telling or result.claims
-        if claim.verdict != "error"
-    ]
-    return ", ".join(unique(grades + ["study" for study in result.studies if not study.error]))
+    claims = result.telling or result.claims
+    if result.standing is Standing.INCONSISTENT or not claims:
+        return "study" if any(not study.error for study in result.studies) else ""
+    return ", ".join(unique(_grade(claim) for claim in claims if claim.verdict == worst(claims)))
+
+
+def _grade(claim: ClaimResult) -> str:
+    """What a verdict short of a refutation rests on."""
+    grades = {
+        "": claim.verdict == "error",
+        "partly prose": claim.limit,
+        "symbolic": claim.proof,
+        "exhaustive": claim.exhaustive,
+    }
+    return next((grade for grade, applies in grades.items() if applies), "search")
