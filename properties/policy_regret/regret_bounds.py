@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 import theorycheck as tc
 from theorycheck.arithmetic import Number
 from theorycheck.learners.regret import Momle, Problem
+from theorycheck.studies import Bound
 
 DELTA = 0.05
 
@@ -23,6 +26,12 @@ def law_radius(beta: Number, models: Number) -> Number:
 
 def theorem_bound(H: Number, m: Number, beta: Number, d: Number, T: Number) -> Number:
     return H * (m + tc.sqrt(beta)) * tc.sqrt(d * T)
+
+
+def trivial_bound(x: Number, H: Number, T: Number) -> Bound:
+    """H T, which holds for every learner, at each x of a study."""
+    points, most = np.broadcast_arrays(x, H * T)
+    return Bound(name="H T", x=points.tolist(), y=most.tolist(), role="trivial")
 
 
 def any_polylog(T: Number) -> Number:

@@ -26,7 +26,7 @@ from theorycheck.studies import (
 
 from . import paper
 from .lock_class import guessing_problem, operator_count
-from .regret_bounds import THEOREM_1, radius, theorem_bound
+from .regret_bounds import THEOREM_1, radius, theorem_bound, trivial_bound
 
 
 @paper.study(
@@ -112,7 +112,7 @@ def world_lock_regret(effort: Effort) -> Plan:
                 Bound(
                     name="Theorem 1, with constant 1", x=x, y=theorem_bound(horizons, 1, beta, d, T)
                 ),
-                Bound(name="T", x=x, y=T.tolist(), role="trivial"),
+                trivial_bound(horizons, horizons, T),
             ],
             rng,
             x_label="horizon H",

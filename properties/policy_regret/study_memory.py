@@ -22,13 +22,13 @@ from theorycheck.studies import (
 )
 
 from . import paper
-from .regret_bounds import THEOREM_1, family_settings, radius, theorem_bound
+from .regret_bounds import THEOREM_1, family_settings, radius, theorem_bound, trivial_bound
 
 
 @paper.study(
     "Theorem 1 (rate in m)",
     tex=r"PR(T) \lesssim H \sqrt{d_E T \beta} + H d_E T / K + H (m - 1) K",
-    reading="on the ladder, with the printed K and a retuned one",
+    reading="as printed, on the ladder, and with a retuned K",
 )
 def regret_in_m(effort: Effort) -> Plan:
     r"""On a ladder that makes MOMLE switch in half of its batches, regret grows like m with the
@@ -71,7 +71,7 @@ def regret_in_m(effort: Effort) -> Plan:
         # At small m the term in beta, which the ladder does not incur, hides the others.
         return judge(
             curves,
-            bounds,
+            [*bounds, trivial_bound(memories, H, T)],
             rng,
             x_label="memory m",
             y_label="policy regret",
@@ -162,7 +162,10 @@ def _on_the_alarm_game(subject: str, effort: Effort) -> Plan:
                 Curve("no warm-up", lengths, samples["no warm-up"], "control"),
                 Curve(other, lengths, samples[other], "baseline"),
             ],
-            [Bound(name="Theorem 1, with constant 1", x=lengths.tolist(), y=claimed)],
+            [
+                Bound(name="Theorem 1, with constant 1", x=lengths.tolist(), y=claimed),
+                trivial_bound(lengths, 2, lengths),
+            ],
             rng,
             x_label="episodes T",
             y_label="policy regret",

@@ -33,12 +33,12 @@ from theorycheck.studies import (
 )
 
 from . import paper
-from .regret_bounds import THEOREM_1, family_settings, theorem_bound
+from .regret_bounds import THEOREM_1, family_settings, theorem_bound, trivial_bound
 
 GAPS = 0.2 / 2 ** np.arange(7)
 MEMORY = 5
 
-ON_DILEMMAS = "on dilemmas, with the Eluder count of the visible laws"
+ON_DILEMMAS = "as printed, on dilemmas"
 REGRET = "policy regret, worst over the gaps"
 BOUND = "Theorem 1, with constant 1"
 
@@ -48,12 +48,13 @@ def regret_in_T(effort: Effort) -> Plan:
     """MOMLE's policy regret grows no faster than the square root of T, on prisoner's dilemmas
     against an opponent that copies one of the last five actions.
 
-    Regret is exact and includes the warm-ups; only the data is sampled. Greedy maximum likelihood
-    is the control. The two forms of EXP3 are costly to simulate, and stop at a smaller T.
+    Regret is exact and includes the warm-ups; only the data is sampled. The Eluder count is that of
+    the visible laws. Greedy maximum likelihood is the control. The two forms of EXP3 are costly to
+    simulate, and stop at a smaller T.
     """
     family = [dilemma(gap, MEMORY).problem() for gap in GAPS]
     lengths = np.geomspace(1e3, 1e6, by_effort(effort, 4, 7, 7)).round().astype(int)
-    runs, few = by_effort(effort, 5, 10, 64), by_effort(effort, 2, 3, 12)
+    runs, few = by_effort(effort, 5, 10, 64), by_effort(effort, 2, 3, 6)
     # Name: the learner, its largest T, and its number of runs.
     learners: dict[str, tuple[Learner[object], float, int]] = {
         "momle": (Momle(), 1e6, runs),
@@ -77,7 +78,12 @@ def regret_in_T(effort: Effort) -> Plan:
                 Curve("greedy", lengths, samples["greedy"], "control"),
                 *baselines,
             ],
-            [Bound(name=BOUND, x=lengths.tolist(), y=theorem_bound(2, MEMORY, betas, d, lengths))],
+            [
+                Bound(
+                    name=BOUND, x=lengths.tolist(), y=theorem_bound(2, MEMORY, betas, d, lengths)
+                ),
+                trivial_bound(lengths, 2, lengths),
+            ],
             rng,
             x_label="episodes T",
             y_label=REGRET,
@@ -105,13 +111,22 @@ def regret_in_H(effort: Effort) -> Plan:
     bound = Bound(name=BOUND, x=horizons.tolist(), y=theorem_bound(horizons, MEMORY, beta, d, T))
     facts = {"T": T, "m": MEMORY, "gaps": gaps, "Eluder count": d, "beta": beta}
     control = "radius times H/4", beta * horizons / 4
-    return _against_wider_radius(families, T, bound, control, "horizon H", facts, effort, runs=24)
+    return _against_wider_radius(
+        families,
+        T,
+        [bound, trivial_bound(horizons, horizons, T)],
+        control,
+        "horizon H",
+        facts,
+        effort,
+        runs=24,
+    )
 
 
 @paper.study(
     "Theorem 1 (rate in alpha)",
     tex=r"PR(T) = \tilde O\left(H (m + \sqrt{C(\alpha) \beta}) \sqrt{d_E T}\right)",
-    reading=rf"{ON_DILEMMAS}, and $C(\alpha) = 1/\alpha$",
+    reading=f"{ON_DILEMMAS}, with C(alpha) = 1/alpha",
 )
 def regret_in_alpha(effort: Effort) -> Plan:
     r"""MOMLE's policy regret keeps to the bound as the observations grow noisier.
@@ -128,20 +143,29 @@ def regret_in_alpha(effort: Effort) -> Plan:
     bound = Bound(name=BOUND, x=noise.tolist(), y=theorem_bound(2, 1, noise * beta, d, T))
     facts = {"T": T, "H": 2, "m": 1, "gaps": gaps, "Eluder count": d, "beta": beta}
     control = "radius over alpha squared", beta * noise**2
-    return _against_wider_radius(families, T, bound, control, "1 / alpha", facts, effort, runs=8)
+    return _against_wider_radius(
+        families,
+        T,
+        [bound, trivial_bound(noise, 2, T)],
+        control,
+        "1 / alpha",
+        facts,
+        effort,
+        runs=8,
+    )
 
 
 def _against_wider_radius(
     families: list[list[Problem]],
     T: int,
-    bound: Bound,
+    bounds: list[Bound],
     control: tuple[str, Array],
     x_label: str,
     facts: dict[str, object],
     effort: Effort,
     runs: int,
 ) -> Plan:
-    """MOMLE on one family for each x of the bound, with a control that has a radius for each."""
+    """MOMLE on one family for each x of the bounds, with a control that has a radius for each."""
     name, radii = control
     runs *= by_effort(effort, 1, 2, 8)
 
@@ -153,10 +177,10 @@ def _against_wider_radius(
 
     def conclude(samples: Samples, rng: np.random.Generator) -> Finding:
         curves = [
-            Curve("momle", bound.x, samples["momle"]),
-            Curve(name, bound.x, samples[name], "control"),
+            Curve("momle", bounds[0].x, samples["momle"]),
+            Curve(name, bounds[0].x, samples[name], "control"),
         ]
-        return judge(curves, [bound], rng, x_label=x_label, y_label=REGRET, facts=facts)
+        return judge(curves, bounds, rng, x_label=x_label, y_label=REGRET, facts=facts)
 
     experiments = {
         "momle": partial(regrets, [Momle()] * len(families)),
