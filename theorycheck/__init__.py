@@ -48,7 +48,7 @@ if TYPE_CHECKING:
         record,
         with_probability,
     )
-    from theorycheck.claims.strategies import instances
+    from theorycheck.claims.strategies import strategy
     from theorycheck.claims.variables import Built, Domain, Size
     from theorycheck.errors import InputError
 
@@ -81,7 +81,6 @@ __all__ = [
     "ge",
     "gt",
     "in_expectation",
-    "instances",
     "inv",
     "kl",
     "le",
@@ -100,6 +99,7 @@ __all__ = [
     "solve",
     "sqrt",
     "sqrtm",
+    "strategy",
     "tv",
     "with_probability",
 ]

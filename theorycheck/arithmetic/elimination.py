@@ -8,11 +8,17 @@ from flint import fmpq_mat
 from theorycheck.arithmetic.arrays import Array, exact
 from theorycheck.arithmetic.mode import current_run
 from theorycheck.arithmetic.scalar import Exact
-from theorycheck.arithmetic.values import ZERO
+from theorycheck.arithmetic.values import ZERO, midpoint
 
 
 def identity(n: int) -> Array:
     return np.asarray(exact(np.eye(n, dtype=int)))
+
+
+def rational_matrix(matrix: Array) -> Any:
+    """FLINT's matrix of the entries, with each ball replaced by its centre."""
+    rows, columns = matrix.shape
+    return fmpq_mat(rows, columns, [midpoint(entry.value) for entry in matrix.flat])
 
 
 def _in_flint(matrix: Array) -> Any:
@@ -20,7 +26,7 @@ def _in_flint(matrix: Array) -> Any:
     run = current_run()
     if (run and run.trace) or not all(entry.is_rational for entry in matrix.flat):
         return None
-    return fmpq_mat(*matrix.shape, [entry.value for entry in matrix.flat])
+    return rational_matrix(matrix)
 
 
 def _from_flint(matrix: Any) -> Array:
@@ -47,7 +53,8 @@ def _pivot_row(column: Array, first: int) -> int | None:
 
 def _row_reduce(matrix: Array) -> tuple[Array, list[int], Exact]:
     """The reduced row echelon form, its pivot columns, and the signed product of the pivots."""
-    reduced, columns, scale = matrix.copy(), [], exact(1)
+    reduced, scale = matrix.copy(), exact(1)
+    columns: list[int] = []
     for column in range(matrix.shape[1]):
         top = len(columns)
         row = _pivot_row(reduced[:, column], top)

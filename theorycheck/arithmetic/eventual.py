@@ -82,6 +82,8 @@ def lift(x: fmpq) -> Eventual:
 
 @lru_cache(maxsize=4096)
 def _eventual_sign(expression: Any) -> int:
+    if expression.is_positive or expression.is_negative:
+        return 1 if expression.is_positive else -1
     numerator, denominator = sympy.cancel(expression).as_numer_denom()
     if numerator == 0:
         return 0
@@ -89,8 +91,7 @@ def _eventual_sign(expression: Any) -> int:
         leading = sympy.LC(numerator, K) / sympy.LC(denominator, K)
         if leading.is_positive or leading.is_negative:
             return 1 if leading.is_positive else -1
-    simplified = sympy.simplify(expression.subs(K, _REAL_K))
-    sign = sign_at_infinity(simplified, _REAL_K)
+    sign = sign_at_infinity(sympy.expand_log(expression.subs(K, _REAL_K)), _REAL_K)
     if sign not in (-1, 0, 1):
         raise Uncertifiable(f"SymPy cannot tell the sign of {expression} for large k")
     return int(sign)
@@ -108,5 +109,5 @@ def at(x: Value, k: int) -> float:
 
 def written(x: Value) -> tuple[str, str]:
     """As text and as LaTeX."""
-    expression = sympy.simplify(to_sympy(x))
+    expression = sympy.factor(to_sympy(x))
     return str(expression), sympy.latex(expression)

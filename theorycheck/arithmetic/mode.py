@@ -11,7 +11,7 @@ from flint import ctx
 #: Working precisions in bits, tried in turn.
 PRECISIONS = (160, 1024, 8192)
 #: A longer trace would not make a script that anybody could read or store.
-MAX_TRACED_OPERATIONS = 40_000
+MAX_TRACED_OPERATIONS = 60_000
 
 
 class ExactFailure(Exception):

@@ -128,6 +128,8 @@ class Exact:
         """The nearest float, for display and for heuristics."""
         if self.is_symbolic:
             raise Uncertifiable("an expression in k has no numerical value")
+        if self.is_rational and self.value.height_bits() < 1000:
+            return int(self.value.p) / int(self.value.q)
         return float(arb(self.value)) if self.is_finite else float(self.value)
 
     def as_fraction(self) -> Fraction:

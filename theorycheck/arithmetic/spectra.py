@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, fmpq_mat
+from flint import arb, arb_mat
 
 from theorycheck.arithmetic import elimination, values
 from theorycheck.arithmetic.arrays import Array, elementwise, exact, to_float
@@ -25,9 +25,10 @@ class Complex:
 
     real: Exact
     imag: Exact
+    modulus: Exact
 
     def __abs__(self) -> Exact:
-        return (self.real**2 + self.imag**2).root_of_square()
+        return self.modulus
 
 
 def _require_numbers(matrix: Array) -> None:
@@ -59,7 +60,7 @@ def _roots(matrix: Any) -> list[tuple[Any, Any]]:
 
 
 def _balls(matrix: Array) -> Any:
-    return arb_mat(*matrix.shape, [arb(entry.value) for entry in matrix.flat])
+    return arb_mat([[arb(entry.value) for entry in row] for row in matrix])
 
 
 def _size(matrix: Any) -> arb:
@@ -83,11 +84,11 @@ def eigenvalues(matrix: Array) -> Array:
         raise Uncertifiable("the matrix is not symmetric; use np.linalg.eigvals")
     n = len(matrix)
     if n == 1:
-        return matrix[0].copy()
+        return np.asarray(matrix[0].copy())
     if n > LARGEST_FACTORED:
         found = _checked_float_eigenvalues(matrix)
     else:
-        midpoints = fmpq_mat(n, n, [values.midpoint(entry.value) for entry in matrix.flat])
+        midpoints = elimination.rational_matrix(matrix)
         centre = (midpoints + midpoints.transpose()) / 2
         found = [real for real, _ in _roots(centre)]
         if not all(entry.is_rational for entry in matrix.flat):
@@ -105,9 +106,14 @@ def general_eigenvalues(matrix: Array) -> Array:
     if not all(entry.is_rational for entry in matrix.flat):
         raise Uncertifiable("eigenvalues need a matrix that is symmetric or rational")
     found: list[Any] = []
-    for real, imag in _roots(fmpq_mat(*matrix.shape, [entry.value for entry in matrix.flat])):
-        parts = [derive(part, "eigenvalue of a non-symmetric matrix") for part in (real, imag)]
-        found.append(parts[0] if imag.is_zero() else Complex(*parts))
+    for real, imag in _roots(elimination.rational_matrix(matrix)):
+        x, y = (derive(part, "eigenvalue of a non-symmetric matrix") for part in (real, imag))
+        if imag.is_zero():
+            found.append(x)
+        elif imag > 0:
+            # A conjugate pair shares its numbers, so that sorting by modulus meets no tie.
+            modulus = (x**2 + y**2).sqrt()
+            found += [Complex(x, y, modulus), Complex(x, -y, modulus)]
     return np.array(found)
 
 

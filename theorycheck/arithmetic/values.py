@@ -14,7 +14,7 @@ from theorycheck.arithmetic.mode import Undecided, Undefined, current_run
 Value = Any
 
 ZERO, ONE = fmpq(0), fmpq(1)
-NAN = math.nan
+NAN: float = math.nan
 #: x/0 for x other than 0. It has no sign, so nothing is ever refuted through it. It differs from
 #: NAN only in that `isnan` and its kin must not drop it: floats would hold an infinity there.
 POLE = float("nan")
@@ -65,7 +65,7 @@ def tidy(x: Value) -> Value:
     return x
 
 
-def _undefined(x: Value, y: Value) -> float | None:
+def _undefined(x: Value, y: Value) -> Value:
     """The undefined value that an operation on x and y inherits, if any."""
     if x is POLE or y is POLE:
         return POLE

@@ -26,7 +26,7 @@ class Part:
     """The record of one of a claim's relations."""
 
     latest: Measure
-    #: By magnitude of the sizes, the closest point that is not a tie, and a point that is one.
+    #: By magnitude of the sizes, the closest point that is not a tie, and ties of each kind.
     best: dict[tuple[int, ...], Elite] = field(default_factory=dict)
     ties: dict[tuple[int, ...], Elite] = field(default_factory=dict)
     #: The closest point of all, ties included.
@@ -36,7 +36,13 @@ class Part:
 
     @property
     def beats_trivial(self) -> bool:
-        return self.most_useful is None or self.most_useful.score > 1e-12
+        return self.most_useful is None or self.most_useful.measure.beats_trivial
+
+
+def _look(point: Point) -> tuple[int, int]:
+    """Tells kinds of equality case apart: how many different values, and what share of zeros."""
+    zeros = 4 * np.count_nonzero(point.cube < 1e-3) / max(len(point.cube), 1)
+    return min(len(set(point.cube[:12].tolist())), 4), math.ceil(zeros)
 
 
 class Archive:
@@ -64,15 +70,14 @@ class Archive:
 
     def _update(self, part: Part, point: Point, found: Measure) -> None:
         score, key = found.score(), point.layout.magnitudes
-        is_plain = found.odds is None and not found.is_hidden
         if found.headroom is not None and (
             part.most_useful is None or found.headroom > part.most_useful.score
         ):
             part.most_useful = Elite(point, found, found.headroom)
-        if is_plain and found.is_tie:
-            if key not in part.ties or self.choices.random() < 0.1:
-                part.ties[key] = Elite(point, found, score)
-        elif is_plain and found.gap > 0:
+        if found.is_plain and found.is_tie:
+            if self.is_sampling or key not in part.best or self.choices.random() < 0.02:
+                part.ties[(*key, *_look(point))] = Elite(point, found, score)
+        elif found.is_plain and found.gap > 0:
             # The examiner has seen it; if the search goes on, it was rounding.
             return
         elif key not in part.best or score > part.best[key].score:

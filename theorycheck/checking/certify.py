@@ -182,10 +182,8 @@ def entries_of(relation: Sides) -> list[Entry]:
     # A script checks the one entry that fails, so the others leave no trace.
     trace, run.trace = run.trace, None
     try:
-        return [
-            Entry(relation, lhs[index], rhs[index], index, _fails(relation, lhs[index], rhs[index]))
-            for index in np.ndindex(lhs.shape)
-        ]
+        triples = zip(lhs.flat, rhs.flat, np.ndindex(lhs.shape), strict=True)
+        return [Entry(relation, a, b, index, _fails(relation, a, b)) for a, b, index in triples]
     finally:
         run.trace = trace
 

@@ -36,7 +36,7 @@ class Refuted(BaseException):
         self.evidence = evidence
 
 
-def is_clear(found: Measure) -> bool:
+def _is_clear(found: Measure) -> bool:
     """Whether a violation is larger than the rounding of a well-conditioned computation."""
     return found.gap > 1e-11 * max(found.scale, 1)
 
@@ -48,7 +48,7 @@ def _is_glaring(found: Measure) -> bool:
 
 def _band(found: Measure) -> tuple[str, int]:
     """Violations of different sizes have different causes, so each size gets its own turns."""
-    if is_clear(found):
+    if _is_clear(found):
         return "clear", 0 if math.isfinite(found.small + found.large) else 1
     if found.gap > 1e-9 * found.scale:
         return "tiny", max(int(math.log10(found.scale)) // 8, -6)
@@ -83,8 +83,8 @@ class Examiner:
             self.obstacle = certificate.why
         return certificate
 
-    def examine(self, point: Point) -> Evidence:
-        instance = self.freeze(point)
+    def examine(self, point: Point, rounding: Rounding = witnesses.faithfully) -> Evidence:
+        instance = self.freeze(point, rounding)
         evidence = Evidence(instance, self.decide(instance), point=point)
         if evidence.certificate.status == "violated":
             raise Refuted(evidence)
@@ -104,12 +104,15 @@ class Examiner:
             self._next_turn[band] = self._seen[band] * growth
             self.settle(self.examine(point), found)
             return
-        if band[0] == "clear":
-            self.probe.counts.unexamined += 1
-        else:
-            self.probe.counts.rounding += 1
+        self._count_unexamined(found, 1)
         if band not in self._passed_over or found.gap > self._passed_over[band][1].gap:
             self._passed_over[band] = (point, found)
+
+    def _count_unexamined(self, found: Measure, change: int) -> None:
+        if _is_glaring(found):
+            self.probe.counts.unexamined += change
+        else:
+            self.probe.counts.rounding += change
 
     def settle(self, evidence: Evidence, found: Measure) -> None:
         """Account for a float violation that the exact run did not confirm."""
@@ -124,10 +127,7 @@ class Examiner:
 
     def finish(self) -> None:
         """Give the largest violation of each band its turn."""
-        for (kind, _), (point, found) in self._passed_over.items():
-            if kind == "clear":
-                self.probe.counts.unexamined -= 1
-            else:
-                self.probe.counts.rounding -= 1
+        for point, found in self._passed_over.values():
+            self._count_unexamined(found, -1)
             self.settle(self.examine(point), found)
         self._passed_over.clear()

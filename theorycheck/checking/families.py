@@ -185,5 +185,4 @@ def follow(examiner: Examiner) -> tuple[list[Ladder], Evidence | None]:
     certificate = examiner.decide(instance)
     if certificate.entries:
         _require_fixed(claim, certificate.closest, list(members.values()))
-    certificate.why = obstacle
     return [ladder], Evidence(instance, certificate, "supplied", ladder=ladder)

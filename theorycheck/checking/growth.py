@@ -17,10 +17,11 @@ from theorycheck.checking.climbing import Objective, Subspace, climb, evolve, fe
 from theorycheck.checking.examining import Evidence, Examiner
 from theorycheck.checking.measuring import Measure
 from theorycheck.checking.mutating import PICKERS, resized
-from theorycheck.checking.probe import SEARCH_TRIALS, Probe
+from theorycheck.checking.probe import Probe
 from theorycheck.checking.sampling import draw_layout, sample
 from theorycheck.claims.patterns import Recipe
 from theorycheck.claims.space import Instance, Point, Space
+from theorycheck.claims.witnesses import to_digits
 from theorycheck.results import Ladder
 
 #: The rule compares the top rung with those two and four below it.
@@ -183,11 +184,15 @@ class _Climber:
         return next((evidence[r] for r in evidence if axis.best[r] is champion), None)
 
     def _remeasure(self, elite: Elite) -> Evidence:
-        evidence = self.examiner.examine(elite.point)
+        # Short decimals make a readable witness, unless the ratio hangs on the last digits.
+        evidence = self.examiner.examine(elite.point, to_digits(3))
+        ratios = [entry.approximate_ratio() for entry in evidence.certificate.entries]
+        if not any(math.isclose(ratio, elite.score, rel_tol=1e-3) for ratio in ratios):
+            evidence = self.examiner.examine(elite.point)
         certificate = evidence.certificate
         if elite.measure.is_sampled:
             self.probe.trial_seed = self.probe.fresh_seed()
-            found = self._usable(self.probe.run(elite.point.floats(), 12 * SEARCH_TRIALS).parts)
+            found = self._usable(self.probe.run(elite.point.floats(), 12 * self.probe.trials).parts)
             elite.score = found.ratio if found else 0.0
         elif certificate.status == "holds":
             entries = (entry for entry in certificate.entries if entry.part == self.part)

@@ -9,8 +9,8 @@ from theorycheck.checking.sampling import draw_layout, structured
 from theorycheck.claims.patterns import log_uniform
 from theorycheck.claims.space import Point
 
-#: Up to this many numbers, a climb moves all of them from the start.
-_SMALL = 14
+#: A climb moves all coordinates from the start up to _SMALL numbers, and never past _LARGE.
+_SMALL, _LARGE = 14, 700
 #: A relation that comes this close to equality may hide a narrow violation.
 _NEARLY_TIGHT = -0.1
 #: Above this a climb has found a violation, and the examiner has already ruled on it.
@@ -24,8 +24,7 @@ def by_score(index: int) -> Objective:
         if index >= len(parts):
             return None
         found = parts[index]
-        is_plain = found.odds is None and not found.is_hidden
-        return None if is_plain and (found.is_tie or found.gap > 0) else found.score()
+        return None if found.is_plain and (found.is_tie or found.gap > 0) else found.score()
 
     return objective
 
@@ -98,26 +97,57 @@ def hunt(probe: Probe, archive: Archive, budget: float) -> None:
         _one_climb(probe, part, index, budget)
 
 
+def _large_start(probe: Probe, part: Part) -> Point | None:
+    """Near a case of equality, or near the best large instance, stretched to the largest sizes."""
+
+    def large(elites: dict[tuple[int, ...], Elite]) -> list[Elite]:
+        return [each for each in elites.values() if _SMALL < each.point.layout.dimension <= _LARGE]
+
+    ties, best, kind = large(part.ties), large(part.best), probe.choices.random()
+    if ties and kind < 0.45:
+        origin = probe.choices.choice(ties).point
+    elif not best:
+        return None
+    elif kind < 0.65:
+        origin = _pick_elite(probe, best).point
+    else:
+        origin = max(best, key=lambda elite: elite.point.layout.dimension).point
+        largest = probe.space.choose(lambda name, low, high: high)
+        if largest and largest.dimension <= _LARGE:
+            origin = resized(origin, largest, stretch)
+    return shaken(probe, origin, probe.choices.choice([0.003, 0.03, 0.1, 0.3]))
+
+
+def _climb_symmetric(probe: Probe, index: int, budget: float) -> None:
+    """Many short climbs at the largest sizes, each from an unselected point with few values.
+
+    The best of several random starts is nearly always on its way to a case of equality.
+    """
+    stop, largest = probe.spent + budget, probe.space.choose(lambda name, low, high: high)
+    while largest and largest.dimension > _SMALL and probe.spent < stop:
+        [(point, seen)] = structured(probe, largest, 1)
+        has_few_values = len(set(point.cube.tolist())) <= 6 * len(largest.slots)
+        if has_few_values and by_score(index)(point, seen.parts) is not None:
+            objective = _smooth_objective(probe, index, seen.parts[index])
+            climb(probe, few_directions(probe, point), objective, 120, _VIOLATED)
+
+
 def hunt_in_full(probe: Probe, archive: Archive, budget: float) -> None:
-    """Climb in all coordinates of the largest instances, where a tight bound may just fail."""
-    for index, part in enumerate(archive.parts):
-        is_plain = not part.latest.is_hidden and part.latest.odds is None
-        if not (is_plain and part.closest and part.closest.score > _NEARLY_TIGHT and part.best):
-            continue
-        large = [e for e in part.best.values() if _SMALL < e.point.layout.dimension <= 700]
-        if not large:
-            continue
-        width = max(elite.point.layout.dimension for elite in large)
-        stop = probe.spent + min(budget, 200 * width) / len(archive.parts)
-        while probe.spent + 4 * width < stop:
-            top = max(large, key=lambda elite: elite.point.layout.dimension)
-            origin = top if probe.choices.random() < 0.6 else _pick_elite(probe, large)
-            layout = origin.point.layout
-            if layout is top.point.layout:
-                layout = probe.space.choose(lambda name, low, high: high) or layout
-                layout = layout if layout.dimension <= 700 else origin.point.layout
-            point = resized(origin.point, layout, stretch)
-            point = shaken(probe, point, probe.choices.choice([0.003, 0.03, 0.3]))
+    """Climb in all coordinates of large instances, where a tight bound may just fail."""
+    tight = {
+        index: part
+        for index, part in enumerate(archive.parts)
+        if part.latest.is_plain
+        and part.best
+        and part.closest
+        and part.closest.score > _NEARLY_TIGHT
+    }
+    for index, part in tight.items():
+        width = min(max(elite.point.layout.dimension for elite in part.best.values()), _LARGE)
+        share = min(budget, 250 * width) / len(tight)
+        stop = probe.spent + share
+        _climb_symmetric(probe, index, 0.3 * share)
+        while probe.spent + 4 * width < stop and (point := _large_start(probe, part)):
             if by_score(index)(point, parts := probe.observe(point).parts) is not None:
                 objective = _smooth_objective(probe, index, parts[index])
                 climb(probe, Subspace(point), objective, stop - probe.spent, _VIOLATED)

@@ -53,12 +53,21 @@ class Measure:
         return self.relation.comparison == "lesssim"
 
     @property
+    def is_plain(self) -> bool:
+        """An explicit relation between two numbers, which floats give up to rounding."""
+        return self.odds is None and not self.is_hidden
+
+    @property
     def is_sampled(self) -> bool:
         return self.odds is not None and self.odds.trials > 0
 
     @property
     def is_tie(self) -> bool:
         return abs(self.gap) <= TIE * self.scale + NOISE
+
+    @property
+    def beats_trivial(self) -> bool:
+        return self.headroom is not None and self.headroom > TIE
 
     @property
     def fails(self) -> bool:
@@ -81,10 +90,11 @@ class Measure:
             return math.log(max(self.small, 1e-300) / (max(self.large, 0) + 1e-11) + 1e-300)
         if self.odds is None:
             return self.margin()
-        inner = (self.small - self.large) / (abs(self.small) + abs(self.large) + NOISE)
-        # The sides within the trial guide the search where no trial fails yet.
-        outer = self.odds.z if self.is_sampled else self.margin()
-        return outer + (0.01 * min(inner, 0) if math.isfinite(inner) else 0)
+        if self.about == "probability" and self.odds.observed == 0:
+            # Until a trial fails, the sides within the trial show the way.
+            inner = (self.small - self.large) / (abs(self.small) + abs(self.large) + NOISE)
+            return -4 + (inner if math.isfinite(inner) else -1)
+        return max(self.odds.z, -3 + self.odds.z / 1e6) if self.is_sampled else self.margin()
 
 
 def _real(side: Any) -> Array:
@@ -197,7 +207,9 @@ def _probability(chance: Chance, runs: list[tuple[float, list[Sides]]], trials: 
     found.headroom = min(max(headrooms, default=1.0), 1 - allowed)
     failure = min(sum(weight for each, weight in ranked if trial_fails(each)), 1.0)
     found.odds = Odds(failure, allowed, trials, surprise(failure, allowed, trials))
-    found.gap, found.scale = (failure - allowed) or -NOISE, failure + abs(allowed)
+    # Near 0 and near 1 alike, a probability is measured against the room that is left.
+    found.gap = (failure - allowed) or -NOISE
+    found.scale = max(min(failure + allowed, 2 - failure - allowed), abs(found.gap))
     return found
 
 

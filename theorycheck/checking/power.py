@@ -13,8 +13,8 @@ def _figure(x: float) -> str:
 
 def _tightening(ratio: float) -> str:
     """The instance with this ratio refutes the bound once that is multiplied by any less."""
-    if ratio >= 1 - 1e-9:
-        return "tight: would have caught any smaller constant"
+    if ratio > 1 - 1e-5:
+        return "tight: would have caught a constant 0.001% too small"
     if ratio >= 0.5:
         # Rounded up, so that the sentence stays true.
         percent = 100 * (1 - ratio)
@@ -36,6 +36,8 @@ def power_of(part: int, found: Measure, checked: Evidence | None = None) -> Powe
     if found.is_hidden:
         needed = found.ratio if math.isfinite(found.ratio) else 0.0
         return Power(part=part, ratio=None, summary=f"the largest ratio found is {needed:.3g}")
+    if found.is_sampled and found.odds and found.odds.z > 5:
+        return Power(part=part, ratio=None, summary="no power: floats fail here by rounding alone")
     if found.odds and found.about == "probability":
         observed, allowed = found.odds.observed, found.odds.allowed
         basis = f"in {found.odds.trials:,} trials" if found.is_sampled else "over all outcomes"
@@ -43,8 +45,8 @@ def power_of(part: int, found: Measure, checked: Evidence | None = None) -> Powe
         summary += f", where {allowed:.3g} is allowed"
         if ratio is not None and ratio < 0.9:
             summary += f"; the bound in the trial: {_tightening(ratio)}"
-        shares = [min(observed / allowed, 1.0) if allowed > 0 else 1.0]
-        return Power(part=part, ratio=max(shares + [min(ratio or 0, 1.0)]), summary=summary)
+        share = observed / allowed if allowed > 0 else 1.0
+        return Power(part=part, ratio=min(max(share, ratio or 0), 1.0), summary=summary)
     if found.relation.comparison == "==" and not found.is_sampled:
         if found.scale == 0:
             return Power(part=part, ratio=None, summary="would have caught any term that is not 0")
@@ -62,7 +64,7 @@ def power_of(part: int, found: Measure, checked: Evidence | None = None) -> Powe
         )
     if distance <= 1e-12:
         return Power(
-            part=part, ratio=None, summary="tight: would have caught any shift of the bound"
+            part=part, ratio=None, summary="tight: would have caught the bound moved by 1e-11"
         )
     summary = f"no factor would tighten it; the sides came within {distance:.2g} of each other"
     return Power(part=part, ratio=None, summary=summary)

@@ -70,6 +70,7 @@ class _Nominee:
     order: int
     point: Point = field(compare=False)
     part: int = field(compare=False)
+    has_failed: bool = field(compare=False)
 
 
 class Jury:
@@ -88,14 +89,20 @@ class Jury:
         for part, found in enumerate(parts):
             if found.is_sampled and (found.fails or not found.is_hidden):
                 score = found.odds.z if found.is_hidden and found.odds else found.score()
-                heapq.heappush(self._nominees, _Nominee(score, next(self._order), point, part))
+                has_failed = found.odds is not None and found.odds.observed != 0
+                nominee = _Nominee(score, next(self._order), point, part, has_failed)
+                heapq.heappush(self._nominees, nominee)
                 if len(self._nominees) > _NOMINEES:
                     heapq.heappop(self._nominees)
 
     def _resample(self, instance: Instance, part: int, trials: int) -> Measure | None:
         self.probe.trial_seed = self.probe.fresh_seed()
-        parts = self.probe.run(instance, max(trials, 24)).parts
+        parts = self.probe.run(instance, trials).parts
         return parts[part] if part < len(parts) and parts[part].odds else None
+
+    def _keep_if_closest(self, part: int, found: Measure) -> None:
+        if part not in self.finalists or found.score() > self.finalists[part].score():
+            self.finalists[part] = found
 
     def _z(self, instance: Instance, part: int, trials: int) -> float:
         found = self._resample(instance, part, trials)
@@ -108,6 +115,9 @@ class Jury:
         nominees, self._nominees = self._nominees, []
         if not nominees:
             return
+        # An instance at which no trial failed is kept only for want of a better one.
+        failing = [each for each in nominees if each.has_failed] or [max(nominees)]
+        nominees = heapq.nlargest(max(self.round // (4 * self.probe.trials), 2), failing)
         heaviest = max(self.probe.surcharge(each.point.layout) for each in nominees)
         trials = int(self.round / (1 + heaviest / 4))
         while len(nominees) > 1:
@@ -118,8 +128,7 @@ class Jury:
         found = self._resample(point.floats(), part, trials)
         if not (found and found.odds):
             return
-        if part not in self.finalists or found.score() > self.finalists[part].score():
-            self.finalists[part] = found
+        self._keep_if_closest(part, found)
         if found.odds.z < _WORTH_TESTING:
             return
         instance = self.examiner.freeze(point)
@@ -132,9 +141,9 @@ class Jury:
             point = shrink(self.probe, point, fails, self.round)
             instance = next(in_small_fractions(self.examiner, point, fails))
             self.probe.listeners = listeners
-        self.test(Evidence(instance, self.examiner.decide(instance)), part, trials)
+        self.test(Evidence(instance, self.examiner.decide(instance)), part, trials, self.level)
 
-    def test(self, evidence: Evidence, part: int, pilot: int) -> None:
+    def test(self, evidence: Evidence, part: int, pilot: int, level: float) -> None:
         """Decide a frozen instance: by enumeration if that was possible, else on fresh trials."""
         if evidence.certificate.status == "violated":
             raise Refuted(evidence)
@@ -142,13 +151,18 @@ class Jury:
             return
         floats = witnesses.in_floats(self.probe.space, evidence.instance)
         found = self._resample(dict(floats), part, pilot)
-        if not (found and found.odds) or found.odds.z < _WORTH_TESTING / 2:
+        if not (found and found.odds):
+            return
+        self._keep_if_closest(part, found)
+        if found.odds.z < _WORTH_TESTING / 2:
             return
         # Enough trials to expect 8 standard errors, if the pilot is right.
         wanted = max(found.odds.trials * (8 / found.odds.z) ** 2, 20)
-        trials = int(min(wanted, 12 * pilot, _MOST_REPLAYS / max(found.odds.allowed, 1e-9)))
+        trials = int(
+            min(wanted, max(12 * pilot, 400), _MOST_REPLAYS / max(found.odds.allowed, 1e-9))
+        )
         if found.about == "probability":
-            self._binomial_test(evidence, part, trials, found.odds.allowed)
+            self._binomial_test(evidence, part, trials, found.odds.allowed, level)
         elif not found.is_hidden and self._z(floats, part, max(trials, pilot)) > _ALARMING:
             why = "a mean over trials that cannot be enumerated has no exact test"
             self._suspect(evidence, why)
@@ -174,10 +188,12 @@ class Jury:
                     raise
         return failures
 
-    def _binomial_test(self, evidence: Evidence, part: int, trials: int, rough: float) -> None:
+    def _binomial_test(
+        self, evidence: Evidence, part: int, trials: int, rough: float, level: float
+    ) -> None:
         seed = self.probe.fresh_seed()
         suspects = self._float_failures(evidence.instance, part, seed, trials)
-        if binomial_tail(len(suspects), trials, Fraction(rough)) > self.level:
+        if binomial_tail(len(suspects), trials, Fraction(rough)) > level:
             return
         confirmed: list[tuple[int, Certificate]] = []
         for trial in suspects:
@@ -192,7 +208,7 @@ class Jury:
             return
         first, allowed = confirmed[0][1], allowed_failure(confirmed[0][1])
         p_value = binomial_tail(len(confirmed), trials, allowed)
-        if p_value <= self.level:
+        if p_value <= level:
             evidence.certificate, evidence.point = first, None
             evidence.trials = Trials(
                 seed=seed,

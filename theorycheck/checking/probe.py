@@ -24,8 +24,6 @@ T = TypeVar("T")
 
 #: A claim's relations past this many are searched as one.
 MAX_PARTS = 6
-#: Trials at each instance of the search; candidates get many more later.
-SEARCH_TRIALS = 24
 #: What makes one evaluation count as two: this many numbers, lines of the claim, or trials.
 _NUMBERS, _LINES, _TRIALS = 600, 400, 6
 _UNDEFINED_MESSAGES = ("math domain", "nan", "infs", "expected a positive", "expected a nonneg")
@@ -88,6 +86,8 @@ class Probe:
         self.noise = np.random.default_rng(seeds)
         self.choices = random.Random(self.fresh_seed())
         self.trial_seed = self.fresh_seed()
+        #: Trials at each instance of the search; candidates get many more later.
+        self.trials = max(int(24 / math.sqrt(max(claim.cost / 5, 1))), 3)
         self.listeners: list[Listener] = []
         self.counts = Counts()
         #: Evaluations so far, where a large or slow one counts as several.
@@ -119,11 +119,11 @@ class Probe:
             parts[MAX_PARTS - 1 :] = [worst(untied or rest)]
         return parts
 
-    def run(self, instance: Instance, trials: int = SEARCH_TRIALS) -> Observation:
+    def run(self, instance: Instance, trials: int = 0) -> Observation:
         """Evaluate one instance. The claim may change the arrays in it."""
         self.spent += 1
         try:
-            parts = self._measures(instance, trials)
+            parts = self._measures(instance, max(trials, self.trials))
         except Rejected as rejection:
             self.counts.rejected += 1
             return Observation(excess=rejection.excess)

@@ -1,5 +1,6 @@
 """Why a verdict was given, in a sentence or two."""
 
+import math
 from fractions import Fraction
 
 from theorycheck.checking.families import ALONG
@@ -20,10 +21,18 @@ def _shown(sides: Sides) -> tuple[str, str]:
         (n for n in range(5, 17) if len({f"{approximate(side):.{n}g}" for side in pair}) == 2), 5
     )
     left, right = (
-        side if len(side) <= 15 and "[" not in side else f"{approximate(side):.{digits}g}"
+        side
+        if len(side) <= 15 + 15 * side.isdigit() and "[" not in side
+        else f"{approximate(side):.{digits}g}"
         for side in pair
     )
     return left, right
+
+
+def _is_tiny(sides: Sides) -> bool:
+    left, right = approximate(sides.lhs), approximate(sides.rhs)
+    is_slight = left * right == 0 or math.isclose(left, right, rel_tol=1e-6)
+    return sides.lhs != sides.rhs and is_slight and abs(left - right) < 1e-9 and abs(left) < 1e9
 
 
 def for_refutation(result: ClaimResult) -> str:
@@ -49,8 +58,7 @@ def for_refutation(result: ClaimResult) -> str:
         return f"At the witness the event has probability {left}, not {right} or more as claimed."
     means = ", in expectation" if result.kind == "expectation" else ""
     reason = f"At the witness the claim reads {left} {result.sides.relation} {right}{means}."
-    worst = [approximate(side) for side in (result.worst.sides.lhs, result.worst.sides.rhs)]
-    if result.sides.lhs != result.sides.rhs and abs(worst[0] - worst[1]) < 1e-9:
+    if _is_tiny(result.worst.sides):
         reason += (
             " The violation is tiny: make sure that it does not come from a guard such as + 1e-12, "
             "a rounded constant or a truncated iteration in the claim's code."
@@ -69,11 +77,11 @@ def for_suspicion(ladder: Ladder | None, obstacle: str) -> str:
     held = f", with {ladder.fixed} held fixed" if ladder.fixed else ""
     recent = ", ".join(f"{ratio:.3g}" for ratio in ladder.ratios[-5:])
     reason = (
-        f"The ratio of the two sides keeps growing {growth}{held}: {recent}. That is no refutation, "
-        "since a ratio that converges slowly looks the same over a finite range."
+        f"The ratio of the two sides keeps growing {growth}{held}: {recent}. That is no "
+        "refutation, since a ratio that converges slowly looks the same over a finite range."
     )
     if ladder.variable == ALONG:
-        reason += f" SymPy could not follow the family for all k ({obstacle})."
+        reason += " SymPy could not follow the family for all k at once."
     return reason
 
 

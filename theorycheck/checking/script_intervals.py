@@ -30,7 +30,7 @@ class Interval:
         products = [a * b for a in ends(self) for b in ends(other)]
         return Interval(min(products), max(products))
 
-    def __rtruediv__(self, other: Any) -> "Interval":
+    def __rtruediv__(self, other: Any) -> Any:
         assert self.low > 0 or self.high < 0, "division by an interval around 0"
         return Interval(1 / self.high, 1 / self.low) * other
 
@@ -45,7 +45,7 @@ class Interval:
     def __rsub__(self, other: Any) -> Any:
         return -self + other
 
-    def __truediv__(self, other: Any) -> "Interval":
+    def __truediv__(self, other: Any) -> Any:
         return self * (F(1) / other)
 
     def __abs__(self) -> Any:
@@ -102,6 +102,15 @@ def sqrt(x: Any) -> Any:
     return _increasing("sqrt", x)
 
 
+def pi() -> Interval:
+    """By the series of Bailey, Borwein and Plouffe, whose terms are below 4 / 16^k."""
+    terms = (
+        F(4, 8 * k + 1) - F(2, 8 * k + 4) - F(1, 8 * k + 5) - F(1, 8 * k + 6) for k in range(99)
+    )
+    total = sum((term / 16**k for k, term in enumerate(terms)), F(0))
+    return Interval(total, total + F(8, 16**99))
+
+
 def root_of_square(x: Any) -> Any:
     """The root of a sum of squares, whose interval may dip below 0."""
     return sqrt(maximum(x, F(0)))
@@ -137,7 +146,7 @@ def _eigenvalues_above(matrix: list[list[F]], level: F) -> tuple[int, int]:
 
 
 def eigenvalue(index: int, entries: list[Any], low: F, high: F) -> Any:
-    """A symmetric matrix's index-th smallest eigenvalue, after a check that it is in [low, high]."""
+    """A symmetric matrix's index-th smallest eigenvalue, checked to be in [low, high]."""
     n = math.isqrt(len(entries))
     rows = [[F(ends(entries[max(i, j) * n + min(i, j)])[0]) for j in range(n)] for i in range(n)]
     assert sum(_eigenvalues_above(rows, low)) >= n - index > _eigenvalues_above(rows, high)[0]

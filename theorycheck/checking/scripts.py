@@ -28,7 +28,7 @@ _LONGEST_EXPRESSION = 60
 _MOST_CHARACTERS = 150_000
 _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2}
 _ATOM = 3
-_FUNCTIONS = ("log", "exp", "sqrt", "root_of_square", "power", "maximum", "minimum", "abs")
+_FUNCTIONS = ("log", "exp", "sqrt", "root_of_square", "power", "maximum", "minimum", "abs", "pi")
 _RESERVED = {*vars(script_intervals), *keyword.kwlist, "abs", "float", "print", "str", "lhs", "rhs"}
 _RESERVED |= {"max", "min", "map", "sum", "len", "range", "enumerate", "bool", "list", "getattr"}
 _NEGATION = {"<=": "lhs > rhs", "<": "lhs > rhs or lhs == rhs", "==": "lhs < rhs or lhs > rhs"}
@@ -130,9 +130,7 @@ def _bracket(eigenvalue: Exact) -> str:
     centre = eigenvalue.as_fraction()
     with localcontext(prec=45):
         rounded = Decimal(centre.numerator) / centre.denominator
-        radius = max(abs(rounded), 1) * Decimal("1e-40") + 2 * Decimal(
-            float(eigenvalue.value.rad())
-        )
+        radius = (abs(rounded) + 1) * Decimal("1e-40") + 2 * Decimal(float(eigenvalue.value.rad()))
         return f'F("{rounded - radius}"), F("{rounded + radius}")'
 
 
@@ -146,7 +144,7 @@ def _traced_inputs(claim: Claim, instance: Instance) -> tuple[Instance, list[str
             text = repr(np.asarray(whole).tolist())
             lines += [f"{name} = {text}", f'assert {name} == {text}, "the steps below assume it"']
             continue
-        array = np.array(value, dtype=object)
+        array: Any = np.array(value, dtype=object)
         literals = np.frompyfunc(_literal, 1, 1)(array)
         text = pprint.pformat(np.asarray(literals).tolist(), compact=True, width=96).replace(
             "'", ""

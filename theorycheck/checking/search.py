@@ -85,7 +85,6 @@ class Search:
 
     def _try_supplied(self) -> None:
         examples = supplied_examples(self.claim)
-        jury = Jury(self.examiner, FALSE_ALARM_RATE / (2 * max(len(examples), 1)), self.budget / 2)
         for instance in examples:
             floats = witnesses.in_floats(self.claim.space, instance)
             parts = self.probe.run(witnesses.in_floats(self.claim.space, instance)).parts
@@ -97,7 +96,8 @@ class Search:
                 raise Refuted(evidence)
             for part, found in enumerate(parts):
                 if found.is_sampled:
-                    jury.test(evidence, part, max(int(self.budget / 2), 100))
+                    level = FALSE_ALARM_RATE / (2 * len(examples) * len(parts))
+                    self.jury.test(evidence, part, max(self.jury.round, 60), level)
                 elif found.fails:
                     self.examiner.settle(evidence, found)
                     break
@@ -107,6 +107,8 @@ class Search:
     def _explore(self) -> None:
         probe, archive, budget = self.probe, self.archive, self.budget
         sampling.sample(probe, 0.3 * budget)
+        while len(archive.different) < ENOUGH_INSTANCES and probe.evaluations < 80:
+            sampling.structured(probe, sampling.draw_layout(probe), 1)
         if len(archive.different) < ENOUGH_INSTANCES or probe.counts.valid < probe.evaluations / 50:
             hunting.hunt_for_valid(probe, archive, 0.3 * budget)
         if budget >= 1000:

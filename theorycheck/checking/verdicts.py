@@ -65,7 +65,7 @@ def _with_coverage(result: ClaimResult, search: Search) -> ClaimResult:
         counts=search.probe.counts,
         ranges=search.probe.ranges,
         ladders=result.ladders or search.ladders,
-        exhaustive=search.is_exhaustive,
+        exhaustive=search.is_exhaustive and not any(found.is_sampled for found in measures),
     )
 
 
@@ -92,7 +92,7 @@ def _refutation(search: Search, evidence: Evidence) -> ClaimResult:
     if evidence.point and not search.is_exhaustive:
         try:
             evidence, worst = smallest_and_worst(
-                search.examiner, evidence, max(search.budget / 3, 150)
+                search.examiner, evidence, max(search.budget / 2, 300)
             )
         except ClaimFailed:
             # The claim's code fails elsewhere, but the counterexample stands.
@@ -161,10 +161,11 @@ def _survival(search: Search) -> ClaimResult:
     pairs = [(found.small, found.large) for _, found in archive.sample]
     result.scatter = [(float(f"{small:.4g}"), float(f"{large:.4g}")) for small, large in pairs]
     result.no_exact_run = search.examiner.obstacle or None
-    judged = [part for part in archive.parts if part.most_useful]
+    judged = [part.most_useful.measure for part in archive.parts if part.most_useful]
+    supplied = [found for parts in search.supplied for found in parts]
     if len(archive.different) < (1 if search.is_exhaustive else ENOUGH_INSTANCES):
         result.verdict = "inconclusive"
-    elif judged and not any(part.beats_trivial for part in judged):
+    elif judged and not any(found.beats_trivial for found in judged + supplied):
         result.verdict = "vacuous"
     return result
 

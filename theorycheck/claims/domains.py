@@ -20,8 +20,11 @@ from theorycheck.claims.variables import (
 )
 from theorycheck.errors import InputError
 
-#: How close the search comes to an open end, as a share of the range.
-_OPEN_GAP = 1e-12
+
+def _open_gap(bound: float) -> float:
+    """How close the search comes to an open end, as a share of the range."""
+    # Floats keep their precision next to 0, but 1 - gamma loses it next to 1.
+    return 1e-12 if bound == 0 else 1e-7
 
 
 def _as_shape(shape: Extent | tuple[Extent, ...] | list[Extent]) -> tuple[Extent, ...]:
@@ -70,10 +73,11 @@ class Real(ArrayDomain):
 
     def decode(self, cube: Array, sizes: Sizes) -> Array:
         if self.open_low or self.open_high:
-            cube = cube.clip(_OPEN_GAP * self.open_low, 1 - _OPEN_GAP * self.open_high)
+            margins = _open_gap(self._start) * self.open_low, _open_gap(self._stop) * self.open_high
+            cube = cube.clip(margins[0], 1 - margins[1])
         if self.log:
             return np.asarray(self._start ** (1 - cube) * self._stop**cube)
-        return self._start * (1 - cube) + self._stop * cube
+        return np.asarray(self._start * (1 - cube) + self._stop * cube)
 
     def place(self, pattern: Array) -> Array:
         if self.log or self._start >= 0:
@@ -81,34 +85,50 @@ class Real(ArrayDomain):
         if self._stop <= 0:
             return 1 - np.abs(pattern)
         zero = self._start / (self._start - self._stop)
-        return zero + pattern * np.where(pattern > 0, 1 - zero, zero)
+        return np.asarray(zero + pattern * np.where(pattern > 0, 1 - zero, zero))
 
     def _exact_bounds(self) -> list[Exact]:
-        bounds = (self.low, self.high)
-        return [read_float(x) if isinstance(x, float) else exact(x) for x in bounds]
+        """An irrational bound is moved inwards by a hair, to a rational."""
+        low, high = (
+            read_float(x) if isinstance(x, float) else exact(x) for x in (self.low, self.high)
+        )
+        return [
+            Exact(low.value.upper().fmpq()) if low.is_ball else low,
+            Exact(high.value.lower().fmpq()) if high.is_ball else high,
+        ]
+
+    def _contains(self, x: Array) -> Array:
+        low, high = self._exact_bounds()
+        above = x > low if self.open_low else x >= low
+        return np.asarray(above & (x < high if self.open_high else x <= high))
+
+    def _nearest_member(self, end: int, rounding: Rounding) -> Any:
+        """The lower (0) or upper (1) bound, or a round number inside it if it is open or long."""
+        bounds = self._exact_bounds()
+        if len(str(bounds[end])) < 30 and not (self.open_low, self.open_high)[end]:
+            return bounds[end]
+        shares = np.array([1e-14, 1e-12, 1e-9, 1e-6, 1e-4, 1e-3, 0.01, 0.03, 0.1, 0.2, 0.5])
+        candidates = rounding(self.decode(abs(end - shares), {}))
+        middle = exact(sum(bound.as_fraction() for bound in bounds) / 2)
+        return next(iter(candidates[self._contains(candidates)]), middle)
 
     def snap(self, value: Array, rounding: Rounding) -> Any:
-        low, high = self._exact_bounds()
-        step = rounding(np.float64((self._stop - self._start) * 1e-14))
-        inner_low, inner_high = (exact(bound.as_fraction()) for bound in (low, high))
-        # A bound that is open or irrational is no member: stay a little inside it.
-        if self.open_low or low.is_ball:
-            inner_low += step or (inner_high - inner_low) / 1000
-        if self.open_high or high.is_ball:
-            inner_high -= step or (inner_high - inner_low) / 1000
-        rounded = np.asarray(rounding(value))
-        too_low = rounded <= low if self.open_low else rounded < low
-        too_high = rounded >= high if self.open_high else rounded > high
-        return np.where(too_low, inner_low, np.where(too_high, inner_high, rounded))[()]
+        rounded = np.array(rounding(value), dtype=object)
+        outside = ~self._contains(rounded)
+        is_high = np.asarray(to_float(rounded) > (self._start + self._stop) / 2)
+        for end, strays in enumerate((outside & ~is_high, outside & is_high)):
+            if strays.any():
+                rounded[strays] = self._nearest_member(end, rounding)
+        return rounded[()]
 
     def problem(self, value: Array, sizes: Sizes) -> str | None:
-        low, high = self._exact_bounds()
-        for entry in value.flat:
-            above = entry > low if self.open_low else entry >= low
-            below = entry < high if self.open_high else entry <= high
-            if not (above and below):
-                return f"{entry} is not in {self._interval()}"
-        return None
+        strays = value[~self._contains(value)]
+        return f"{strays[0]} is not in {self._interval()}" if len(strays) else None
+
+    def simple_values(self) -> list[float]:
+        corners = [float(self.place(np.array(level))) for level in (0.0, 1.0)]
+        open_ends = [0.0] * self.open_low + [1.0] * self.open_high
+        return [corner for corner in corners if corner not in open_ends] + [0.5] * bool(open_ends)
 
 
 class Index(ArrayDomain):
@@ -131,7 +151,7 @@ class Index(ArrayDomain):
 
     def decode(self, cube: Array, sizes: Sizes) -> Array:
         count = measure(self.count, sizes)
-        return np.minimum((cube * count).astype(int), count - 1)
+        return np.asarray(np.minimum((cube * count).astype(int), count - 1))
 
     def place(self, pattern: Array) -> Array:
         return np.abs(pattern)
@@ -240,7 +260,7 @@ class Symmetric(ArrayDomain):
 
     def decode(self, cube: Array, sizes: Sizes) -> Array:
         entries = 2 * cube - 1
-        return np.where(np.tri(cube.shape[-1], dtype=bool), entries.mT, entries)
+        return np.asarray(np.where(np.tri(cube.shape[-1], dtype=bool), entries.mT, entries))
 
     def free(self, shape: tuple[int, ...]) -> Array:
         return np.broadcast_to(np.tri(shape[-1], dtype=bool).T, shape)

@@ -134,6 +134,11 @@ class TooManyOutcomes(BaseException):
     """The trial cannot be enumerated within the limit."""
 
 
+def _may_be_one(total: Exact) -> bool:
+    """Irrational probabilities, such as a softmax, can be seen to sum to 1 only within a ball."""
+    return bool(total.value.contains(1) if total.is_ball else total == 1)
+
+
 class _Path(Draw):
     """One way through a trial: follows the given choices, and then always the first."""
 
@@ -153,7 +158,7 @@ class _Path(Draw):
     def _support(self, p: Array) -> Array:
         if not current_run():
             _distribution(p)
-        elif (p < 0).any() or p.sum() != 1:
+        elif (p < 0).any() or not _may_be_one(p.sum()):
             raise Undefined("a draw's probabilities do not sum to 1")
         return np.flatnonzero(p > 0)
 

@@ -9,6 +9,7 @@ import re
 import sys
 import traceback
 from collections.abc import Iterator
+from functools import cache
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
@@ -18,8 +19,14 @@ from theorycheck.claims.paper import Paper
 from theorycheck.errors import InputError
 
 BUNDLED = ("policy-regret", "low-rank")
+#: Bundled too, but checked only when named.
+ON_REQUEST = ("low-rank-experiments",)
 
 _active: list[Paper] = []
+
+
+def is_bundled(argument: str | Path) -> bool:
+    return argument in (*BUNDLED, *ON_REQUEST)
 
 
 def _bundled_folder(name: str) -> Path:
@@ -30,13 +37,13 @@ def _bundled_folder(name: str) -> Path:
 
 
 def _locate(argument: str | Path) -> tuple[str, Path]:
-    if str(argument) in BUNDLED:
+    if is_bundled(argument):
         return str(argument), _bundled_folder(str(argument))
     path = Path(argument).resolve()
     if not path.exists():
         raise InputError(
             f"unknown paper {argument}: no such file or folder, and the bundled papers are "
-            + ", ".join(BUNDLED)
+            + ", ".join(BUNDLED + ON_REQUEST)
         )
     if path.is_file() and path.suffix != ".py":
         raise InputError(f"{argument}: a paper is a .py file, or a folder of them")
@@ -131,7 +138,7 @@ def _gather(modules: list[ModuleType], path: Path) -> Paper:
     first, *others = papers
     for other in others:
         # A file that is also imported by its plain name has run twice.
-        seen = {(entry.place, entry.label) for entry in (*first.claims, *first.studies)}
+        seen = {(entry.place, entry.label) for entry in first.entries}
         for claim in other.claims:
             if (claim.place, claim.label) not in seen:
                 claim.name, claim.paper = first.unused_name(claim.name), first
@@ -148,7 +155,7 @@ def _gather(modules: list[ModuleType], path: Path) -> Paper:
 
 
 def _require_known_labels(paper: Paper) -> None:
-    labels = [entry.label for entry in (*paper.claims, *paper.studies)]
+    labels = [entry.label for entry in paper.entries]
     labels += [note.label for note in paper.notes] + list(paper.statements)
     known = {*labels, *(label.split(" (")[0] for label in labels)}
     users = [(claim.place, claim.uses) for claim in paper.claims]
@@ -161,15 +168,19 @@ def _require_known_labels(paper: Paper) -> None:
                 raise InputError(f'{place}: uses names "{label}", an unknown label{hint}')
 
 
+@cache
+def _formula_problem(tex: str) -> str | None:
+    from theorycheck.report.formulas import problem_with
+
+    return problem_with(tex)
+
+
 def _require_sound_formulas(paper: Paper) -> None:
-    formulas = [(entry.place, entry.tex) for entry in (*paper.claims, *paper.studies)]
+    formulas = [(entry.place, entry.tex) for entry in paper.entries]
     formulas += zip(paper.note_places, (note.tex for note in paper.notes), strict=True)
     for place, tex in formulas:
-        if tex:
-            from theorycheck.report.formulas import problem_with
-
-            if problem := problem_with(tex):
-                raise InputError(f"{place}: the LaTeX in tex= would not render: {problem}")
+        if tex and (problem := _formula_problem(tex)):
+            raise InputError(f"{place}: the LaTeX in tex= would not render: {problem}")
 
 
 def _keep_sources(paper: Paper) -> None:
@@ -187,14 +198,13 @@ def _keep_sources(paper: Paper) -> None:
 def load_paper(argument: str | Path) -> Paper:
     """Import a paper afresh. Raises InputError, naming the file and the line."""
     name, path = _locate(argument)
-    is_bundled = str(argument) in BUNDLED
-    folders = [] if is_bundled else [str(f) for f in (path, path.parent) if f.is_dir()]
+    folders = [] if is_bundled(argument) else [str(f) for f in (path, path.parent) if f.is_dir()]
     _deactivate()
     importlib.invalidate_caches()
     before, writes_bytecode = set(sys.modules), sys.dont_write_bytecode
     sys.path.extend(folders)
     # Cached bytecode misses an edit that keeps a file's size within the same second.
-    sys.dont_write_bytecode = writes_bytecode or not is_bundled
+    sys.dont_write_bytecode = writes_bytecode or not is_bundled(argument)
     try:
         modules = _import(path)
     except (Exception, SystemExit) as error:

@@ -168,9 +168,13 @@ class Paper:
         self.modules: dict[str, ModuleType] = {}
         self.import_folders: list[str] = []
 
+    @property
+    def entries(self) -> list[Claim | Study]:
+        return [*self.claims, *self.studies]
+
     def unused_name(self, wanted: str) -> str:
         """Functions made in a loop share a name, and results are stored by name."""
-        taken = {entry.name for entry in (*self.claims, *self.studies)}
+        taken = {entry.name for entry in self.entries}
         candidates = [wanted] + [f"{wanted}_{n}" for n in range(2, len(taken) + 2)]
         return next(name for name in candidates if name not in taken)
 

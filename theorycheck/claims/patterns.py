@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Callable
+from itertools import combinations
 
 import numpy as np
 
@@ -80,10 +81,11 @@ class Recipe:
     def product(self, shape: Shape) -> Array:
         """A profile along one axis, times a profile or noise along each other: rank one."""
         main = self.choices.randrange(len(shape))
+        others: list[Callable[[int], Array]] = [np.ones, self.profile, lambda n: self.uniform((n,))]
         pattern = np.ones(())
         for axis, n in enumerate(shape):
-            rule = self.choices.choice([np.ones, self.profile, lambda n: self.uniform((n,))])
-            pattern = np.multiply.outer(pattern, self.profile(n) if axis == main else rule(n))
+            rule = self.profile if axis == main else self.choices.choice(others)
+            pattern = np.multiply.outer(pattern, rule(n))
         return pattern
 
     def uniform(self, shape: Shape) -> Array:
@@ -110,8 +112,15 @@ class Recipe:
         else:
             picks = self.noise.integers(n, size=rows)
         leak = self.choices.choice([0, 0, log_uniform(self.choices, 1e-6, 1)])
-        height = self.choices.choice([np.ones, np.ones, self.profile])(rows)
+        height = np.ones(rows) if self.choices.random() < 2 / 3 else self.profile(rows)
         return np.where(np.arange(n) == picks[:, None], height[:, None], leak).reshape(shape)
+
+    def symmetric(self, shape: Shape) -> Array:
+        """Unchanged when the indices are renamed: only which of them are equal matters."""
+        indices, classes = np.indices(shape), np.zeros(shape, dtype=int)
+        for first, second in combinations(indices[-3:], 2):
+            classes = 2 * classes + (first == second)
+        return np.asarray(self.uniform((8,))[classes])
 
     def few_columns(self, shape: Shape) -> Array:
         kept = 1 + int(self.choices.random() ** 2 * shape[-1])
@@ -124,7 +133,7 @@ class Recipe:
         rules: list[Callable[[Shape], Array]] = [self.product] * (6 if len(shape) == 1 else 2)
         rules += [self.uniform, self.few_values, self.sparse, self.many_scales]
         if len(shape) > 1:
-            rules += [self.one_hot, self.one_hot, self.few_columns]
+            rules += [self.one_hot, self.one_hot, self.few_columns, self.symmetric, self.symmetric]
         pattern = self.choices.choice(rules)(shape)
         return pattern * self.level() if self.choices.random() < 0.15 else pattern
 

@@ -31,7 +31,7 @@ def points(space: Space, most_numbers: int = _MAX_DRAWN) -> st.SearchStrategy[Po
     return st.binary(min_size=length, max_size=length).map(decode)
 
 
-def instances(**variables: Domain) -> st.SearchStrategy[dict[str, Any]]:
+def strategy(**variables: Domain) -> st.SearchStrategy[dict[str, Any]]:
     """A strategy for whole instances, in floats, from the same arguments as `forall`."""
 
     def values(point: Point) -> dict[str, Any]:

@@ -72,10 +72,10 @@ class Domain(ABC):
 
     def strategy(self, **sizes: "int | Size") -> "SearchStrategy[Any]":
         """This domain as a Hypothesis strategy, given the sizes that it names."""
-        from theorycheck.claims.strategies import instances
+        from theorycheck.claims.strategies import strategy
 
         ranges = {name: n if isinstance(n, Size) else Size(n, n) for name, n in sizes.items()}
-        return instances(**ranges, _value=self).map(lambda instance: instance["_value"])
+        return strategy(**ranges, _value=self).map(lambda instance: instance["_value"])
 
 
 class Size(Domain):
@@ -125,7 +125,11 @@ class ArrayDomain(Domain):
 
     def place(self, pattern: Array) -> Array:
         """The point of the cube whose member looks like a pattern of numbers in [-1, 1]."""
-        return (1 + pattern) / 2
+        return np.asarray((1 + pattern) / 2)
+
+    def simple_values(self) -> list[float]:
+        """The coordinates that a counterexample is shrunk towards, simplest first."""
+        return [float(self.place(np.array(level))) for level in (0.0, 1.0)]
 
     def free(self, shape: tuple[int, ...]) -> Array:
         """Which coordinates of the cube are worth a finite difference."""

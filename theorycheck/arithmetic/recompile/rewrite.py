@@ -33,7 +33,7 @@ class _Rewriter(ast.NodeTransformer):
     def visit(self, node: ast.AST) -> ast.AST:
         if isinstance(node, ast.pattern):
             return node
-        rewritten = super().visit(node)
+        rewritten: ast.AST = super().visit(node)
         return ast.copy_location(rewritten, node)
 
     def visit_Constant(self, node: ast.Constant) -> ast.AST:

@@ -20,10 +20,8 @@ __all__ = ["operate", "update"]
 index = np.s_
 
 #: Packages whose functions compute nothing in floats unless they are handed floats.
-_TRUSTED = frozenset(
-    ["abc", "bisect", "builtins", "collections", "copy", "dataclasses", "enum", "fractions"]
-    + ["functools", "heapq", "itertools", "operator", "re", "sympy", "typing", "warnings"]
-)
+_TRUSTED = {"abc", "bisect", "builtins", "collections", "copy", "dataclasses", "enum", "fractions"}
+_TRUSTED |= {"functools", "heapq", "itertools", "operator", "re", "sympy", "typing", "warnings"}
 #: These look at their caller's frame or at a class's identity, so they cannot be wrapped.
 _UNWRAPPED = (super, locals, globals, vars, type, issubclass, property, staticmethod, classmethod)
 #: Errors that mean the same in both arithmetics, and that a claim may therefore catch.
@@ -129,7 +127,7 @@ def _passing_exact_callbacks(function: Callable[..., Any]) -> Callable[..., Any]
 
 
 def _refusal(function: Any, module: str) -> Callable[..., Any]:
-    name = f"{module}.{getattr(function, '__name__', type(function).__name__)}"
+    name = f"{module.partition('._')[0]}.{getattr(function, '__name__', type(function).__name__)}"
     if "random" in module:
         advice = (
             "make the value a variable of tc.forall, or draw it in a trial of tc.with_probability"

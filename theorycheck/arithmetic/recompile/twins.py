@@ -92,7 +92,9 @@ def twin_of_module(original: dict[str, Any]) -> ModuleType:
 
     namespace["__getattr__"] = submodule
     if namespace["__name__"] == "__main__":
-        namespace["__name__"] = __name__
+        # Under another name, so that a script's main block does not run again.
+        namespace["__name__"] = _TWIN
+        sys.modules[_TWIN] = twin
     filename = original.get("__file__")
     statements = _statements(_source(filename), filename) if filename else []
     # Constants are computed once, so they get all the precision that a run may come to need.

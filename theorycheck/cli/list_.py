@@ -1,0 +1,21 @@
+"""`theorycheck list`: papers, and their claims."""
+
+import click
+
+from theorycheck.claims.loading import BUNDLED, load_paper
+from theorycheck.claims.paper import Study
+
+
+@click.command("list")
+@click.argument("papers", nargs=-1, metavar="[PAPER]...")
+def command(papers: tuple[str, ...]) -> None:
+    """List a paper's claims and studies; with no PAPER, those of the bundled papers."""
+    for paper in [load_paper(argument) for argument in papers or BUNDLED]:
+        click.secho(f"{paper.name}: {paper.title}", bold=True)
+        name_width = max(len(entry.name) for entry in paper.entries)
+        for entry in paper.entries:
+            kind = "study, " if isinstance(entry, Study) else ""
+            click.echo(f"  {entry.name:{name_width}}  {entry.label} [{kind}{entry.reading}]")
+        for note in paper.notes:
+            click.echo(f"  {'':{name_width}}  {note.label} [note]")
+        click.echo()
