@@ -153,6 +153,7 @@ def episodes_to_tell_apart(epsilon: Number) -> Number:
     family=lambda k: {"epsilon": 1 / (8 * k)},
     argued="that no learner tells the coins apart sooner, by Le Cam's and Pinsker's inequalities",
     expect="suspicious",
+    cost=4,
 )
 @tc.forall(epsilon=tc.Real(0, 0.125, open="low"))
 def theorem_40_finite(epsilon: Number) -> tc.Relation:

@@ -22,8 +22,10 @@ WATCHED = {**SIZES, "game": pomgs("S", ["O", 2], ["A", 1], "H", rewards_on=SEEN,
 TWO_PLAYERS = {
     "S": tc.Size(1, 3),
     "H": tc.Size(1, 2),
-    **{size: tc.Size(1, 2) for size in ("O_1", "O_2")},
-    **{size: tc.Size(2, 3) for size in ("A_1", "A_2")},
+    "O_1": tc.Size(1, 2),
+    "O_2": tc.Size(1, 2),
+    "A_1": tc.Size(2, 3),
+    "A_2": tc.Size(1, 2),
     "game": pomgs("S", ["O_1", "O_2"], ["A_1", "A_2"], "H", rewards_on=SEEN, any_size=True),
 }
 

@@ -58,6 +58,7 @@ def add_lemma_39(
         r" \sqrt{N A^L C \log\frac{N H |\mathcal{M}|}{\delta}}",
         uses=["Lemma 34", "Lemma 51", "Lemma 56"],
         name=f"lemma_39_{decay.regime}{suffix}",
+        cost=3,
         **claim,
     )(tc.forall(rank=tc.Size(1, 64), N=tc.Size(2, 10**9))(summed_certificates))
 

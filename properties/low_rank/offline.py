@@ -169,6 +169,19 @@ def small_gap(problem: Offline, sizes: Sizes, plan: Plan, concept: str) -> list[
     return [tc.le(gap, plan.certificate), small_certificate(problem, sizes, plan, concept)]
 
 
+def close_rivals() -> list[dict[str, Any]]:
+    """Every action tosses a fair coin for a prize. The rivals are off by about a standard error."""
+    problem = {
+        "initial": [1, 0],
+        "latents": np.full((2, 4, 2), 0.5),
+        "emissions": np.eye(2),
+        "rewards": np.zeros((2, H + 1, 2, 4)) + np.array([[0], [1]]),
+        "others": np.zeros((3, 2, 4, 2)) + np.eye(2)[[0, 1, 1], None, None],
+        "distances": [0.02, 0.02, 0.01],
+    }
+    return [{"n": 10000, "delta": 0.5, "problem": problem, "concept": 0}]
+
+
 def add_repaired(
     result: str, conclusion: Conclusion, concepts: tuple[str, ...], statement: str, **claim: Any
 ) -> None:
@@ -185,6 +198,7 @@ def add_repaired(
         name=f"{name_of(result)}_repaired",
         reading="repaired",
         uses=USES.get(result, LEMMA_USES),
+        examples=close_rivals,
         cost=100,
         **claim,
     )(tc.forall(**PROBLEM, concept=tc.Index(len(concepts)))(repaired))
