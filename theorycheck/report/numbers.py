@@ -80,8 +80,7 @@ def told_apart(first: str, second: str, *, brief: bool = False) -> tuple[str, st
         while digits < MAX_DIGITS and approximate(a, digits - 1) == approximate(b, digits - 1):
             digits += 1
     if brief:
-        left, right = (short(number, 13, digits) for number in (first, second))
-        return left.replace("≈", "about"), right.replace("≈", "about")
+        return short(first, 13, digits), short(second, 13, digits)
     return in_full(first, digits), in_full(second, digits)
 
 

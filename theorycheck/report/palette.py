@@ -28,6 +28,7 @@ _CROSS = "\N{MULTIPLICATION SIGN}"
 
 TONES = {
     "refuted": Tone(_CROSS, "#a83c00", "#ffffff", "#a83c00"),
+    "reading": Tone(_CROSS, "#e8955a", "#2e1100", "#a83c00"),
     "step": Tone(_CROSS, "#fbdcc6", "#702800", "#a83c00"),
     "suspicious": Tone("?", "#f3bd4a", "#2e2000", "#a87400"),
     "error": Tone("!", "#5a2a47", "#ffffff", "#5a2a47"),

@@ -12,7 +12,9 @@ Edge = tuple[str, str]
 #: A result's label and a layer: its box, or further on a place that its arrows pass through.
 Stop = tuple[str, int]
 
-BOX_HEIGHT, FONT, LAYER_GAP = 13, 8, 26
+BOX_HEIGHT, FONT = 13, 8
+#: Between layers.
+LEAST_GAP, MOST_GAP = 26, 55
 PAGE_WIDTH, PAGE_HEIGHT = 480, 620
 
 
@@ -38,7 +40,7 @@ def _drawn(vertices: Mapping[str, Vertex], edges: Sequence[Edge], down: bool) ->
     layer = _layers(forward)
     links = _links(forward, layer)
     words = {label: f"{TONES[v.tone].mark} {v.name}".strip() for label, v in vertices.items()}
-    widths = {label: text_width(words[label], FONT) + 5 for label in layer}
+    widths = {label: text_width(words[label], FONT) + 8 for label in layer}
 
     # Each layer has a depth along the flow, and each stop takes some room across it.
     stops: list[list[Stop]] = [[] for _ in range(max(layer.values()) + 1)]
@@ -55,16 +57,20 @@ def _drawn(vertices: Mapping[str, Vertex], edges: Sequence[Edge], down: bool) ->
         for index in range(len(stops))
     ]
     across = _places(stops, links, room)
+    spare = (PAGE_HEIGHT / 2 if down else PAGE_WIDTH) - 2 - sum(depths)
+    gap = min(max(spare / (len(depths) - 1), LEAST_GAP), MOST_GAP)
 
     def at(stop: Stop, share: float) -> Point:
         """A point of a stop: share 0 is where arrows arrive, and 1 where they leave."""
         index = stop[1]
-        along = 1 + sum(depths[:index]) + LAYER_GAP * index + share * depths[index]
+        along = 1 + sum(depths[:index]) + gap * index + share * depths[index]
         return (across[stop], along) if down else (along, across[stop])
 
     sheet = Sheet()
     for start, end in links:
-        colour = "#c98a63" if vertices[start[0]].tone in ("refuted", "step") else "#9a9a9a"
+        colour = (
+            "#c98a63" if vertices[start[0]].tone in ("refuted", "reading", "step") else "#9a9a9a"
+        )
         is_box = layer[end[0]] == end[1]
         sheet.link(at(start, 1), at(end, 0), colour, head=is_box, down=down)
         if not is_box:
@@ -75,7 +81,7 @@ def _drawn(vertices: Mapping[str, Vertex], edges: Sequence[Edge], down: bool) ->
         width = widths[label] if down else depths[index]
         _box(sheet, at((label, index), 0.5), width, words[label], vertices[label].tone)
 
-    length = sum(depths) + LAYER_GAP * (len(depths) - 1) + 2
+    length = sum(depths) + gap * (len(depths) - 1) + 2
     breadth = max(across[stop] + room[stop] / 2 for stop in room)
     width, height = (breadth, length) if down else (length, breadth)
     width = max(width, 200)
@@ -133,7 +139,8 @@ def _places(
         neighbours[end].append(start)
     place = {stop: 18.0 * row for layer in stops for row, stop in enumerate(layer)}
     for layer in (stops + stops[::-1]) * 15:
-        wished = {stop: fmean(place[other] for other in neighbours[stop]) for stop in layer}
+        # The slight pull towards 0 keeps parts that are not connected from drifting apart.
+        wished = {stop: 0.95 * fmean(place[other] for other in neighbours[stop]) for stop in layer}
         place |= _spread(sorted(layer, key=wished.__getitem__), wished, room)
     least = min(place[stop] - room[stop] / 2 for stop in place)
     return {stop: value - least for stop, value in place.items()}

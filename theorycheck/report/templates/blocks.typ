@@ -109,12 +109,12 @@
       }
       width = calc.min(width, size.width)
       if used > 0pt and used + width > size.width { (rows, used) = (rows + ((),), 0pt) }
-      rows.last().push((width: width, body: body))
+      rows.last().push((width: width, body: body, is-long: table.rows.len() > 16 or width == size.width))
       used += width + 14pt
     }
     for row in rows {
       let cells = grid(columns: row.map(c => c.width), column-gutter: 14pt, ..row.map(c => c.body))
-      block(above: 8pt, below: 8pt, breakable: measure(cells).height > 330pt, cells)
+      block(above: 8pt, below: 8pt, breakable: row.any(c => c.is-long), cells)
     }
   })
 }

@@ -38,6 +38,8 @@ def cell(result: PaperResult, *readings: Reading) -> list[Badge]:
         if claims:
             alike = [claim for claim in claims if claim.verdict == worst(claims)]
             badge = claim_badge(alike[0])
+            if badge.text == "refuted" and all(map(result.is_variant, alike)):
+                badge = Badge("variant refuted", "step")
             share = f" {len(alike)}/{len(claims)}" if len(alike) < len(claims) else ""
             qualified = all(map(_is_qualified, alike)) and badge.tone != "survived"
             badges.append(Badge(badge.text + "†" * qualified + share, badge.tone))

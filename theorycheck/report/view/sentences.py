@@ -263,12 +263,15 @@ def gist(claim: ClaimResult) -> str:
         return f"Along a family of instances the ratio of its sides is unbounded{proviso}."
     if claim.verdict != "refuted" or claim.sides is None or claim.trials is not None:
         return reason(claim)
-    left, right = told_apart(claim.sides.lhs, claim.sides.rhs, brief=True)
+    shown = told_apart(claim.sides.lhs, claim.sides.rhs, brief=True)
+    left, right = (side.removeprefix("≈ ") for side in shown)
     if is_about_chance(claim):
-        return f"On the counterexample it holds with probability {left}, not {right}."
-    if claim.sides.relation == "lesssim":
-        return f"On the counterexample its left side is {left}, and its right side is {right}."
-    return f"On the counterexample it would need {left} {RELATIONS[claim.sides.relation]} {right}."
+        said = f"it holds with probability {left}, not {right}"
+    elif claim.sides.relation == "lesssim":
+        said = f"its left side is {left} and its right side is {right}"
+    else:
+        said = f"it would need {left} {RELATIONS[claim.sides.relation]} {right}"
+    return f"On the counterexample {said}{' (rounded)' * ((left, right) != shown)}."
 
 
 def dependents(result: PaperResult) -> str:

@@ -16,7 +16,7 @@ class Standing(Enum):
     """Worst first. A result has the first standing that applies to it."""
 
     REFUTED = "statement refuted as printed", "refuted"
-    READING = "statement refuted under a named reading", "refuted"
+    READING = "statement refuted under a named reading", "reading"
     STEP = "only a proof step refuted", "step"
     SUSPICIOUS = "suspicious, but not refuted", "suspicious"
     INCONSISTENT = "inconsistent with a study, but not refuted", "suspicious"
@@ -57,19 +57,18 @@ class PaperResult:
 
     @property
     def telling(self) -> list[ClaimResult]:
-        """The claims whose verdicts count for or against the paper.
+        """The claims whose verdicts count for or against the paper."""
+        return [c for c in self.claims if reading_of(c) != "repaired" and not self.is_variant(c)]
 
-        Repairs do not. Nor do variants of a claim that survived as printed.
-        """
-        printed = [claim for claim in self.claims if reading_of(claim) == "printed"]
-        doubted = {(claim.label, claim.scope) for claim in printed if claim.verdict != "survived"}
-        cleared = {(claim.label, claim.scope) for claim in printed} - doubted
-        return [
-            claim
-            for claim in self.claims
-            if reading_of(claim) != "repaired"
-            and not (reading_of(claim) == "other" and (claim.label, claim.scope) in cleared)
-        ]
+    def is_variant(self, claim: ClaimResult) -> bool:
+        """Whether it is just another reading of something that survived as printed."""
+        printed = {
+            other.verdict
+            for other in self.claims
+            if (other.label, other.scope, reading_of(other))
+            == (claim.label, claim.scope, "printed")
+        }
+        return reading_of(claim) == "other" and printed == {"survived"}
 
     @property
     def refutations(self) -> list[ClaimResult]:
