@@ -101,4 +101,4 @@ def claimed_gap(marks: Sequence[int], name: str, A: int = 4) -> Bound:
 
 
 def trivial_gap(marks: Sequence[int], horizon: int = 3) -> Bound:
-    return Bound(name="trivial: H", x=list(marks), y=[horizon] * len(marks), role="trivial")
+    return Bound(name="H", x=list(marks), y=[horizon] * len(marks), role="trivial")

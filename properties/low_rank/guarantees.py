@@ -25,6 +25,7 @@ class Method:
     accuracy_tex: str
     setting: str
     longest_window: int = 1
+    printed_reading: str = "as printed"
 
 
 def mle_accuracy(sizes: Sizes) -> Number:
@@ -60,6 +61,7 @@ BY_SDR = Method(
     "The representation has the least squared error on the next observation, in the finite class "
     "whose size the theorem counts. Equation 5's whitening is left out: the members of a fixed "
     "class cannot meet it on all data.",
+    printed_reading="as printed, with the squared error minimised over the finite class",
 )
 BY_LLVR = Method(
     MLE,

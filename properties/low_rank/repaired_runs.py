@@ -14,6 +14,7 @@ import numpy as np
 
 import theorycheck as tc
 from theorycheck.arithmetic import Array, Number
+from theorycheck.claims.paper import Quantified
 from theorycheck.equilibria import CONCEPTS
 from theorycheck.games.factors import Factors, class_of
 from theorycheck.games.windows import Rules, gaps, values
@@ -53,7 +54,9 @@ def steps_of(features: Array, emissions: Array) -> list[Factors]:
     return [Factors(*step) for step in zip(features, emissions, strict=True)]
 
 
-def problems(method: Method, concepts: tuple[str, ...], decades: tuple[int, int] = (2, 9)) -> Any:
+def problems(
+    method: Method, concepts: tuple[str, ...], decades: tuple[int, int] = (2, 9)
+) -> Callable[[Callable[..., Any]], Quantified]:
     """Low-rank games on windows of L observations, each with a rival model."""
     model = tc.Built(
         steps_of,

@@ -213,5 +213,5 @@ def certificate_by_eigendecay(effort: Effort) -> Plan:
         curves.append(Curve("uniform", marks, uniform, role="control", against="polynomial bound"))
         return judge(curves, bounds, rng, x_label="iterations N", y_label="certificate")
 
-    experiments = {decay.regime: partial(experiment, decay) for decay in DECAYS}
+    experiments = {str(decay.regime): partial(experiment, decay) for decay in DECAYS}
     return repeat(experiments, by_effort(effort, 3, 12, 48), conclude)

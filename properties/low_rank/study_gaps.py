@@ -135,7 +135,7 @@ def printed_against_repaired_on_trap(effort: Effort) -> Plan:
     A constant share of the runs stays on the worse action for ever, with a gap of 1/4. With uniform
     actions and the factor H in alpha, every run ends with a gap of 0.
     """
-    marks, planted = decades(8), trap()
+    marks, planted = decades(10), trap()
     sizes = sizes_of(planted.game, planted.models, marks[-1], 1 / 10)
     repaired = OVI(planted.game, MLE(planted.models), parameters.lemma_17, sizes)
     printed = replace(repaired, rule=parameters.theorem_6, uniform_steps=0)

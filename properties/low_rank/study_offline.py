@@ -140,7 +140,7 @@ def offline_gap_in_coverage(effort: Effort) -> Plan:
         return Bound(name=name, x=list(omegas), y=y)
 
     def conclude(samples: Samples, rng: np.random.Generator) -> Finding:
-        rare, common = bound("bound, best action rare", 1), bound("bound, best action common", 0)
+        rare, common = bound("best action rare", 1), bound("best action common", 0)
         curves = [
             Curve("subtracted, best action rare", omegas, samples["rare"]),
             Curve("subtracted, best action common", omegas, samples["common"], against=common.name),

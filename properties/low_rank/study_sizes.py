@@ -105,11 +105,13 @@ add_growth("d", "rank", [2, 4, 8, 16], lambda rng, d: zero_sum(rng, states=d))
 )
 def optimism_in_H(effort: Effort) -> Plan:
     """The theorems' alpha lacks the factor H of Lemma 17. On CHAIN, the error of the learned value
-    outgrows the total bonus that this alpha gives, so no constant keeps the algorithm optimistic.
+    grows faster with H than the total bonus that this alpha gives.
 
     The game has one action and $10^8$ episodes. Each step has its own wrong model, which MLE picks
-    about a quarter of the time, and all of them err the same way. With the factor H the bonus stays
-    ahead. If |M| counted whole sequences of models, its logarithm would supply a factor $\\sqrt{H}$
+    about a quarter of the time, and all of them err the same way. The two curves would cross only
+    at a far longer horizon than is run here. With the factor H the bonus stays ahead.
+
+    If |M| counted whole sequences of models, its logarithm would supply a factor $\\sqrt{H}$
     and this example would fail. The control takes the wrong model at every step.
     """
     ladder, n = [16, 32, 64, 128, 256], 10**8

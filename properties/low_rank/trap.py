@@ -71,7 +71,7 @@ def trapped(
     return agent, plan
 
 
-def add_guarantee(theorem: Guarantee, reading: str = "as printed", name: str = "") -> None:
+def add_guarantee(theorem: Guarantee, reading: str = "", name: str = "") -> None:
     any_power = theorem.episodes_tex == POLYNOMIAL
 
     def gap_falls_with_n(bait: Number, chance: Number, delta: Number, N: int) -> tc.Relation:
@@ -97,7 +97,7 @@ def add_guarantee(theorem: Guarantee, reading: str = "as printed", name: str = "
         uses=theorem.uses,
         family=along_n,
         expect="refuted",
-        reading=reading,
+        reading=reading or theorem.method.printed_reading,
         name=name or theorem.name,
         cost=40,
     )(TRAPS(gap_falls_with_n))

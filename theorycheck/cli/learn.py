@@ -20,7 +20,7 @@ from theorycheck.games.summary import summarise
 from theorycheck.instances.learning import Options
 from theorycheck.learners.ovi.loop import MAX_EPISODES
 from theorycheck.report.figures import save, write_figure
-from theorycheck.results import Bound, Finding, Series
+from theorycheck.results import Finding, Series
 
 FORMAT = 1
 
@@ -111,7 +111,8 @@ def command(game: str, algorithm: str, out: Path, as_json: bool, **given: Any) -
     paper = "policy-regret" if algorithm == "momle" else "low-rank"
     checked = assumptions(summarise(content, horizon))[paper]
     failed = [assumption for assumption in checked if assumption.holds is False]
-    figure = write_figure(_finding(trace), out / "learn" / f"{Path(game).stem}-{algorithm}/curve")
+    folder = f"{Path(game).stem}-{algorithm}{'-as-printed' if options.as_printed else ''}"
+    figure = write_figure(_finding(trace), out / "learn" / folder / "curve")
     result = {
         "format": FORMAT,
         "game": game,
@@ -135,7 +136,8 @@ def command(game: str, algorithm: str, out: Path, as_json: bool, **given: Any) -
         return
     variant = "as printed" if options.as_printed else "repaired"
     click.echo(f"{algorithm}, {variant}, on {game} with horizon {horizon}")
-    for line in (*_outcome(trace), "", *_caveats(trace, paper, failed), ""):
+    click.echo("\n".join([*_outcome(trace), ""]))
+    for line in (*_caveats(trace, paper, failed), ""):
         click.echo(textwrap.fill(line, 88, subsequent_indent="    " * line.startswith(" ")))
     click.echo(f"{figure}\n{figure.with_suffix('.json')}")
 
@@ -157,18 +159,16 @@ def _finding(trace: Trace) -> Finding:
         Series(name=name.replace("_", " "), x=x, mean=curve, low=curve, high=curve)
         for name, curve in trace.curves.items()
     ]
-    bounds = []
-    if trace.uniform_gap:
-        y = [trace.uniform_gap] * len(x)
-        bounds.append(Bound(name="gap of uniform play", x=x, y=y, role="trivial"))
     y_label = " and ".join(each.name for each in series)
+    if trace.uniform_gap is not None:
+        y = [round(trace.uniform_gap, 12)] * len(x)
+        series.append(Series(name="uniform play", x=x, mean=y, low=y, high=y, role="baseline"))
     return Finding(
         outcome="no power",
         reason="This is a single run.",
         x_label="episodes",
         y_label=y_label,
         series=series,
-        bounds=bounds,
     )
 
 

@@ -1,8 +1,10 @@
 """Sampling, planning and whole runs of OVI."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import product
 from math import log, sqrt
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -210,3 +212,10 @@ def test_what_a_policy_needs_to_be_shared(rng):
         for rule in (own, swapped, together)
     ]
     assert needs == [(False, False), (True, False), (False, True)]
+
+
+def test_the_manuals_examples_run(capsys):
+    manual = (Path(__file__).parents[3] / "docs" / "ovi.md").read_text(encoding="utf-8")
+    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})
+    gap, certificate = map(float, capsys.readouterr().out.split())
+    assert gap <= certificate < 1

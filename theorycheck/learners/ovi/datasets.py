@@ -8,7 +8,7 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
-from theorycheck.arithmetic import to_float
+from theorycheck.arithmetic import Array, to_float
 from theorycheck.errors import InputError
 from theorycheck.games.windows import WindowGame
 from theorycheck.learners.ovi.loop import MAX_EPISODES
@@ -98,7 +98,7 @@ def _dataset(content: _File, game: WindowGame) -> Dataset:
         raise InputError(f"omega must be at least the number of joint actions, not {content.omega}")
 
     totals = [0] * len(game.law)
-    counts = [np.zeros(law.shape, dtype=np.int64) for law in game.law]
+    counts: list[Array] = [np.zeros(law.shape, dtype=np.int64) for law in game.law]
     rows = [{tuple(label): x for x, label in enumerate(step.tolist())} for step in game.labels]
     for index, transition in enumerate(content.transitions):
         h, a, o = transition.step, transition.action, transition.next
