@@ -289,7 +289,8 @@ def test_a_script_that_checks_its_own_claims(tmp_path):
         "@tc.forall(x=tc.Real(0, 1))\n"
         "def f(x):\n"
         "    return tc.le(x, C)\n"
+        "open('log', 'a').write('once')\n"
         "print(tc.check(f, effort='quick').sides.rhs)\n"
     )
-    run = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
-    assert run.stdout == "1/3\n"
+    assert subprocess.check_output([sys.executable, script], cwd=tmp_path, text=True) == "1/3\n"
+    assert (tmp_path / "log").read_text() == "once"

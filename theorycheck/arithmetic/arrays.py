@@ -46,7 +46,7 @@ def exact(x: Any) -> Any:
 def is_exact(x: Any) -> bool:
     """Whether x is an exact number, or an array or list that holds one."""
     if type(x) is np.ndarray:
-        return x.dtype == object and any(type(entry) in (Exact, Fraction) for entry in x.flat)
+        return x.dtype.hasobject and any(type(entry) in (Exact, Fraction) for entry in x.flat)
     if type(x) in (list, tuple):
         return any(map(is_exact, x))
     return type(x) is Exact
@@ -62,6 +62,8 @@ def _float_entry(x: Any) -> float:
 
 def to_float(x: Any) -> Any:
     """The nearest floats: a NumPy float for a number, and an array for anything else."""
+    if type(x) is np.float64 or (type(x) is np.ndarray and x.dtype == float and x.ndim):
+        return x
     array = np.asarray(x)
     if array.dtype == object:
         array = np.array([_float_entry(entry) for entry in array.flat]).reshape(array.shape)

@@ -118,7 +118,9 @@ def climb(
             best = x.copy()
             history.append(height)
         has_stalled = len(history) > 8 and history[-1] - history[-8] < 1e-3 * abs(history[-1])
-        if has_stalled or height > goal or probe.spent + width * cost > stop:
+        # Polishing a case of equality finds nothing; another start may.
+        has_arrived = height > goal or (len(history) > 4 and history[-4] > goal - 1e-7)
+        if has_stalled or has_arrived or probe.spent + width * cost > stop:
             raise _Stop
         steps = np.where(x + _STEP <= 1, _STEP, -_STEP)
         nearby = heights(x + np.diag(steps))

@@ -13,6 +13,7 @@ import textwrap
 from collections import Counter
 from decimal import Decimal, localcontext
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 

@@ -27,7 +27,9 @@ def points(space: Space, most_numbers: int = _MAX_DRAWN) -> st.SearchStrategy[Po
 
     largest = space.choose(lambda name, low, high: high)
     numbers = min(largest.dimension if largest else most_numbers, most_numbers)
-    length = size_bytes + 2 * max(numbers, 1)
+    # Hypothesis mixes in constants of the right length from whatever modules are loaded. Those
+    # are short, so one seed gives the same points in every process.
+    length = size_bytes + 2 * max(numbers, 16)
     return st.binary(min_size=length, max_size=length).map(decode)
 
 

@@ -22,6 +22,10 @@ index = np.s_
 #: Packages whose functions compute nothing in floats unless they are handed floats.
 _TRUSTED = {"abc", "bisect", "builtins", "collections", "copy", "dataclasses", "enum", "fractions"}
 _TRUSTED |= {"functools", "heapq", "itertools", "operator", "re", "sympy", "typing", "warnings"}
+#: So are these, for a claim that reads a file or keeps a log. A script's top level is run again
+#: without them, or it would overwrite its own output.
+_WITH_EFFECTS = {"csv", "genericpath", "io", "json", "logging", "nt", "ntpath", "os", "pathlib"}
+_WITH_EFFECTS |= {"posix", "posixpath", "sys", "time"}
 #: These look at their caller's frame or at a class's identity, so they cannot be wrapped.
 _UNWRAPPED = (super, locals, globals, vars, type, issubclass, property, staticmethod, classmethod)
 #: Errors that mean the same in both arithmetics, and that a claim may therefore catch.
@@ -94,7 +98,8 @@ def resolve(function: Any) -> Any:
     if package == "theorycheck" and not submodule.startswith(("checking", "runs", "cli")):
         return _library(function)
     is_record = isinstance(function, type) and issubclass(function, tuple)
-    if is_record or (package in _TRUSTED and function not in (eval, exec)):
+    is_trusted = package in _TRUSTED or (package in _WITH_EFFECTS and not twins.in_script.get())
+    if is_record or (is_trusted and function not in (eval, exec)):
         return _passing_exact_callbacks(function)
     return _refusal(function, module)
 

@@ -6,10 +6,12 @@ import ast
 import builtins
 import importlib
 import linecache
+import re
 import sys
 import sysconfig
 import traceback
 from collections.abc import Iterator, Mapping
+from contextvars import ContextVar
 from functools import cache, lru_cache
 from pathlib import Path
 from types import CellType, CodeType, FunctionType, ModuleType
@@ -26,6 +28,9 @@ PAPERS = "_theorycheck_paper"
 #: A module's namespace keeps its twin under this name, and the twin's keeps the module's.
 _TWIN, _ORIGINAL = "__exact_twin__", "__exact_original__"
 _FLAGS = __future__.annotations.compiler_flag
+
+#: Whether the top level of the `__main__` script is being run again.
+in_script: ContextVar[bool] = ContextVar("in script", default=False)
 
 
 @cache
@@ -95,8 +100,16 @@ def twin_of_module(original: dict[str, Any]) -> ModuleType:
         # Under another name, so that a script's main block does not run again.
         namespace["__name__"] = _TWIN
         sys.modules[_TWIN] = twin
-    filename = original.get("__file__")
-    statements = _statements(_source(filename), filename) if filename else []
+    if filename := original.get("__file__"):
+        token = in_script.set(in_script.get() or original["__name__"] == "__main__")
+        try:
+            _execute(_statements(_source(filename), filename), namespace)
+        finally:
+            in_script.reset(token)
+    return twin
+
+
+def _execute(statements: list[tuple[ast.stmt, CodeType]], namespace: dict[str, Any]) -> None:
     # Constants are computed once, so they get all the precision that a run may come to need.
     with exact_mode(precision=PRECISIONS[-1]):
         for statement, code in statements:
@@ -106,7 +119,6 @@ def twin_of_module(original: dict[str, Any]) -> ModuleType:
                 for name in _put_in_doubt(statement, namespace, [node for node, _ in statements]):
                     namespace.pop(name, None)
                     namespace["__lost__"][name] = explain(error)
-    return twin
 
 
 def _put_in_doubt(failed: ast.stmt, namespace: dict[str, Any], module: list[ast.stmt]) -> set[str]:
@@ -153,6 +165,19 @@ def _inherited(name: str, x: Any) -> Any:
     return _exact_value(x)
 
 
+def _constant_in_cells(name: str, notebook: dict[str, Any]) -> CodeType | None:
+    """The exact form of `name = 0.45` or `name = 1 / 3`, if that is how a notebook last set it."""
+    if type(notebook[name]) is not float:
+        return None
+    cells = notebook.get("In", [])
+    lines = [line for cell in cells for line in cell.splitlines()]
+    settings = [line for line in lines if re.match(rf"\s*{name}\s*[-+*/]*=", line)]
+    plain = re.fullmatch(rf"{name} *=([-+*/(). \deE]+)(#.*)?", settings[-1]) if settings else None
+    if plain and eval(plain[1].strip(), {}) == notebook[name]:
+        return _statements(plain[0], "<cell>")[0][1]
+    return None
+
+
 def _nested(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
@@ -180,7 +205,10 @@ def twin_of_function(function: FunctionType) -> FunctionType:
     else:
         used = {name for inner in _nested(code) for name in inner.co_names} - {RUNTIME}
         for name in used & function.__globals__.keys():
-            namespace[name] = _inherited(name, function.__globals__[name])
+            if code_of_constant := _constant_in_cells(name, function.__globals__):
+                exec(code_of_constant, namespace)
+            else:
+                namespace[name] = _inherited(name, function.__globals__[name])
     cells = dict(zip(original.co_freevars, function.__closure__ or (), strict=True))
     closure = [CellType(_inherited(name, cells[name].cell_contents)) for name in code.co_freevars]
     twin = FunctionType(code, namespace, function.__name__, None, tuple(closure))
