@@ -153,6 +153,11 @@ def test_a_result_from_an_earlier_run_is_marked_and_replayed_as_it_was(claim, re
     assert "--effort quick --seed 7 --search-only" in replay_command(paper.claims[0], paper)
 
 
+def test_the_replay_command_repeats_the_game_and_the_options(claim, results):
+    paper = results(claim("A"), game="tiger", horizon=3, options={"steps": "5"})
+    assert "--game tiger --horizon 3 --set steps=5" in replay_command(paper.claims[0], paper)
+
+
 def test_the_replay_command_selects_one_claim(claim, results):
     paper = results(claim("Lemma 1"), claim("Lemma 10"))
     first, second = (shlex.split(replay_command(each, paper))[2:5] for each in paper.claims)

@@ -53,7 +53,7 @@ class Axis:
         slack = (self._high - self._low) * MARGIN * 0.9
         low, high = max(self._low - slack, -320), min(self._high + slack, 308)
         if high - low < 0.7:
-            return _multiples(10**low, 10**high, self._ticks - 1)
+            return _multiples(10**low, 10**high, self._ticks + 1)
         stride = math.ceil((high - low) / self._ticks)
         factors = (1, 2, 5) if high - low <= self._ticks / 3 else (1,)
         return [

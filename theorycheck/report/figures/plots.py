@@ -58,7 +58,7 @@ def study_plot(finding: Finding) -> Drawing:
             sheet.line(points, INK, 1.1, dash)
     for bound in trivial:
         (left, y), (right, _) = legend.add(
-            f"trivial: {bound.name}; a bound says nothing in the shade"
+            f"where a bound is trivial: {bound.name.removeprefix('trivial: ')}"
         )
         sheet.area([(left, y + 4), (right, y + 4), (right, y - 4), (left, y - 4)], SHADE)
         sheet.line(frame.trace(bound.x, bound.y), MUTED, 0.6)

@@ -63,6 +63,8 @@
 #let code(it) = {
   set par(justify: false, leading: 0.5em)
   if it.caption == "Replay" {
+    // A line must not break inside an option such as --seed.
+    show regex("--[a-z-]+"): box
     block(above: 7pt, text(size: 8.5pt, fill: muted)[Replay: #raw(it.text)])
   } else {
     block(width: 100%, fill: rgb("#f7f7f5"), inset: (x: 6pt, y: 5pt), above: 8pt, below: 8pt, {

@@ -18,6 +18,8 @@ def replay_command(check: ClaimResult | StudyResult, results: Results) -> str:
         words += ["--game", origin.game]
     if origin.horizon is not None:
         words += ["--horizon", str(origin.horizon)]
+    for name, value in origin.options.items():
+        words += ["--set", f"{name}={value}"]
     return shlex.join([*words, "--out", "replay"])
 
 

@@ -142,7 +142,7 @@ def _study_outcome(study: StudyResult, context: Context) -> Iterator[Block]:
     if study.series:
         yield Tables("", [_curves_table(study)])
     if study.facts:
-        facts = "; ".join(f"{name}: {value}" for name, value in study.facts.items())
+        facts = "; ".join(f"{name} = {value}" for name, value in study.facts.items())
         yield paragraph(strong("Settings."), sentence(facts))
 
 

@@ -73,6 +73,7 @@ def back(results: Results) -> Iterator[Topic]:
         "supplied examples and families": "ignored" if results.search_only else "used",
         "hash of the claims' source": results.source_hash,
         "hash of their data": results.data_hash,
+        **{f"option {name}": str(value) for name, value in results.options.items()},
         **results.versions,
     }
     rows = [[name, value] for name, value in facts.items() if value]

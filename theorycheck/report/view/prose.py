@@ -64,9 +64,9 @@ def first_paragraph(text: str) -> list[Span]:
     return next((found.spans for found in paragraphs(text)), [])
 
 
-def claimed(description: list[Span]) -> list[Span]:
+def claimed(description: list[Span], lead: str = "Claim") -> list[Span]:
     """Marks a claim's own words, which would otherwise read as the report's."""
-    return [Span("Claim: ", "emphasis"), *description] if description else []
+    return [Span(f"{lead}: ", "emphasis"), *description] if description else []
 
 
 def formula(tex: str | None) -> list[Block]:

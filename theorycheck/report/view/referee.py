@@ -113,7 +113,7 @@ def _study(study: StudyResult, context: Context) -> Block:
     slopes = [f"{s.name} {slope_text(s)}" for s in study.series if s.slope is not None]
     return paragraph(
         strong(sentences.inconsistency(study)),
-        claimed(first_paragraph(study.description)),
+        claimed(first_paragraph(study.description), "Study"),
         sentence(study.reason),
         f"The log-log slopes of {study.y_label} in {study.x_label} are {listing(slopes)}."
         * bool(slopes),

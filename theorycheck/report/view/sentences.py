@@ -85,7 +85,7 @@ def both_sides(claim: ClaimResult, sides: Sides) -> str:
 
 def where(sides: Sides) -> str:
     """Which relation of several the sides belong to, and which entry of its arrays."""
-    places = [f"its relation number {sides.part + 1}"] if sides.part else []
+    places = [f"relation {sides.part + 1}"] if sides.part else []
     if sides.entry:
         places.append(f"entry [{', '.join(map(str, sides.entry))}]")
     return ", ".join(places)
@@ -101,6 +101,8 @@ def constant(claim: ClaimResult) -> str:
         # The sides and their ratio are probabilities, not the bound inside the event.
         return unsettled
     if claim.verdict == "refuted":
+        if claim.witness == {}:
+            return "The claim has no variables: it compares just these two numbers."
         if claim.sides is not None and claim.sides.relation == "==":
             return "The claim is an identity, so there is no bound to loosen."
         for sides in filter(None, [claim.sides, claim.worst.sides if claim.worst else None]):
@@ -226,7 +228,7 @@ def power(claim: ClaimResult) -> str:
 def coverage(claim: ClaimResult) -> str:
     """What became of the instances tried."""
     counts = claim.counts
-    if not claim.evaluations:
+    if not claim.evaluations or (counts.valid == 1 and not claim.domains and not counts.trials):
         return ""
     said = [f"{count(claim.evaluations, 'evaluation')}."]
     kinds = {

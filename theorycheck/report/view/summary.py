@@ -98,7 +98,7 @@ def _failed_study(result: PaperResult) -> list[Span]:
     for study in result.studies:
         if study.outcome == "inconsistent" and reading_of(study) != "repaired":
             headline = strong(sentences.inconsistency(study))
-            return paragraph(headline, claimed(first_paragraph(study.description))).spans
+            return paragraph(headline, claimed(first_paragraph(study.description), "Study")).spans
     return []
 
 
