@@ -114,7 +114,8 @@ def test_a_model_is_decoded_in_its_own_states(tmp_path):
     path = tmp_path / "noisy.pomdp"
     path.write_text(
         "states: 2\nactions: 2\nobservations: 3\nT: * uniform\n"
-        "O: 0\n0.5 0.5 0\n0 0 1\nO: 1\n0.9 0.1 0\n0 0 1"
+        "O: 0\n0.5 0.5 0\n0 0 1\nO: 1\n0.9 0.1 0\n0 0 1\nR: * : * : * : 0 1"
     )
     facts = as_json("inspect", path)
+    assert verdict(facts, "policy-regret", "Rewards depend") is None
     assert (facts["decoding_depth"], facts["joint_observation_fixes_state"]) == (1, True)

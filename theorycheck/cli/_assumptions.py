@@ -65,7 +65,9 @@ def _reward_range(game: Summary) -> Assumption:
     low, high = game.reward_range
     holds = low >= 0 and high <= 1
     remedy = "" if holds else " Rescaling them changes no optimal policy or equilibrium."
-    return Assumption("Rewards in [0, 1]", holds, f"They run from {low:g} to {high:g}.{remedy}")
+    subject = "Their means given the state and the action" if game.rewards_averaged else "They"
+    why = f"{subject} run from {low:g} to {high:g}.{remedy}"
+    return Assumption("Rewards in [0, 1]", holds, why)
 
 
 def _reward_basis(game: Summary, allowed: str) -> Assumption:
@@ -76,7 +78,14 @@ def _reward_basis(game: Summary, allowed: str) -> Assumption:
         "state": "Rewards depend on the hidden state, beyond what the observations show.",
     }
     holds = game.rewards_depend_on in ("own observation", allowed)
-    return Assumption(f"Rewards depend only on {allowed}", holds, reasons[game.rewards_depend_on])
+    name = f"Rewards depend only on {allowed}"
+    if game.rewards_averaged and not holds:
+        why = (
+            "The file pays on the next state or observation. Only the means given the state and "
+            "the action were examined, and those depend on more."
+        )
+        return Assumption(name, None, why)
+    return Assumption(name, holds, reasons[game.rewards_depend_on])
 
 
 def _revealing(game: Summary) -> Assumption:

@@ -51,7 +51,7 @@ def solve(payoffs: ArrayLike, concept: str = "ne") -> Array:
         return np.array(answers, dtype=object).reshape(len(games), *actions)
 
     joints, solved = _solve_compiled(games, concept)
-    for index in np.flatnonzero(~solved):
+    for index in np.flatnonzero(~solved).tolist():
         joints[index] = _rescue(games[index], concept, index)
     return joints.reshape(len(games), *actions)
 

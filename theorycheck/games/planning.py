@@ -1,5 +1,6 @@
 """The optimal finite-horizon value of a POMDP or a small Dec-POMDP, in floats."""
 
+from functools import reduce
 from math import prod
 
 import numpy as np
@@ -9,7 +10,7 @@ from theorycheck.errors import InputError
 from theorycheck.games.formats import Model
 from theorycheck.games.kernels import require_room
 
-#: The most numbers in all the beliefs that a POMDP's search makes.
+#: The most numbers in all the beliefs of a POMDP's search, with their actions' values.
 MAX_BELIEF_ENTRIES = 10_000_000
 #: The most additions in the search over a team's policies: about a minute.
 MAX_TEAM_WORK = 20_000_000_000
@@ -17,43 +18,47 @@ MAX_TEAM_WORK = 20_000_000_000
 
 def optimal_value(model: Model, horizon: int, discount: float = 1) -> float:
     """The most that the agents can expect from `horizon` actions, each seeing only its own past."""
+    search = _single_value if len(model.actions) == 1 else _team_value
+    return search(model, horizon, discount)
+
+
+def _in_floats(model: Model) -> list[Array]:
     tables = (model.start, model.transitions, model.sensors, model.rewards)
-    if len(model.actions) == 1:
-        return _single_value(*(table.astype(float) for table in tables), horizon, discount)
-    return _team_value(model, horizon, discount)
+    return [table.astype(float) for table in tables]
 
 
-def _advance(weights: Array, transitions: Array, sensors: Array) -> Array:
-    """Weights on the state (K, S) -> on each action's observation and next state (K, A, O, S)."""
-    predicted = (weights @ transitions).swapaxes(0, 1)
-    return np.asarray(predicted[:, :, None, :] * sensors.swapaxes(1, 2))
-
-
-def _single_value(
-    start: Array, transitions: Array, sensors: Array, rewards: Array, horizon: int, discount: float
-) -> float:
-    """Backward induction on the distinct beliefs that can occur."""
-    beliefs, steps, entries = start[None, :], [], 0
-    for h in range(1, horizon):
-        entries += len(beliefs) * sensors.size
-        if entries > MAX_BELIEF_ENTRIES:
+def _single_value(model: Model, horizon: int, discount: float) -> float:
+    """Backward induction on the distinct beliefs that can occur before the last two actions."""
+    start, transitions, sensors, rewards = _in_floats(model)
+    A, S, O = sensors.shape
+    beliefs, entries = start[None, :], 0
+    steps: list[tuple[Array, Array, Array]] = []
+    for _ in range(horizon - 2):
+        predicted = beliefs @ transitions
+        chance = predicted @ sensors  # (A, beliefs, O)
+        a, belief, o = np.nonzero(chance)
+        entries += len(a) * (S + A)
+        if entries > MAX_BELIEF_ENTRIES or len(a) * A * (S + O) > 5 * MAX_BELIEF_ENTRIES:
             raise InputError(
-                f"a horizon of {horizon} is past the limit for this model, which is {h}: its "
-                f"beliefs would need more than {MAX_BELIEF_ENTRIES:,} numbers"
+                f"a horizon of {horizon} is past the limit for this model, which is "
+                f"{len(steps) + 2}: it would need too many beliefs"
             )
-        weights = _advance(beliefs, transitions, sensors)
-        chance = weights.sum(axis=-1)
-        posteriors = weights[chance > 0] / chance[chance > 0, None]
+        posteriors = predicted[a, belief] * sensors[a, :, o] / chance[a, belief, o, None]
         first, successors = _merge(posteriors)
-        steps.append((beliefs @ rewards.T, chance, successors))
+        steps.append((rewards @ beliefs.T, chance, successors))
         beliefs = posteriors[first]
 
-    values = (beliefs @ rewards.T).max(axis=1)
+    worth = rewards @ beliefs.T
+    if horizon > 1:
+        for action in range(A):
+            predicted = beliefs @ transitions[action]
+            last = (predicted @ (reward[:, None] * sensors[action]) for reward in rewards)
+            worth[action] += discount * reduce(np.maximum, last).sum(axis=1)
     for reward, chance, successors in reversed(steps):
         later = np.zeros(chance.shape)
-        later[chance > 0] = values[successors]
-        values = (reward + discount * (chance * later).sum(axis=-1)).max(axis=1)
-    return float(values[0])
+        later[chance != 0] = worth.max(axis=0)[successors]
+        worth = reward + discount * (chance * later).sum(axis=-1)
+    return float(worth.max())
 
 
 def _merge(beliefs: Array) -> tuple[Array, Array]:
@@ -104,12 +109,13 @@ def _sequence_payoffs(model: Model, horizon: int, discount: float, order: list[i
     A sequence is one agent's (a, o, a, ..., a). The last agent in `order` has the columns, and the
     others together the rows.
     """
-    transitions, sensors = model.transitions.astype(float), model.sensors.astype(float)
-    weights, payoffs, n = model.start.astype(float)[None, :], [], len(order)
+    start, transitions, sensors, rewards = _in_floats(model)
+    weights, payoffs, n = start[None, :], [], len(order)
     for h in range(horizon):
         if h:
-            weights = _advance(weights, transitions, sensors).reshape(-1, len(model.start))
-        paid = discount**h * weights @ model.rewards.astype(float).T
+            predicted = (weights @ transitions).swapaxes(0, 1)
+            weights = (predicted[:, :, None, :] * sensors.mT).reshape(-1, len(start))
+        paid = discount**h * weights @ rewards.T
         # Peel the joint symbols off one at a time, adding each agent's part to its own axis.
         for symbols in [model.actions, model.observations] * h + [model.actions]:
             done = paid.shape[:n] if paid.ndim > 2 else (1,) * n

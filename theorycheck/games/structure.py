@@ -73,4 +73,4 @@ def _spanning(weights: Array) -> Array:
         row, column = np.unravel_index(abs(left).argmax(), left.shape)
         kept.append(row)
         left = left - left[:, column, None] * (left[row] / left[row, column])
-    return rows[kept]
+    return np.asarray(rows[kept])

@@ -44,6 +44,8 @@ class Summary:
     observations_depend_on_actions: bool
     reward_range: tuple[float, float]
     rewards_depend_on: RewardBasis
+    #: If so, the two fields above describe the rewards' means given the state and the action.
+    rewards_averaged: bool
     #: By kappa, from 1: for player 0's observations, for each player's, and for the joint ones.
     alpha: dict[int, float]
     alpha_by_player: list[dict[int, float]]
@@ -83,11 +85,11 @@ def summarise(content: GameFile, horizon: int) -> Summary:
 
     depth, ruled_out = _decoding_depth(content, [rounded, game] if exact else [rounded])
     by_player = [alphas(player) for player in range(n)]
-    possible = np.array([sensor.any(axis=0) for sensor in sensors])  # (steps, S, O)
+    possible = np.array([sensor.any(axis=(0, 1)) for sensor in sensors])
     return Summary(
         players=n,
         horizon=horizon,
-        states=possible.shape[1],
+        states=sensors[0].shape[1],
         observations=game.observations,
         actions=game.actions,
         exact=exact,
@@ -95,6 +97,7 @@ def summarise(content: GameFile, horizon: int) -> Summary:
         observations_depend_on_actions=any((each != each[0]).any() for each in sensors),
         reward_range=(float(rounded.rewards.min()), float(rounded.rewards.max())),
         rewards_depend_on=_reward_basis(rounded, first=int(isinstance(content, Model))),
+        rewards_averaged=isinstance(content, Model) and content.rewards_averaged,
         alpha=by_player[0],
         alpha_by_player=by_player,
         alpha_joint=alphas(None) if n > 1 else by_player[0],
@@ -104,7 +107,7 @@ def summarise(content: GameFile, horizon: int) -> Summary:
         observation_ranks=_unless_too_large(lambda: structure.observation_ranks(game)),
         history_ranks=_unless_too_large(lambda: structure.history_ranks(game)),
         joint_observation_fixes_state=all((each != 0).sum(axis=1).max() <= 1 for each in sensors),
-        observations_are_shared=_shared(possible.any(axis=1), game.observations),
+        observations_are_shared=_shared(possible, game.observations),
     )
 
 

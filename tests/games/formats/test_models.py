@@ -222,6 +222,7 @@ def test_the_first_reward_is_not_discounted():
 
 
 def test_a_horizon_past_the_limit_is_refused():
-    for model in (read_game("dectiger"), random_team(np.random.default_rng(2), (9,), (9,), 9)):
-        with pytest.raises(InputError, match="horizon of 5 is past the limit"):
-            optimal_value(model, 5)
+    with pytest.raises(InputError, match="horizon of 4 is past the limit"):
+        optimal_value(read_game("dectiger"), 4)
+    with pytest.raises(InputError, match="past the limit for this model, which is 4"):
+        optimal_value(random_team(np.random.default_rng(2), (9,), (9,), 12), 6)

@@ -91,7 +91,7 @@ def _game(document: Any) -> JsonGame:
         if key not in document:
             raise _Misplaced((), f"expected the key {quoted(key)}")
     try:
-        H = count(str(document["horizon"]), "steps", MAX_HORIZON)
+        H = count(_text(document["horizon"]).removesuffix(".0"), "steps", MAX_HORIZON)
     except Fault as fault:
         raise _Misplaced(("horizon",), fault) from None
 
@@ -113,6 +113,10 @@ def _game(document: Any) -> JsonGame:
     )
 
 
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value)
+
+
 def _array(nested: Any, key: str) -> Array:
     shape, first = [], nested
     while isinstance(first, list) and first:
@@ -128,7 +132,7 @@ def _array(nested: Any, key: str) -> Array:
 def _numbers(nested: Any, shape: list[int], place: Place) -> Iterator[Number]:
     if not shape:
         try:
-            yield rational(nested if isinstance(nested, str) else json.dumps(nested))
+            yield rational(_text(nested))
         except Fault as fault:
             raise _Misplaced(place, fault) from None
     elif not isinstance(nested, list) or len(nested) != shape[0]:

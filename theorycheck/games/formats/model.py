@@ -31,6 +31,8 @@ class Model:
     rewards: Array
     discount: float
     is_cost: bool
+    #: Whether the file's rewards depend on the next state or observation, and so were averaged.
+    rewards_averaged: bool
 
     @cached_property
     def copies(self) -> Array:

@@ -63,7 +63,8 @@ class _Reader:
             transitions, sensors = self.kernel("T"), self.kernel("O")
         except Fault as fault:
             raise self.source.error(len(self.source.text), fault) from None
-        rewards = _expected_rewards(self.tables["R"].by_field(), transitions, sensors)
+        paid = self.tables["R"].by_field()
+        rewards = _expected_rewards(paid, transitions, sensors)
         return Model(
             actions=self.fields["actions"].shape,
             observations=self.fields["observations"].shape,
@@ -73,6 +74,7 @@ class _Reader:
             rewards=-rewards if self.is_cost else rewards,
             discount=self.discount,
             is_cost=self.is_cost,
+            rewards_averaged=paid.shape[2:] != (1, 1),
         )
 
     def declare(self, statement: Statement) -> None:

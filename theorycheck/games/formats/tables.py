@@ -106,10 +106,12 @@ class Table:
         self.entries = np.zeros((1,) * len(self.shape), dtype=object)
         self._narrow = [axis for axis, size in enumerate(self.shape) if size > 1]
 
-    def write(self, selection: Selection, values: Array | fmpq | int) -> None:
+    def write(self, selection: Selection, values: Array | fmpq) -> None:
         """Set the selected entries to one number, or to an array over the axes left unselected."""
+        varies = isinstance(values, np.ndarray)
         for axis in self._narrow:
-            if selection[axis] is not ALL if axis < len(selection) else np.ndim(values) > 0:
+            told_apart = selection[axis] is not ALL if axis < len(selection) else varies
+            if told_apart:
                 self._widen(axis)
         self.entries[selection] = values
 
