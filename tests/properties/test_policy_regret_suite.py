@@ -54,10 +54,10 @@ def test_every_claim_has_words_and_a_formula(paper):
     assert [claim.name for claim in paper.claims if not (claim.description and claim.tex)] == []
 
 
-def test_every_failure_comes_with_a_repair_that_should_survive(paper):
+def test_every_printed_failure_comes_with_a_repair_that_should_survive(paper):
     repaired, failed = defaultdict(bool), set()
     for claim in paper.claims:
-        if claim.expect in ("refuted", "suspicious"):
+        if claim.reading.startswith("as printed") and claim.expect != "survived":
             failed.add(result_of(claim.label))
         elif claim.reading.startswith("repaired"):
             repaired[result_of(claim.label)] |= claim.expect == "survived"
