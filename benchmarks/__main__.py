@@ -1,7 +1,6 @@
 """Runs the benchmark modules in this folder, and prints each figure beside its peer."""
 
 import os
-import pkgutil
 import platform
 from importlib import import_module
 from pathlib import Path
@@ -12,11 +11,12 @@ from benchmarks.measure import Figure
 from theorycheck.runs.audit import available_cores
 from theorycheck.runs.processes import WORKER_ENVIRONMENT
 
-NAMES = [
-    module.name
-    for module in pkgutil.iter_modules([str(Path(__file__).parent)])
-    if module.name != "measure" and not module.name.startswith("_")
-]
+#: Found without importing them, so that one benchmark can run without the others' peers.
+NAMES = sorted(
+    file.stem
+    for file in Path(__file__).parent.glob("[!_]*.py")
+    if "\ndef run(" in file.read_text(encoding="utf-8")
+)
 
 
 @click.command()

@@ -162,13 +162,13 @@ def test_a_claim_that_turns_out_malformed_exits_with_2_after_the_others_have_run
 def test_on_one_game_a_false_claim_may_survive_and_the_game_is_kept_for_verify():
     source = """
 import theorycheck as tc
-from theorycheck.instances import pomdps
+from theorycheck.instances.domains import pomdps
 
 paper = tc.Paper("Games")
 
 
 @paper.claim("Lemma 1", expect="refuted")
-@tc.forall(S=tc.Size(1, 3), H=tc.Size(1, 2), O=tc.Size(1, 2), A=tc.Size(1, 2), game=pomdps())
+@tc.forall(S=tc.Size(1, 3), game=pomdps("S", 1, 1, 1))
 def at_most_two_states(game):
     return tc.le(game.states, 2)
 """

@@ -110,15 +110,25 @@ def test_a_cluster_without_the_papers_files_survives_a_killed_worker(desk, tmp_p
     assert "lost the dask scheduler" in output
 
 
-def test_an_unreachable_scheduler_is_bad_input(desk):
+@pytest.mark.parametrize("port", ["closed", "silent"])
+def test_an_unreachable_scheduler_is_bad_input(desk, port):
     pytest.importorskip("distributed")
     write_package(desk)
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        if port == "silent":
+            ours.listen()
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
         status, output = desk.check("--scheduler", address, paper="notes")
     assert status == 2
     assert f"cannot reach a dask scheduler at {address}" in output
+
+
+@pytest.mark.parametrize("address", ["foo://127.0.0.1:1", "tcp://127.0.0.1:port", "127.0.0.1"])
+def test_a_malformed_address_is_bad_input(address):
+    pytest.importorskip("distributed")
+    with pytest.raises(InputError, match="expected an address such as"):
+        cluster.connect(address)
 
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):

@@ -1,5 +1,6 @@
 """Running tasks on dask.distributed. Each dask thread hands its task to a worker process."""
 
+import asyncio
 import logging
 import tempfile
 import threading
@@ -34,15 +35,27 @@ def connect(address: str) -> Any:
     # Every failure that matters gets a message of ours; dask would add tracebacks.
     for logger in ("distributed", "distributed.client"):
         logging.getLogger(logger).setLevel(logging.CRITICAL + 1)
-    client: Any = distributed.Client
+    dask: Any = distributed
     try:
-        return client(address, timeout=CONNECT_LIMIT, set_as_default=False)
-    except OSError:
+        dask.comm.get_address_host_port(address)
+    except (ValueError, NotImplementedError):
         raise InputError(
-            f"cannot reach a dask scheduler at {address}; start one with `dask scheduler`"
+            f"--scheduler {address}: expected an address such as tcp://127.0.0.1:8786"
         ) from None
-    except (ValueError, TypeError, RuntimeError) as error:
-        raise InputError(f"--scheduler {address}: {error}") from None
+
+    # A client would wait for ever at a port that is open but silent, as a dashboard's is.
+    async def shake_hands() -> None:
+        channel = await dask.comm.connect(address, **dask.Security().get_connection_args("client"))
+        await channel.close()
+
+    try:
+        asyncio.run(asyncio.wait_for(shake_hands(), CONNECT_LIMIT))
+        return dask.Client(address, timeout=2 * CONNECT_LIMIT, set_as_default=False)
+    except Exception as error:  # Whatever else listens there can make dask raise anything.
+        cause = "" if isinstance(error, TimeoutError) else f" ({type(error).__name__}: {error})"
+        raise InputError(
+            f"cannot reach a dask scheduler at {address}{cause}; start one with `dask scheduler`"
+        ) from None
 
 
 class ClusterPool:
