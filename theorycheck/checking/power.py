@@ -29,7 +29,7 @@ def power_of(part: int, found: Measure, checked: Evidence | None = None) -> Powe
     if checked and found.odds is None:
         for entry in checked.certificate.entries:
             exactly = [side.approximately() for side in entry.ordered()]
-            if entry.part == part and math.isclose(exactly[1], large, rel_tol=1e-3):
+            if entry.part == part and all(0 < abs(side) < math.inf for side in exactly):
                 small, large = exactly
     is_comparable = small * large > 0 and math.isfinite(small) and math.isfinite(large)
     ratio = (small / large if small > 0 else large / small) if is_comparable else None
