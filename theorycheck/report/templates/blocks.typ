@@ -28,7 +28,11 @@
 
 #let span(it) = linked(it.target, {
   if it.style == "math" {
-    let inline(node) = context fitted(math.equation(build(node)), 440pt)
+    let inline(node) = context {
+      let body = math.equation(build(node))
+      // A short piece stays whole, as on the HTML page. A longer one would leave a hole if it did.
+      if measure(body).width < 110pt { box(body) } else { fitted(body, 440pt) }
+    }
     it.lines.sum(default: ()).map(clause => clause.map(inline).join(sym.zws)).join(h(1em))
   } else if it.style == "code" {
     text(fill: if it.target == "" { black } else { accent }, raw(it.text))

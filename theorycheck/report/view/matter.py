@@ -61,6 +61,7 @@ def front(context: Context) -> Iterator[Topic]:
             "Arrows that a longer path implies are left out, and so are results without any."
         )
         graph = dependency_graph(vertices, list(dict.fromkeys(edges)))
+        caption += " A dashed line closes a cycle." * ('dasharray="2 2"' in graph.svg)
         figure = context.figure("dependencies", caption, graph)
         yield Topic("dependencies", "What depends on what", [figure])
 

@@ -59,7 +59,7 @@ def _claim(claim: ClaimResult, result: PaperResult, context: Context) -> Iterato
         "" if is_repair else sentences.pleas(claim, result),
         *([] if is_repair else _repairs(claim, result)),
         sentences.dependents(result) if claim in result.refutations else "",
-        *(later.spans for later in paragraphs(claim.description)[1:]),
+        _remarks(claim.description),
         _conventions(context),
         script_words(claim, context),
     )
@@ -74,7 +74,7 @@ def _instance(claim: ClaimResult) -> Iterator[str]:
     sides = sentences.sides_of(claim)
     if sides is not None:
         in_trial = claim.trials is not None and sides == claim.trials.first_failure
-        lead = "In one failed trial" if in_trial else "Then"
+        lead = "In one failed trial" if in_trial else "Then" if claim.witness else "Here"
         yield f"{lead} {sentences.both_sides(claim, sides)}."
         if quantities := inline(sides.quantities):
             yield f"Along the way, {quantities}."
@@ -93,14 +93,20 @@ def _limit(claim: ClaimResult) -> list[Span]:
 
 
 def _repairs(claim: ClaimResult, result: PaperResult) -> Iterator[Words]:
-    found = sentences.relatives(claim, result, "repaired")
-    if any(repair.verdict != "survived" or repair.label != claim.label for repair in found):
-        yield sentences.repairs(claim, result)
-    for repair in found:
-        if repair.verdict == "survived":
-            lead = Span(f"No counterexample was found {sentences.under(repair)}")
-            is_new = repair.tex and repair.tex != claim.tex
-            yield [lead, *([Span(" to "), math(repair.tex or "")] if is_new else []), Span(".")]
+    for repair in sentences.relatives(claim, result, "repaired"):
+        if repair.verdict != "survived":
+            yield sentences.headline(repair)
+            continue
+        where = f" in {repair.label}" * (repair.label != claim.label)
+        lead = Span(f"{sentences.opening(repair)}, no counterexample was found{where}")
+        to = [Span(" to "), math(repair.tex)] if repair.tex and repair.tex != claim.tex else []
+        yield [lead, *to, Span(".")]
+
+
+def _remarks(description: str) -> list[Span]:
+    """What a description says after its first paragraph, which states the claim."""
+    later = paragraph(*(each.spans for each in paragraphs(description)[1:]))
+    return claimed(later.spans, "Remarks")
 
 
 def _conventions(context: Context) -> list[Span]:
@@ -118,6 +124,6 @@ def _study(study: StudyResult, context: Context) -> Block:
         f"The log-log slopes of {study.y_label} in {study.x_label} are {listing(slopes)}."
         * bool(slopes),
         "A simulation at finite sizes is evidence, not a refutation.",
-        *(later.spans for later in paragraphs(study.description)[1:]),
+        _remarks(study.description),
         _conventions(context),
     )

@@ -51,6 +51,12 @@ def under(check: ClaimResult | StudyResult) -> str:
     return f"under the reading “{reading}”"
 
 
+def opening(claim: ClaimResult) -> str:
+    """The reading, as the start of a sentence."""
+    phrase = under(claim)
+    return phrase[0].upper() + phrase[1:]
+
+
 def headline(claim: ClaimResult) -> str:
     if claim.verdict == "suspicious":
         return f"{subject(claim)} is suspicious {under(claim)}, but not refuted."
@@ -102,7 +108,7 @@ def constant(claim: ClaimResult) -> str:
         return unsettled
     if claim.verdict == "refuted":
         if claim.witness == {}:
-            return "The claim has no variables: it compares just these two numbers."
+            return "The claim has no variables, so these two numbers decide it."
         if claim.sides is not None and claim.sides.relation == "==":
             return "The claim is an identity, so there is no bound to loosen."
         for sides in filter(None, [claim.sides, claim.worst.sides if claim.worst else None]):
@@ -171,8 +177,7 @@ def pleas(claim: ClaimResult, result: PaperResult) -> str:
     said = []
     for other in relatives(claim, result, "printed", "plea", "other"):
         if other.reading != claim.reading:
-            phrase, name = under(other), _name(other, claim)
-            said.append(f"{phrase[0].upper()}{phrase[1:]}, {name} {_OUTCOMES[other.verdict]}.")
+            said.append(f"{opening(other)}, {_name(other, claim)} {_OUTCOMES[other.verdict]}.")
     return " ".join(dict.fromkeys(said))
 
 
@@ -185,7 +190,7 @@ def pleas_in_brief(claim: ClaimResult, result: PaperResult) -> str:
     if best.verdict == claim.verdict == "suspicious":
         return "It stays suspicious under the best plea."
     if best.verdict != "refuted":
-        lead = f"But {under(best)}" if best.verdict == "survived" else "U" + under(best)[1:]
+        lead = f"But {under(best)}" if best.verdict == "survived" else opening(best)
         return f"{lead}, {_name(best, claim)} {_OUTCOMES[best.verdict]}."
     return f"It is refuted under {'the best plea' if len(found) == 1 else 'every plea tried'} too."
 
@@ -268,8 +273,9 @@ def gist(claim: ClaimResult) -> str:
     shown = told_apart(claim.sides.lhs, claim.sides.rhs, brief=True)
     left, right = (side.removeprefix("≈ ") for side in shown)
     if is_about_chance(claim):
-        said = f"it holds with probability {left}, not {right}"
-    elif claim.sides.relation == "lesssim":
+        actual, stated = (side.replace("≈", "about") for side in shown)
+        return f"On the counterexample it holds with probability {actual}, not {stated}."
+    if claim.sides.relation == "lesssim":
         said = f"its left side is {left} and its right side is {right}"
     else:
         said = f"it would need {left} {RELATIONS[claim.sides.relation]} {right}"

@@ -72,8 +72,8 @@ def inline(values: dict[str, Any], room: int = 420) -> str | None:
     """The values as part of a sentence, if they fit it without any being left out."""
     phrases = []
     for name, value in leaves(values):
-        if np.ndim(value) > 1 and np.size(value) and (value == value.flat[0]).all():
-            phrases.append(f"{name} = {_nested(value.flat[0])} throughout")
+        if np.ndim(value) > 1 and np.size(value) > 2 and (value == value.flat[0]).all():
+            phrases.append(f"every entry of {name} = {_nested(value.flat[0])}")
             continue
         if np.size(value) > room // 3:
             return None
