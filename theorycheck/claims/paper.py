@@ -11,6 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar, get_args
 
+from theorycheck.claims.sources import source_with_helpers
 from theorycheck.claims.space import Instance, Space
 from theorycheck.claims.variables import Domain, assemble, parameters, required_parameters
 from theorycheck.errors import InputError
@@ -64,10 +65,7 @@ class Entry:
 
     @cached_property
     def source(self) -> str:
-        try:
-            return inspect.cleandoc("\n" + inspect.getsource(self.function))
-        except (OSError, TypeError):
-            return ""
+        return source_with_helpers(self.function)
 
 
 @dataclass(eq=False, kw_only=True)
