@@ -22,12 +22,12 @@ for number in range({claims}):
 
 
 def run() -> Iterator[Figure]:
-    few, _ = _check(claims=30, effort="quick")
-    many, _ = _check(claims=300, effort="quick")
-    yield from _figures("300 claims", many, "30 claims", few)
+    few, _ = _check(claims=20, effort="quick")
+    many, _ = _check(claims=200, effort="quick")
+    yield from _figures("200 claims", many, "20 claims", few)
 
-    short, evaluations = _check(claims=4, effort="standard")
-    long, more_evaluations = _check(claims=4, effort="thorough")
+    short, evaluations = _check(claims=2, effort="standard")
+    long, more_evaluations = _check(claims=2, effort="thorough")
     yield from _figures(f"{more_evaluations:,} evaluations", long, f"{evaluations:,}", short)
 
 
