@@ -65,7 +65,7 @@ def add_arms(theorem: Guarantee) -> None:
         tc.record(N=N)
 
         def trial(draw: tc.Draw) -> tc.Relation:
-            policy = draw.simulate(returned_policy, replace(agent, oracle=True))
+            policy = draw.simulate(returned_policy, replace(agent, oracle=True, reward_free=False))
             return tc.lt(gaps(planted.game, policy).max(), EPSILON)
 
         return tc.with_probability(1 - DELTA, trial)

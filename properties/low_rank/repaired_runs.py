@@ -37,7 +37,7 @@ from .guarantees import (
 
 REPAIRED = "repaired: uniform actions, shared observations, H in alpha; unit constants"
 #: The weights of the rival in the wrong models.
-WEIGHTS = [1, *(1 / 4**power for power in range(1, 8))]
+WEIGHTS = [1, *(1 / 10**power for power in range(1, 8))]
 COST = 100
 
 THE_RUNS = """Two players share their observations. The class holds the truth, last, and its
@@ -92,6 +92,20 @@ def trap_examples(decades: int = 6) -> list[dict[str, Any]]:
         "rival": {"features": [[bad, bad]], "emissions": emissions},
     }
     return [{**sizes, **game, "delta": 1 / 100}]
+
+
+def gap_examples() -> list[dict[str, Any]]:
+    """TRAP, and a zero-sum game with a mixed equilibrium, in which every error leaves a gap."""
+    (trapped,) = trap_examples(decades=12)
+    matches = [[1 / 4, 3 / 4], [1, 0], [1, 0], [1 / 2, 1 / 2]]
+    nothing, first, second = [[0] * 4] * 2, [[1] * 4, [0] * 4], [[0] * 4, [1] * 4]
+    pennies = {
+        "B": 2,
+        "rewards": [[nothing, second], [nothing, first]],
+        "truth": {**trapped["truth"], "features": [[matches] * 2]},
+        "rival": {**trapped["rival"], "features": [[matches[::-1]] * 2]},
+    }
+    return [trapped, trapped | pennies]
 
 
 def repaired_agent(method: Method, concepts: tuple[str, ...], problem: dict[str, Any]) -> OVI:
@@ -200,7 +214,10 @@ def add_guarantee(theorem: Guarantee) -> None:
         trial = partial(gap_is_small, agent, method.accuracy(agent.sizes))
         return tc.with_probability(1 - problem["delta"], trial)
 
-    samples = " An oracle saves computation, not samples: the bound is the oracle-free one."
+    samples = (
+        " It explores for the bonus alone, so that its model is accurate for every policy. An "
+        "oracle saves computation, not samples: the bound is the oracle-free one."
+    )
     output_is_near_equilibrium.__doc__ = (
         f"With uniform actions and the factor H in alpha, with probability $1 - \\delta$, the "
         f"{theorem.variant} algorithm returns a policy whose gap is within the bound."
@@ -211,7 +228,7 @@ def add_guarantee(theorem: Guarantee) -> None:
         tex=rf"\mathrm{{gap}}(\hat\pi) \le {method.accuracy_tex}",
         reading=REPAIRED,
         name=f"{theorem.name}_repaired",
-        examples=partial(trap_examples, decades=12),
+        examples=gap_examples,
     )(problems(method, CONCEPTS, decades=(8, 14))(output_is_near_equilibrium))
 
 

@@ -81,7 +81,7 @@ def race(entrants: dict[str, Entrant], effort: Effort) -> Plan:
         name: over_family(partial(agents_of, entrant), gap_and_clipping, MARKS, effort)
         for name, entrant in entrants.items()
     }
-    return repeat(experiments, by_effort(effort, 3, 6, 24), conclude)
+    return repeat(experiments, by_effort(effort, 3, 6, 16), conclude)
 
 
 @paper.study("Theorem 21", tex=GAP_TEX, reading=REPAIRED)
@@ -95,7 +95,7 @@ def gap_in_n(effort: Effort) -> Plan:
     slopes are fitted after that. There the gap follows the bonus, and says little about the
     representation.
     """
-    count = by_effort(effort, 2, 4, 8)
+    count = by_effort(effort, 2, 4, 4)
     entrants = {name: (block_games(count), name, Options()) for name in ("mle", "sdr", "llvr")}
     return race({**entrants, "psr": (hidden_state_games(count), "psr", Options())}, effort)
 
@@ -105,10 +105,10 @@ def oracle_against_oracle_free(effort: Effort) -> Plan:
     """With or without the value oracle, the gap of OVI with SDR falls as $1/\\sqrt{n}$.
 
     The oracle-based algorithm returns an equilibrium of the learned model with no bonus in it, and
-    so has the smaller gap on these games. It has no certificate for that gap. Line 14 does not say
-    whose value it maximises while it explores; here it is the players' total.
+    so has the smaller gap on these games. Its repair is to explore for the bonus alone, so that
+    the model is accurate for every policy.
     """
-    games = block_games(by_effort(effort, 2, 4, 8))
+    games = block_games(by_effort(effort, 2, 4, 4))
     entrants = {
         "oracle-free": (games, "sdr", Options()),
         "oracle-based": (games, "sdr", Options(oracle=True)),
@@ -124,7 +124,7 @@ def gap_by_concept(effort: Effort) -> Plan:
     Each run solves its stage games for one concept and is measured by that concept's gap. The CE
     deviator sees the joint history and its recommendation, and not the hidden state.
     """
-    games = block_games(by_effort(effort, 2, 4, 8), zero_sum=False, actions=3)
+    games = block_games(by_effort(effort, 2, 4, 4), zero_sum=False, actions=3)
     return race({name: (games, "mle", Options(concept=name)) for name in CONCEPTS}, effort)
 
 

@@ -63,7 +63,7 @@ def trapped(
     tc.assume(tc.eq(wrong_features[0], wrong_features[1]))
 
     sizes = sizes_of(game, planted.models, N, delta)
-    agent = OVI(game, learner, rule, sizes, oracle=oracle, uniform_steps=0)
+    agent = OVI(game, learner, rule, sizes, oracle=oracle, uniform_steps=0, reward_free=False)
     counts = [np.array([[[N - 1, 0], [1, 0]]])]
     plan = agent.plan_with(learner.fit(counts), Data(counts, counts), N)
     tc.assume(tc.eq(plan.policy[0][0, 0], 1))

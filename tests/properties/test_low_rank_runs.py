@@ -31,7 +31,7 @@ def failure_rate(paper, name, **changes):
     checked.function.__globals__["repaired_agent"] = lambda *given: replace(
         repaired(*given), **changes
     )
-    (example,) = checked.examples()
+    example = checked.examples()[0]
     steps_of = checked.function.__globals__["steps_of"]
     for model in ("truth", "rival"):
         example[model] = steps_of(*(np.array(part, float) for part in example[model].values()))

@@ -109,7 +109,7 @@ def learn_online(
     for last in ovi.run(agent, ovi.every_episode(episodes) if every_episode else marks, rng):
         if last.n not in marks:
             trace.show(last.n)
-        elif options.oracle:
+        elif options.oracle and options.as_printed:
             trace.add(last.n, gap=scorer.gap(agent.output(last)))
         else:
             certificate = scorer.scale * last.best.certificate

@@ -90,7 +90,8 @@ def prepare(
     rule = printed if options.as_printed else repaired
     if options.parameters == "experiment":
         rule = parameters.experiment
-    return OVI(windows, representation, rule, sizes, options.concept, options.oracle, uniform_steps)
+    agent = OVI(windows, representation, rule, sizes, options.concept, options.oracle)
+    return replace(agent, uniform_steps=uniform_steps, reward_free=not options.as_printed)
 
 
 def _window(game: POMG, algorithm: str, asked: int | None) -> int:

@@ -14,9 +14,10 @@ from theorycheck.arithmetic import exact_mode, frac, is_exact, to_float
 from theorycheck.errors import InputError
 from theorycheck.games import gaps as tree
 from theorycheck.games.eigendecay import Eigendecay
+from theorycheck.games.factors import Factors
 from theorycheck.games.windows import gaps, history_policy, values, window_game
 from theorycheck.instances.learning import Options, prepare
-from theorycheck.instances.low_rank import block_game, decodable_game, low_rank_game
+from theorycheck.instances.low_rank import LowRankGame, block_game, decodable_game, low_rank_game
 from theorycheck.instances.planted import trap
 from theorycheck.instances.random_games import random_game
 from theorycheck.learners.ovi import (
@@ -142,7 +143,7 @@ def test_every_algorithm_learns_a_game_that_needs_windows_of_two(algorithm, orac
     gap, last = final_gap(agent, 10**12, rng)
     assert (4 if algorithm == "psr" else 2) == agent.sizes.L
     assert gap < gaps(agent.game, uniform_play(agent.game)).max() / 100
-    assert oracle or gap <= last.best.certificate < 0.1
+    assert gap <= last.best.certificate < 0.1
     on_histories = history_policy(game, agent.game, agent.output(last))
     assert tree.gaps(game, on_histories, "ne", sees="joint").max() == pytest.approx(gap, abs=1e-9)
 
@@ -152,6 +153,24 @@ def test_three_players_reach_each_kind_of_equilibrium(concept, rng):
     game = block_game(rng, states=2, actions=(2, 2, 2)).pomg
     gap, last = final_gap(prepare(game, "sdr", 10**10, rng, Options(concept=concept)), 10**10, rng)
     assert gap <= last.best.certificate < 0.1
+
+
+def test_the_oracle_must_explore_without_reward_to_cover_its_own_equilibrium(rng):
+    # Player 0 picks a room for good. Room 0 pays player 1 well, and room 1 pays player 0 a little.
+    enter, stay = np.array([np.eye(2)] * 2), np.repeat(np.eye(2)[:, None], 2, axis=1)
+    factors = [Factors(features, np.eye(2)) for features in (enter, stay, stay)]
+    rewards = np.zeros((2, 4, 2, 2))
+    rewards[1, 1:, 0], rewards[0, 1:, 1] = 1, 0.1
+    game = LowRankGame((2, 1), np.array([1.0, 0.0]), factors, rewards).windows
+    sizes, visits = Sizes(H=4, A=2, d=2, N=10**12, log_models=1), {}
+    for reward_free in (False, True):
+        agent = OVI(
+            game, SDR(2), lambda *_: Bonus(20, 1), sizes, oracle=True, reward_free=reward_free
+        )
+        *_, last = run(agent, geometric(10**12), rng)
+        assert agent.output(last)[0][0, 1] == 1
+        visits[reward_free] = last.latest.data.fitted[2][1].sum()
+    assert visits[False] < 10**6 < 10**11 < visits[True]
 
 
 def test_sdr_as_printed_does_not_learn_and_its_certificate_does_not_show_it(rng):

@@ -6,7 +6,7 @@ from math import prod
 
 import numpy as np
 
-from theorycheck.arithmetic import Number
+from theorycheck.arithmetic import Array, Number
 from theorycheck.games.windows import Rules, WindowGame, equilibrium
 from theorycheck.learners.ovi.loop import Round
 from theorycheck.learners.ovi.parameters import Rule, Sizes
@@ -20,6 +20,11 @@ class OVI:
     """The agent that `run` iterates. It learns the laws of `game` only by playing it.
 
     `uniform_steps` is 0 as printed, and the length of a window in the repaired algorithm.
+
+    The oracle-based variant returns an equilibrium of the learned model, which must therefore be
+    accurate for every policy. As printed it explores for reward and bonus, and hardly visits what
+    pays the team little. Repaired, it is `reward_free`: it explores for the bonus alone, and keeps
+    the model in which the greatest expected bonus is least. The certificate then bounds its gap.
     """
 
     game: WindowGame
@@ -29,6 +34,7 @@ class OVI:
     concept: str = "ne"
     oracle: bool = False
     uniform_steps: int = 1
+    reward_free: bool = True
 
     def play(
         self, data: Data | None, plan: Plan | None, episodes: int, rng: np.random.Generator
@@ -46,20 +52,20 @@ class OVI:
         known = estimate(self.game, fits, data.covering, self.rule(self.sizes, n))
         # The bonus goes to every player, so even a zero-sum game is general-sum here.
         optimistic = known.shifted(1)
-        policy = equilibrium(_as_team(optimistic) if self.oracle else optimistic, self.concept)
-        return Plan.of(data, known, policy)
+        if self.oracle:
+            # Line 14 maximises "the" value and does not say whose: here, the players' total.
+            totals = [rewards.sum(axis=0) for rewards in optimistic.rewards]
+            optimistic = _as_team(optimistic, known.bonuses if self.reward_free else totals)
+        return Plan.of(data, known, equilibrium(optimistic, self.concept))
 
     def output(self, last: Round[Plan]) -> Rules:
         """The policy that the algorithm returns if it stops after this round."""
         if self.oracle:
-            return equilibrium(last.latest.estimate.model, self.concept)
+            kept = last.best if self.reward_free else last.latest
+            return equilibrium(kept.estimate.model, self.concept)
         return last.best.policy
 
 
-def _as_team(game: WindowGame) -> WindowGame:
-    """One player who picks the joint action and gets the total reward.
-
-    Line 14 maximises "the" value and does not say whose.
-    """
-    totals = [rewards.sum(axis=0, keepdims=True) for rewards in game.rewards]
-    return replace(game, actions=(prod(game.actions),), rewards=totals)
+def _as_team(game: WindowGame, rewards: Sequence[Array]) -> WindowGame:
+    """One player who picks the joint action, and gets rewards[h] of shape (X_h, A)."""
+    return replace(game, actions=(prod(game.actions),), rewards=[paid[None] for paid in rewards])
