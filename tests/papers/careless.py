@@ -1,6 +1,7 @@
 """True claims as careless users write them. Floats get most of them wrong somewhere."""
 
 import functools
+import itertools
 import math
 import random
 from fractions import Fraction
@@ -387,3 +388,37 @@ def sure_but_for_rounding(n):
 @tc.forall(n=tc.Size(1, 200), p=tc.Real(0, 1))
 def binomial_mean(n, p):
     return tc.in_expectation(lambda draw: tc.eq(draw.binomial(n, p), n * p))
+
+
+@paper.claim("Booleans")
+@vectors
+def booleans_stored_among_reals(n, x):
+    hits = np.zeros(n)
+    for i in range(n):
+        hits[i] = x[i] > 0
+    running = list(itertools.accumulate(float(entry) > 0 for entry in x))
+    mixed = np.sum([x[0] > 0, x[0] > 0, 0.5])
+    return [
+        tc.eq([hits.sum(), (hits + hits).sum() / 2, running[-1]], np.count_nonzero(x > 0)),
+        tc.eq(mixed, 2 * hits[0] + 0.5),
+    ]
+
+
+@paper.claim("Updates in place")
+@vectors
+def relations_stated_along_the_way(x):
+    start = x.copy()
+    for step in range(3):
+        yield tc.eq(x, start / 2**step)
+        x /= 2
+
+
+@paper.claim("Updates in place")
+@tc.forall(start=tc.Real(0, 1, shape=2))
+def trial_that_moves_its_start(start):
+    def trial(draw):
+        w = start
+        w += draw.bernoulli(0.5, 2)
+        return tc.le(w, 1.5)
+
+    return tc.in_expectation(trial)

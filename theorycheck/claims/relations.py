@@ -1,6 +1,7 @@
 """What a claim returns and assumes."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Literal, NoReturn
@@ -40,6 +41,13 @@ class Sides(Relation):
     depends_on: tuple[str, ...] = ()
     #: The size of the numbers that the sides were computed from, where the sides don't show it.
     magnitude: Number = 0
+
+    def __post_init__(self) -> None:
+        # A loop may go on to update these arrays in place, after it has stated the relation.
+        if isinstance(self.lhs, np.ndarray | list):
+            self.lhs = self.lhs.copy()
+        if isinstance(self.rhs, np.ndarray | list):
+            self.rhs = self.rhs.copy()
 
     @property
     def is_reversed(self) -> bool:
@@ -116,18 +124,36 @@ def psd(M: Number) -> Relation:
     return Sides(">=", spectrum[..., 0], 0, magnitude=np.abs(spectrum).max())
 
 
+def _independent(trial: Trial) -> Trial:
+    """Undo what a trial does to its claim's arrays, as in `w = start; w -= step`."""
+    arrays = []
+    for cell in getattr(trial, "__closure__", None) or ():
+        with suppress(ValueError):  # The cell may be empty.
+            if isinstance(x := cell.cell_contents, np.ndarray) and x.flags.writeable:
+                arrays.append((x, x.copy()))
+
+    def run(draw: Draw) -> Any:
+        try:
+            return as_list(trial(draw))
+        finally:
+            for array, original in arrays:
+                array[...] = original
+
+    return run if arrays else trial
+
+
 def with_probability(at_least: Number, trial: Trial) -> Relation:
     """What `trial(draw)` returns holds with probability `at_least` or more."""
     if not callable(trial) or callable(at_least) or at_least is None:
         raise InputError("write with_probability(1 - delta, trial), where trial takes `draw`")
-    return Chance(trial, at_least)
+    return Chance(_independent(trial), at_least)
 
 
 def in_expectation(trial: Trial) -> Relation:
     """The relation that `trial(draw)` returns holds between the means of its two sides."""
     if not callable(trial):
         raise InputError("write in_expectation(trial), where trial takes `draw`")
-    return Chance(trial)
+    return Chance(_independent(trial))
 
 
 def as_list(returned: Any) -> list[Relation]:

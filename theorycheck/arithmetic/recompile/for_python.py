@@ -1,5 +1,6 @@
 """Stand-ins for Python's built-in functions and for `math`."""
 
+import itertools
 import math
 from collections.abc import Callable, Iterable
 from fractions import Fraction
@@ -54,6 +55,10 @@ def product(items: Iterable[Any], start: Any = 1) -> Any:
     return reduce(partial(operate, "mul"), items, start)
 
 
+def accumulate(items: Iterable[Any], func: Any = None, *, initial: Any = None) -> Iterable[Any]:
+    return itertools.accumulate(items, func or partial(operate, "add"), initial=initial)
+
+
 def is_instance(x: Any, kinds: Any) -> bool:
     """An exact number answers as the NumPy float that it replaces."""
     return isinstance(x, kinds) or (isinstance(x, Exact) and isinstance(np.float64(0), kinds))
@@ -73,6 +78,7 @@ BUILTINS: dict[Any, Callable[..., Any]] = {
     max: largest,
     min: smallest,
     sum: total,
+    itertools.accumulate: accumulate,
     pow: power,
     divmod: lambda a, b: (operate("floordiv", a, b), operate("mod", a, b)),
     isinstance: is_instance,

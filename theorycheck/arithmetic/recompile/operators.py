@@ -23,10 +23,17 @@ def without_floats(x: Any) -> Any:
     return x
 
 
+_NUMPY_WHOLE = frozenset(np.dtype(code).type for code in "?" + np.typecodes["AllInteger"])
+_as_python = np.frompyfunc(lambda x: int(x) if type(x) in _NUMPY_WHOLE else x, 1, 1)
+
+
 def widen(x: Any) -> Any:
     """NumPy's integers as Python's, which cannot overflow."""
     if isinstance(x, np.ndarray) and x.dtype.kind in "iu":
         return x.astype(object)
+    if isinstance(x, np.ndarray) and x.dtype == object:
+        # After `hits[i] = x > 0` it holds NumPy's booleans, for which True + True is True.
+        return x if _NUMPY_WHOLE.isdisjoint(map(type, x.flat)) else _as_python(x)
     return int(x) if isinstance(x, np.integer) else without_floats(x)
 
 
@@ -65,8 +72,9 @@ def _is_whole_power(exponent: Any) -> bool:
 def operate(name: str, left: Any, right: Any) -> Any:
     """`left <name> right`, for a name from the `operator` module."""
     had_integers = any(isinstance(x, np.ndarray) and x.dtype.kind in "iu" for x in (left, right))
-    if isinstance(left, np.bool_) and isinstance(right, np.bool_) and name == "add":
-        left = int(left)
+    if name in ("add", "sub") and all(isinstance(x, np.bool_ | bool) for x in (left, right)):
+        # Comparing Python's floats gives Python's booleans, which count.
+        left, right = int(left), int(right)
     left, right = widen(left), widen(right)
     if name == "truediv" and isinstance(left, int) and isinstance(right, int) and right == 0:
         raise ZeroDivisionError("division by zero")

@@ -110,7 +110,8 @@ def _library(function: Callable[..., Any]) -> Callable[..., Any]:
     def call(*arguments: Any, **options: Any) -> Any:
         for x in (*arguments, *options.values()):
             if isinstance(x, np.ndarray) and x.dtype == object and x.flags.writeable:
-                plain = np.array([type(entry) is int for entry in x.flat], bool).reshape(x.shape)
+                is_whole = [isinstance(entry, int | np.integer | np.bool_) for entry in x.flat]
+                plain = np.array(is_whole, bool).reshape(x.shape)
                 x[plain] = exact(x[plain])
         return without_floats(function(*arguments, **options))
 

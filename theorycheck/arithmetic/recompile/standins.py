@@ -18,6 +18,7 @@ Function = Callable[..., Any]
 HIGHER_ORDER = (
     for_python.largest,
     for_python.smallest,
+    for_python.accumulate,
     for_numpy.vectorize,
     for_numpy.apply_along_axis,
 )
