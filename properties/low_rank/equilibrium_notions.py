@@ -14,7 +14,9 @@ from theorycheck.instances.domains import policies, pomdps, pomgs
 
 from . import paper
 
+#: What the paper's rewards depend on. A claim that holds beyond that can run on more users' games.
 SEEN = ("observation", "action")
+ANYTHING = ("state", *SEEN)
 SIZES = {"S": tc.Size(1, 3), "O": tc.Size(1, 2), "A": tc.Size(2, 3), "H": tc.Size(2, 3)}
 ONE_PLAYER = {**SIZES, "game": pomdps("S", "O", "A", "H", rewards_on=SEEN, any_size=True)}
 #: The second player only watches.
@@ -26,7 +28,7 @@ TWO_PLAYERS = {
     "O_2": tc.Size(1, 2),
     "A_1": tc.Size(2, 3),
     "A_2": tc.Size(1, 2),
-    "game": pomgs("S", ["O_1", "O_2"], ["A_1", "A_2"], "H", rewards_on=SEEN, any_size=True),
+    "game": pomgs("S", ["O_1", "O_2"], ["A_1", "A_2"], "H", rewards_on=ANYTHING, any_size=True),
 }
 
 #: The next state is 1 if the action names the state, and otherwise 0.
@@ -98,7 +100,7 @@ def definition_1_repaired(game: POMG, policy: Policy) -> tc.Relation:
 
 
 @paper.claim(
-    "Definition 2",
+    "Definition 2 (existence)",
     tex=r"\exists \pi \; \forall s: \quad V^{\dagger, \pi_{-i}}_{0,i}(s) \le V^{\pi}_{0,i}(s)",
     uses=["Definition 1 (best response)"],
     examples=[BLIND_GUESS],
@@ -116,7 +118,7 @@ def definition_2(game: POMG) -> tc.Relation:
 
 
 @paper.claim(
-    "Definition 3",
+    "Definition 3 (existence)",
     tex=r"\forall \varepsilon > 0 \; \exists \pi: \quad \max_{\omega_i} v_i^{\omega_i \circ \pi}"
     r" - v_i^\pi < \varepsilon, \quad \omega_{h,i}: \mathcal{S} \times \mathcal{A}_i"
     r" \to \mathcal{A}_i",
@@ -159,14 +161,14 @@ def add_existence(label: str, name: str, concept: str, description: str, **claim
 
 
 add_existence(
-    "Definition 2",
+    "Definition 2 (existence)",
     "definition_2_repaired",
     "cce",
     "Every game has a correlated policy that no deviation improves from the initial distribution.",
     reading="repaired: at the initial distribution",
 )
 add_existence(
-    "Definition 3",
+    "Definition 3 (existence)",
     "definition_3_repaired",
     "ce",
     "Every game has an exact CE when a modification reads the joint history and the recommended "

@@ -78,6 +78,19 @@ def error_with_coverage(H: int, process: MDP, learned: Array, data: Array) -> tc
     return tc.le(gap, steps_left @ tc.sqrt(coverage * zeta))
 
 
+#: Action 1 leads to the state that pays, and the learned model denies it.
+MISSED_PRIZE = {
+    "H": 2,
+    "process": {
+        "initial": [1, 0],
+        "transitions": [[[1, 0], [0, 1]], [[0, 1], [0, 1]]],
+        "rewards": [[0.01, 0], [1, 1]],
+    },
+    "learned": [[[1, 0], [1, 0]], [[0, 1], [0, 1]]],
+    "data": [0.49, 0.49, 0.01, 0.01],
+}
+
+
 def add_oracle_based(label: str, name: str) -> None:
     def add(
         suffix: str, check: Callable[..., Any], variables: dict[str, Any], **claim: Any
@@ -116,6 +129,7 @@ def add_oracle_based(label: str, name: str) -> None:
         },
         tex=r"\mathrm{gap}(\hat\pi) \le \sum_h (H - h) \sqrt{C_h \zeta_n}",
         reading="repaired: with a coverage coefficient and a sum over steps",
+        examples=[MISSED_PRIZE],
         cost=20,
     )
 

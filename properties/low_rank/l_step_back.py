@@ -225,6 +225,7 @@ AS_PRINTED = """.
 Assumption 5 bounds a norm by C, and the proof uses C for its square. The kernel has trace 1 and is
 constant on blocks of `copies` latents; C is the least constant that the assumption allows. A
 learned model's error bound has $\\lambda / n$ to spare, which is the order that Lemma 51 gives it.
+Steps run from 0 to 2L, and the terms that would look back before step 0 are left out.
 """
 UP_TO_A_CONSTANT = """, up to an absolute constant.
 

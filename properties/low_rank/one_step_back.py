@@ -157,6 +157,7 @@ def add_literal_reading(number: int) -> None:
         There is one observation, two actions and g = 1. The two features point along the first of
         d axes, and mu is their reciprocal. A learned model is the truth, with an error bound of
         $\\lambda / n$. Such an embedding is wasteful, but nothing in the paper excludes it.
+        The sum has the one term h = 1, as the term for step 0 is undefined.
         """
         tc.assume(tc.ge(ridge, d))
         tc.assume(tc.le((1 / phi).sum() ** 2, d))

@@ -13,6 +13,7 @@ from theorycheck.games.structure import history_ranks, observation_ranks
 from theorycheck.instances.domains import pomdps
 
 from . import paper
+from .equilibrium_notions import ANYTHING
 
 paper.note(
     "Definition 4",
@@ -142,7 +143,7 @@ def value_norms(game: POMG) -> tuple[Array, Number]:
 VALUED = {
     **SIZES,
     "H": tc.Size(2, 3),
-    "game": pomdps("S", "O", "A", "H", rewards_on=("observation", "action"), any_size=True),
+    "game": pomdps("S", "O", "A", "H", rewards_on=ANYTHING, any_size=True),
 }
 
 
