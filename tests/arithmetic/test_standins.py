@@ -1,6 +1,7 @@
 """Each stand-in gives, exactly, what the function that it replaces gives in floats."""
 
 import math
+import statistics
 
 import numpy as np
 import pytest
@@ -10,7 +11,13 @@ import scipy.stats
 
 from theorycheck.arithmetic import exact, exact_mode, to_float
 from theorycheck.arithmetic.mode import Uncertifiable
-from theorycheck.arithmetic.recompile import for_numpy, for_python, for_ufuncs, runtime
+from theorycheck.arithmetic.recompile import (
+    for_numpy,
+    for_python,
+    for_statistics,
+    for_ufuncs,
+    runtime,
+)
 from theorycheck.arithmetic.recompile.rewrite import RUNTIME, rewrite
 
 EXPRESSIONS = """
@@ -47,10 +54,18 @@ scipy.stats.entropy(2 * p, base=2) | scipy.stats.entropy(p, p[::-1]) | math.log(
 math.hypot(*x) | math.prod(x) | math.isclose(0.3, x[0]) | max(x) | min(np.log(p)) | sum(x, 0.5)
 round(x[0], 1) | int(-7 * x[0]) | float("0.5") | pow(x[0], -2) | divmod(x[0], 0.125)
 sorted(x, key=abs) | list(map(math.sqrt, p)) | x[0].item() | isinstance(x[0], float) | np.e * np.pi
+scipy.stats.norm.cdf(x, 1, p) | scipy.stats.norm.sf(x, scale=x) | scipy.stats.norm.pdf(x, p, 2)
+scipy.stats.norm.logpdf(x) | scipy.stats.norm.ppf(x, 1, 2) | scipy.stats.norm.isf([0, 0.1, 0.5, 1])
+scipy.stats.binom.pmf([0, 1.5, 4], 4, p) | scipy.stats.binom.cdf(2.5, 6, x) | math.dist(x, p)
+scipy.stats.binom.sf(k=[-1, 2, 9], n=5, p=p) | np.corrcoef(M) | np.corrcoef(x, p) | np.vecdot(M, S)
+np.sort(abs(np.linalg.eig(M @ M.T @ S)[1])) | np.sort(abs(np.linalg.eig(S).eigenvectors))
+np.diagflat(x) | np.union1d(x, p) | np.setdiff1d(x, p) | np.intersect1d(x, p) | np.rot90(M)
+np.extract(x > 0, x) | np.dstack([x, p]) | np.fmax(np.log(x), -1) | np.fmin(0, np.log(x))
 """
 CASES = [case.strip() for line in EXPRESSIONS.strip().splitlines() for case in line.split("|")]
 CASES += [f"np.{name}(p + {name == 'arccosh'})" for name in for_ufuncs._OF_ONE]
 CASES += [f"np.{name}(p, x)" for name in for_ufuncs._OF_TWO]
+CASES += [f"statistics.{name}(iter(x))" for name in for_statistics.PYTHON]
 CASES += [f"math.{name}(p[0])" for name in for_python._SAME_AS_UFUNC]
 CASES += [f"scipy.special.{name}(p)" for name in ("entr", "expit", "logit", "ndtr", "gammaln")]
 
@@ -61,7 +76,7 @@ EIGHTHS = {
     "M": [[1, -6, 2], [7, 3, -1], [2, 0, 5]],
     "S": [[9, 2, 1], [2, 6, 0], [1, 0, 4]],
 }
-MODULES = {"np": np, "math": math, "scipy": scipy}
+MODULES = {"np": np, "math": math, "statistics": statistics, "scipy": scipy}
 
 
 def exactly(expression):
@@ -107,7 +122,8 @@ def test_is_right_where_floats_are_not(expression, value):
     ("expression", "complaint"),
     [
         ("np.random.rand()", "tc.forall"),
-        ("scipy.stats.norm.cdf(1)", "no exact form"),
+        ("scipy.stats.gamma.cdf(1, 2)", "scipy.stats.gamma.cdf has no exact form"),
+        ("np.linalg.eig(M)", "distinct real"),
         ("np.fft.fft(x)", "no exact form"),
         ("np.finfo(float).eps", "no exact form"),
         ("2j * x", "complex"),

@@ -208,6 +208,7 @@ _SPECIAL_VALUES: dict[str, tuple[Value, Value, Value]] = {
     "atan": (ZERO, POLE, POLE),
     "tanh": (ZERO, -ONE, ONE),
     "erf": (ZERO, -ONE, ONE),
+    "erfinv": (ZERO, NAN, NAN),
     "erfc": (ONE, fmpq(2), ZERO),
     "gamma": (POLE, NAN, math.inf),
     "lgamma": (POLE, NAN, math.inf),

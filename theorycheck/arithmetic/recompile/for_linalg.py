@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from theorycheck.arithmetic import elimination, linalg, spectra
-from theorycheck.arithmetic.arrays import exact
+from theorycheck.arithmetic.arrays import exact, to_float
 from theorycheck.arithmetic.functions import log
+from theorycheck.arithmetic.mode import Uncertifiable
 from theorycheck.arithmetic.recompile import for_ufuncs
 from theorycheck.arithmetic.recompile.operators import operate
 
 Eigh = namedtuple("Eigh", ["eigenvalues", "eigenvectors"])
+Eig = namedtuple("Eig", ["eigenvalues", "eigenvectors"])
 Slogdet = namedtuple("Slogdet", ["sign", "logabsdet"])
 Svd = namedtuple("Svd", ["U", "S", "Vh"])
 Qr = namedtuple("Qr", ["Q", "R"])
@@ -41,6 +43,22 @@ def _matrix_power(matrix: Any, n: int) -> Any:
 
 def _eigh(matrix: Any) -> Eigh:
     return Eigh(*spectra.eigh(exact(matrix)))
+
+
+def _eig(matrix: Any) -> Eig:
+    matrix = exact(matrix)
+    if spectra.is_symmetric(matrix):
+        return Eig(*spectra.eigh(matrix))
+    spectrum, identity = spectra.general_eigenvalues(matrix), elimination.identity(len(matrix))
+    if any(isinstance(x, spectra.Complex) for x in spectrum) or len(set(spectrum)) < len(matrix):
+        raise Uncertifiable("eigenvectors need distinct real eigenvalues; use np.linalg.solve")
+    vectors = []
+    for i in range(len(matrix)):
+        # By Cayley and Hamilton, each column of this product is a multiple of the eigenvector.
+        columns = reduce(np.matmul, [matrix - other * identity for other in np.delete(spectrum, i)])
+        longest = columns[:, np.abs(to_float(columns)).sum(axis=0).argmax()]
+        vectors.append(longest / linalg.norm(longest))
+    return Eig(spectrum, np.column_stack(vectors))
 
 
 def _svd(matrix: Any, full_matrices: bool = True, compute_uv: bool = True) -> Any:
@@ -100,6 +118,7 @@ _SHARED: dict[str, Callable[..., Any]] = {
     "norm": _norm,
     "eigvalsh": linalg.eigenvalues,
     "eigvals": partial(linalg.per_matrix, spectra.general_eigenvalues),
+    "eig": _eig,
     "eigh": _eigh,
     "svd": _svd,
     "svdvals": linalg.singular_values,

@@ -21,7 +21,8 @@ Function = Callable[..., Any]
 REARRANGING = """
     all any append argmax argmin argpartition argsort argwhere array_equal array_split atleast_1d
     atleast_2d block broadcast_arrays broadcast_to column_stack compress concatenate conj copy
-    count_nonzero delete diag diag_indices diagonal equal errstate expand_dims fill_diagonal
+    count_nonzero delete diag diag_indices diagflat diagonal dstack equal errstate expand_dims
+    extract fill_diagonal intersect1d rot90 setdiff1d union1d
     flatnonzero flip fliplr flipud greater greater_equal hstack indices insert isin ix_ less
     less_equal lexsort logical_and logical_not logical_or logical_xor meshgrid moveaxis ndenumerate
     ndim ndindex nonzero not_equal pad partition put_along_axis ravel ravel_multi_index repeat
@@ -32,7 +33,7 @@ REARRANGING = """
 
 SUMS_AND_PRODUCTS = """
     abs add convolve cross cumprod cumsum diff dot einsum floor_divide inner kron matmul mod
-    multiply negative outer polyval prod square subtract sum tensordot trace vdot
+    multiply negative outer polyval prod square subtract sum tensordot trace vdot vecdot
 """.split()  # noqa: SIM905
 
 
@@ -143,6 +144,12 @@ def _cov(m: Any, y: Any = None, rowvar: bool = True, bias: bool = False, ddof: A
     return (centred @ centred.T / (rows.shape[1] - lost)).squeeze()[()]
 
 
+def _corrcoef(x: Any, y: Any = None, rowvar: bool = True) -> Any:
+    covariance = np.atleast_2d(_cov(x, y, rowvar))
+    variances = np.diag(covariance)
+    return (covariance / root_of_square(np.outer(variances, variances))).squeeze()[()]
+
+
 def _quantile(x: Any, q: Any, axis: int | None = None) -> Any:
     ordered = np.moveaxis(np.sort(exact(x), axis=axis), axis or 0, 0)
     if np.ndim(q):
@@ -236,6 +243,7 @@ STANDINS: dict[str, Function] = {
     "var": _var,
     "std": lambda *arguments, **options: root_of_square(_var(*arguments, **options)),
     "cov": _cov,
+    "corrcoef": _corrcoef,
     "quantile": _quantile,
     "percentile": lambda x, q, axis=None: _quantile(x, exact(q) / 100, axis),
     "median": lambda x, axis=None: _quantile(x, Fraction(1, 2), axis),

@@ -125,6 +125,7 @@ MATH: dict[str, Callable[..., Any]] = {
     "log": _raising(_log),
     "pow": _raising(lambda base, exponent: exact(base) ** exponent),
     "hypot": lambda *sides: exact(total(side * side for side in sides)).root_of_square(),
+    "dist": lambda p, q: exact(total((exact(p) - exact(q)) ** 2)).root_of_square(),
     "fsum": total,
     "prod": product,
     "isclose": _is_close,

@@ -79,6 +79,9 @@ _OF_TWO: dict[str, Callable[[Exact, Exact], Any]] = {
     "divide": lambda a, b: a / b,
     "float_power": lambda a, b: a**b,
     "hypot": lambda a, b: (a * a + b * b).root_of_square(),
+    "heaviside": lambda x, at_zero: at_zero if x == 0 else exact(int(x > 0)),
+    "fmax": lambda a, b: b if is_nan(a) else a if is_nan(b) else a.maximum(b),
+    "fmin": lambda a, b: b if is_nan(a) else a if is_nan(b) else a.minimum(b),
     "logaddexp": lambda a, b: (a.exp() + b.exp()).log(),
 }
 
@@ -138,16 +141,6 @@ def _softmax(x: Any, axis: Any = None) -> Any:
     return weights / np.sum(weights, axis=axis, keepdims=True)
 
 
-def _entropy(pk: Any, qk: Any = None, base: Any = None, axis: int = 0) -> Any:
-    p = exact(pk) / exact(pk).sum(axis=axis, keepdims=True)
-    if qk is None:
-        terms = SCIPY_SPECIAL["entr"](p)
-    else:
-        q = exact(qk) / exact(qk).sum(axis=axis, keepdims=True)
-        terms = functions.exact_relative_entropy(p, q)
-    return terms.sum(axis=axis) / (1 if base is None else exact(base).log())
-
-
 def _counting(count: Callable[..., int], arguments: int) -> Function:
     """SciPy's `comb` or `factorial`, which give an int only when asked to be exact."""
     ufunc = elementwise(lambda *entries: count(*map(int, entries)), arguments)
@@ -158,6 +151,12 @@ def _counting(count: Callable[..., int], arguments: int) -> Function:
         return ufunc(*entries) if options.get("exact") else exact(ufunc(*entries))
 
     return standin
+
+
+def _normal_quantile(p: Exact) -> Any:
+    if not 0 < p < 1:
+        return exact(-math.inf if p == 0 else math.inf if p == 1 else math.nan)
+    return exact(2).sqrt() * (2 * p - 1).apply("erfinv")
 
 
 SCIPY_SPECIAL: dict[str, Function] = {
@@ -171,6 +170,7 @@ SCIPY_SPECIAL: dict[str, Function] = {
     "erf": elementwise(lambda x: x.apply("erf")),
     "erfc": elementwise(lambda x: x.apply("erfc")),
     "ndtr": elementwise(lambda x: (-x / exact(2).sqrt()).apply("erfc") / 2),
+    "ndtri": elementwise(_normal_quantile),
     "gamma": elementwise(lambda x: x.apply("gamma")),
     "gammaln": elementwise(lambda x: x.apply("lgamma")),
     "comb": _counting(math.comb, 2),
@@ -180,5 +180,3 @@ SCIPY_SPECIAL: dict[str, Function] = {
     "softmax": _softmax,
     "log_softmax": lambda x, axis=None: exact(x) - _logsumexp(x, axis, keepdims=True),
 }
-
-SCIPY_STATS: dict[str, Function] = {"entropy": _entropy}

@@ -133,7 +133,10 @@ def _passing_exact_callbacks(function: Callable[..., Any]) -> Callable[..., Any]
 
 
 def _refusal(function: Any, module: str) -> Callable[..., Any]:
-    name = f"{module.partition('._')[0]}.{getattr(function, '__name__', type(function).__name__)}"
+    name = getattr(function, "__name__", type(function).__name__)
+    if module.startswith("scipy.stats") and hasattr(getattr(function, "__self__", None), "name"):
+        name = f"{function.__self__.name}.{name}"
+    name = f"{module.partition('._')[0]}.{name}"
     if "random" in module:
         advice = (
             "make the value a variable of tc.forall, or draw it in a trial of tc.with_probability"

@@ -9,7 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from theorycheck.arithmetic.recompile import for_linalg, for_numpy, for_python, for_ufuncs
+from theorycheck.arithmetic.recompile import (
+    for_linalg,
+    for_numpy,
+    for_python,
+    for_statistics,
+    for_ufuncs,
+)
 from theorycheck.arithmetic.recompile.operators import operate, without_floats, without_overflow
 
 Function = Callable[..., Any]
@@ -34,11 +40,12 @@ def _rearranging(function: Function) -> Function:
 
 def _named(module: Any, table: dict[str, Function]) -> dict[Any, Function]:
     """Leaves out the names that this version of the module does not have."""
-    return {getattr(module, name): table[name] for name in table if hasattr(module, name)}
+    present = (name for name in table if hasattr(module, name.partition(".")[0]))
+    return {operator.attrgetter(name)(module): table[name] for name in present}
 
 
 @cache
-def _table(scipy_modules: tuple[str, ...]) -> dict[Any, Function]:
+def _table(imported: tuple[str, ...]) -> dict[Any, Function]:
     table: dict[Any, Function] = {}
     for name in for_numpy.REARRANGING:
         table[getattr(np, name)] = _rearranging(getattr(np, name))
@@ -49,15 +56,16 @@ def _table(scipy_modules: tuple[str, ...]) -> dict[Any, Function]:
     table |= _named(math, for_python.MATH)
     table |= _named(operator, {name: partial(operate, name) for name in _OPERATORS})
     table |= for_python.BUILTINS
-    for name in scipy_modules:
-        table |= _named(sys.modules[name], _SCIPY[name])
+    for name in imported:
+        table |= _named(sys.modules[name], _IF_IMPORTED[name])
     return table
 
 
-_SCIPY = {
+_IF_IMPORTED = {
     "scipy.linalg": for_linalg.SCIPY,
     "scipy.special": for_ufuncs.SCIPY_SPECIAL,
-    "scipy.stats": for_ufuncs.SCIPY_STATS,
+    "scipy.stats": for_statistics.SCIPY,
+    "statistics": for_statistics.PYTHON,
 }
 
 
@@ -74,4 +82,4 @@ def find(function: Any) -> Function | None:
     if getattr(type(function), "__hash__", None) is None:
         return None
     # SciPy is slow to import, and a claim that calls it has imported it already.
-    return _table(tuple(name for name in _SCIPY if name in sys.modules)).get(function)
+    return _table(tuple(name for name in _IF_IMPORTED if name in sys.modules)).get(function)
