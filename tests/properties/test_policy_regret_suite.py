@@ -7,7 +7,9 @@ import pytest
 import sympy
 
 from theorycheck.claims.loading import load_paper
+from theorycheck.games import POMG
 from theorycheck.games.laws import player_law
+from theorycheck.games.policies import reactive_policy
 
 NUMBERED = [
     f"{kind} {number}"
@@ -71,6 +73,19 @@ def test_the_projected_opponent_of_equation_4(paper):
     # The opponent always cancels the bit. A blind one gets it right half of the time.
     assert player_law(game, [policy, response]).tolist() == [0.5, 0, 0.5, 0]
     assert np.allclose(equation.augmented_law(game, policy, response, equation.given_history), 0.25)
+
+
+def test_the_printed_channel_of_lemma_7_factorises_a_real_game(paper):
+    channel, rng = module(paper, "lemma_07").printed_channel, np.random.default_rng(0)
+    initial, reply = rng.dirichlet([1, 1], 2)
+    rule, W = rng.dirichlet([1, 1], (2, 2))
+    signals = rng.dirichlet([1, 1], (2, 2, 2))
+    emissions = np.array([np.eye(2)] * 2)[..., None]
+    game = POMG(initial, emissions, np.array([signals @ W] * 2), np.zeros((1,) * 7))
+    profile = [reactive_policy(np.array([rule] * 2)), reactive_policy(np.array([[reply]] * 2))]
+    middles = channel(signals, reply, rule, initial).reshape(-1, 2) @ W
+    product = np.array([channel(signals, reply, rule, v).sum(axis=-1) for v in middles])
+    assert product.reshape(-1) == pytest.approx(player_law(game, profile))
 
 
 def test_the_symbols_of_the_proofs_do_not_commute(paper):
