@@ -21,6 +21,7 @@ from .equation_25 import (
     observable_constant,
     observable_errors,
 )
+from .regret_bounds import any_polylog, radius
 from .settings import TWO_POMDPS, TWO_RELAYS, Variables, l1, on_relays
 
 USES = ["Lemma 1", "Proposition 2", "Equation 25", "Equation 26"]
@@ -37,11 +38,12 @@ def after_k_episodes(pair: Callable[[], tuple[Relay, Relay]]) -> Callable[[int],
 
 
 def assume_rival_is_chosen(truth: Relay, rival: Relay, policy: Policy, n: int) -> Number:
-    """Assume that an optimist keeps the rival after any n episodes whatever, and return beta.
+    """Assume that the rival is as good as the truth, and about as likely on any data. Return beta.
 
-    The class is {truth, rival}, delta is 1/20, and there are at most n batches.
+    The class is a product, of their two worlds and two opponents, and there are at most n batches.
+    The assumptions leave out its two mixed models, which along the families are worth no more.
     """
-    beta = np.log(2) + np.log(20 * n)
+    beta = radius(4, n)
     # Then no episode costs the rival more than beta / n in log-likelihood.
     tc.assume(tc.le(operator_law(truth, policy), (1 + beta / n) * operator_law(rival, policy)))
     true_value, rival_value = (values(m.game, [policy, m.response])[0] for m in (truth, rival))
@@ -68,14 +70,14 @@ def adversary_error(errors: Errors) -> Number:
 @tc.forall(**TWO_RELAYS, n=EPISODES)
 def proposition_3_world(truth: Relay, rival: Relay, policy: Policy, n: int) -> tc.Relation:
     """The optimistic model's squared world error, summed over the $n$ past episodes, is at most a
-    constant times $\\beta$.
+    constant times $\\beta$, even if the constant hides any power of $\\log n$.
 
-    The rival is assumed to be optimistic and to lie in the confidence set for every possible data
-    set, so no appeal to high probability helps. Along the family it is the truth with the
-    opponent's actions renamed, and has exactly the true law.
+    Along the family the rival is the truth with the opponent's actions renamed. It has exactly the
+    true law, so it is optimistic and in the confidence set whenever the truth is, and no appeal to
+    high probability helps. The right side is given a factor $n^{1/8}$.
     """
     beta = assume_rival_is_chosen(truth, rival, policy, n)
-    return tc.lesssim(n * world_error(model_errors(rival, truth, policy)), beta)
+    return tc.lesssim(n * world_error(model_errors(rival, truth, policy)), beta * any_polylog(n))
 
 
 @paper.claim(
@@ -91,10 +93,12 @@ def proposition_3_adversary(truth: Relay, rival: Relay, policy: Policy, n: int) 
     """The optimistic model's squared adversary error, summed over the $n$ past episodes, is at most
     a constant times $\\beta$.
 
-    The hypotheses and the family are those of the world's bound.
+    The hypotheses, the family and the factor $n^{1/8}$ are those of the world's bound.
     """
     beta = assume_rival_is_chosen(truth, rival, policy, n)
-    return tc.lesssim(n * adversary_error(model_errors(rival, truth, policy)), beta)
+    return tc.lesssim(
+        n * adversary_error(model_errors(rival, truth, policy)), beta * any_polylog(n)
+    )
 
 
 @paper.claim(
@@ -117,7 +121,7 @@ def proposition_3_renamed(truth: Relay, rival: Relay, policy: Policy, n: int) ->
     """
     beta = assume_rival_is_chosen(truth, rival, policy, n)
     least = min(map(world_error, errors_under_renamings(truth, rival, policy)))
-    return tc.lesssim(n * least, beta)
+    return tc.lesssim(n * least, beta * any_polylog(n))
 
 
 @paper.claim(

@@ -13,6 +13,9 @@ DELTA = 0.05
 
 THEOREM_1 = r"PR(T) = \tilde O\left(H (m + \sqrt\beta) \sqrt{d_E T}\right)"
 
+#: Under Definition 3 as printed, d_E is infinite and a bound in it says nothing.
+USUAL_DIMENSION = "as printed, with the Eluder dimension of Russo and Van Roy"
+
 
 def radius(models: Number, K: Number, delta: Number = DELTA) -> Number:
     """beta for a finite class, with c = 1."""
