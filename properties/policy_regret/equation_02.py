@@ -26,6 +26,7 @@ OVERESTIMATE = (
 )
 DISTANCE = r"\sum_j n_j \|P^{\pi_j}_{\xi_j} - P^{\pi_j}_{\xi^*}\|_1"
 WARM_UPS = r"H (m - 1) \cdot \text{switches}"
+ALL_EPISODES = "as printed, with the warm-up episodes counted in the regret"
 DATA_ONLY = "best plea: regret counts only the data rounds"
 WITH_WARM_UPS = "repaired: add H (m - 1) for each switch"
 
@@ -42,6 +43,8 @@ def distance(played: list[Episode]) -> Number:
 @paper.claim(
     "Equation 2",
     tex=rf"PR(T) \le {OVERESTIMATE}",
+    reading=ALL_EPISODES,
+    scope="step",
     uses=["Lemma 4"],
     expect="refuted",
     examples=slow_to_notice,
@@ -52,14 +55,20 @@ def equation_2(wins: Array, replies: Array, m: int, n: int, padding: int) -> tc.
     """Policy regret over all episodes is at most the sum of the optimistic values minus the earned
     ones. A failure is minor: it comes from the warm-ups, whose cost Remark 4 adds afterwards.
 
-    The right side is the larger of the sums with and without the warm-up rounds.
+    The right side is the larger of the sums with and without the warm-up rounds. The opponent
+    starts out remembering the policy `padding`, a choice that Assumption 1 leaves open.
     """
     played = episodes(wins, replies, m, n, padding)
     return tc.le(regret(played), max(overestimate(played), overestimate(data_rounds(played))))
 
 
 @paper.claim(
-    "Equation 2", tex=rf"PR(T) \le {OVERESTIMATE}", reading=DATA_ONLY, uses=["Lemma 4"], cost=8
+    "Equation 2",
+    tex=rf"PR(T) \le {OVERESTIMATE}",
+    reading=DATA_ONLY,
+    scope="step",
+    uses=["Lemma 4"],
+    cost=8,
 )
 @tc.forall(**ANY_BATCHES)
 def equation_2_on_data_rounds(
@@ -75,6 +84,7 @@ def equation_2_on_data_rounds(
     "Equation 2",
     tex=rf"PR(T) \le {OVERESTIMATE} + {WARM_UPS}",
     reading=WITH_WARM_UPS,
+    scope="step",
     uses=["Lemma 4"],
     cost=8,
 )
@@ -90,6 +100,8 @@ def equation_2_repaired(
 @paper.claim(
     "Equation 3",
     tex=rf"PR(T) \le H {DISTANCE}",
+    reading=ALL_EPISODES,
+    scope="step",
     uses=["Equation 2", "Remark 4", "Lemma 5"],
     expect="refuted",
     examples=slow_to_notice,
@@ -98,7 +110,10 @@ def equation_2_repaired(
 @tc.forall(**ONE_BATCH)
 def equation_3(wins: Array, replies: Array, m: int, n: int, padding: int) -> tc.Relation:
     """Policy regret over all episodes is at most H times the distances between the optimistic and
-    the true laws. A failure is minor: it comes from the warm-ups, which the final proof adds."""
+    the true laws. A failure is minor: it comes from the warm-ups, which the final proof adds.
+
+    As in equation 2, the opponent starts out remembering the policy `padding`.
+    """
     played = episodes(wins, replies, m, n, padding)
     return tc.le(regret(played), H * distance(played))
 
@@ -107,6 +122,7 @@ def equation_3(wins: Array, replies: Array, m: int, n: int, padding: int) -> tc.
     "Equation 3",
     tex=rf"PR(T) \le H {DISTANCE}",
     reading=DATA_ONLY,
+    scope="step",
     uses=["Lemma 4", "Lemma 5"],
     cost=8,
 )
@@ -124,6 +140,7 @@ def equation_3_on_data_rounds(
     "Equation 3",
     tex=rf"PR(T) \le \frac H2 {DISTANCE} + {WARM_UPS}",
     reading=WITH_WARM_UPS,
+    scope="step",
     uses=["Lemma 4", "Lemma 5"],
     cost=8,
 )
