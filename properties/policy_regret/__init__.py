@@ -9,11 +9,16 @@ player 1. Formulas count steps from 1, as the paper does; witnesses count everyt
 A constant written $C(\alpha)$ may be any function of the revealing parameter, and $\tilde O$ may
 hide logarithms and powers of $1/\alpha$. Where it matters, a best plea lets them hide more.
 
+Under Definition 3 as printed, a class with a wrong model has no finite Eluder dimension, so every
+bound in $d_E$ would be empty. Later results use the dimension of Russo and Van Roy, as the proof of
+Lemma 2 does, and their readings say so.
+
 The operators $W$ and $G$ of Lemma 1 do not exist in general at the printed shapes. So that later
 results do not fail for that reason alone, their printed forms are checked on relay games, where
 all of Lemma 1 holds as printed, with $\alpha = 1$: both players see the state, and the opponent's
 action fixes the law of the next one. A relay is given by `initial`, by `moves` (step, opponent's
-action, next state) and by `replies` (step, state, opponent's action).
+action, next state) and by `replies` (step, state, opponent's action). In the supplied relays the
+learner has one action, so it does not matter whether its policy is inside $G$.
 
 Repairs are checked on general games, with operators on the pair (opponent's history, state):
 $W$ emits and moves under every pair of actions, and $G$ weighs the actions. Unless a claim says

@@ -50,6 +50,7 @@ def truth_stays_possible(m: int, n: int, padding: int, initial_policy: int | Non
 @paper.claim(
     "Algorithm 1 (first warm-up)",
     tex=TEX,
+    reading="as printed, against an opponent that starts out remembering another policy",
     scope="step",
     expect="refuted",
     examples=[{"m": 2, "n": 1, "initial_policy": 0, "padding": 1}],

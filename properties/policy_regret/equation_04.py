@@ -145,7 +145,7 @@ def remark_3(game: POMG, policy: Policy, response: Policy, reward: Array) -> tc.
     hidden state is the world's state and the learner's history: every policy keeps its value.
 
     The remark names no kernel. This one is the repaired equation 4, in which the observation and
-    the next state are drawn together.
+    the next state are drawn together. The process need not be revealing, even if the game is.
     """
     (O_A, A), H = (game.observations[0], game.actions[0]), game.horizon
     law = augmented_law(game, policy, response, given_history_and_state)

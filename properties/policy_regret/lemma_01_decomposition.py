@@ -47,7 +47,7 @@ def observed_world(moves: Array) -> POMG:
 def decomposition(A: int, moves: Array) -> tc.Relation:
     """Each operator is $G W$, where the $O_A \\times O_A$ matrix $W$ depends on the world alone and
     $G$ does not. If so, the laws of two-step worlds under one policy and one opponent span at most
-    $O_A^3$ dimensions.
+    $O_A^3$ dimensions. Larger channels do exist.
 
     With $G$ fixed, the law $\\mathbf{1}^\\top G_2 W_2 G_1 W_1 q_0$ is linear in the products of an
     entry of $W_2$ and one of $W_1 q_0$. A larger rank rules out every choice of coordinates and

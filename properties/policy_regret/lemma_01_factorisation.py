@@ -47,7 +47,8 @@ def fits_small_operators(law: Array, game: POMG) -> tc.Relation:
 @tc.forall(**FOUR_STEPS)
 def factorisation(game: POMG, policy: Policy, response: Policy) -> tc.Relation:
     """The law of the learner's trajectory is a product of $O_A \\times O_A$ operators. If so, the
-    matrix of the probabilities of (first half, second half) has rank at most $O_A$.
+    matrix of the probabilities of (first half, second half) has rank at most $O_A$. Only the size
+    is at stake: the appendix claims just some finite dimension.
 
     A larger rank rules out every choice of operators, of either sign. The game is revealing in one
     step with $\\alpha = 1/10$.
@@ -59,7 +60,7 @@ def factorisation(game: POMG, policy: Policy, response: Policy) -> tc.Relation:
 @paper.claim(
     LABEL,
     tex=PRODUCT.replace("= ", r"= \pi(\tau_A) \, ") + SMALL,
-    reading="best plea: signed operators, with the learner's action probabilities outside",
+    reading="with signed operators, and the learner's action probabilities outside",
     uses=USES,
     examples=lambda: [without("policy", example) for example in echoing_opponent()],
     expect="refuted",
@@ -88,7 +89,7 @@ def factorisation_repaired(game: POMG, policy: Policy, response: Policy) -> tc.R
     """The law is a product of nonnegative operators whose dimension grows exponentially with the
     step, times the learner's own action probabilities.
 
-    The appendix claims only some finite dimension, which this bears out.
+    This is also the author's best plea, since the appendix claims only some finite dimension.
     """
     product = operator_law(HiddenChannels(game, response), policy)
     return tc.eq(product, player_law(game, [policy, response]))

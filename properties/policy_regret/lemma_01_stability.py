@@ -51,7 +51,7 @@ def stability(game: POMG, policy: Policy, response: Policy, v: Array) -> tc.Rela
 
     Nonnegative operators that keep mass are contractions, so the constant is 1 and the revealing
     condition plays no part. The check is on the sum over all futures, which is what a telescoping
-    argument needs and which bounds the printed expectation.
+    argument needs and which bounds the printed expectation. The product starts at the first step.
     """
     ends = push(HiddenChannels(game, response), v[None, :], range(game.horizon))
     return tc.le(l1(policy.weights()[:, None] * ends), l1(v))

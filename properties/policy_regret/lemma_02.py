@@ -40,11 +40,11 @@ WORLD_DIMENSION = r"\dim_E(\mathcal{F}_\Theta) = \tilde O(d_w O_A^\kappa)"
 @tc.forall(**TWO_RELAYS | {"S": tc.Size(2, 2), "H": tc.Size(2, 2)}, budget=BUDGETS)
 def lemma_2(truth: Relay, rival: Relay, policy: Policy, budget: Number) -> tc.Relation:
     """The world errors of a linear class have a dimension, in the sense of Definition 3, of order
-    $d_w O_A^\\kappa$. Here the class has two worlds and that order is at most 4.
+    $d_w O_A^\\kappa$. A failure is the fault of Definition 3: the proof bounds another quantity.
 
-    The sequence takes the truth and then the rival, at the rival's worst input. The fault lies with
-    Definition 3, under which a class that holds the truth and a wrong model has no finite
-    dimension; the proof bounds another quantity.
+    Here the class has two worlds, and that order is at most 4. The sequence takes the truth and
+    then the rival, at the rival's worst input. Under Definition 3, no class that holds the truth
+    and a wrong model has a finite dimension.
     """
     worst = (model_errors(rival, truth, policy).world ** 2).max()
     return printed_condition(np.array([0, worst]), budget)
@@ -60,7 +60,7 @@ def one_wrong_step_each(k: int) -> Variables:
 @paper.claim(
     "Lemma 2",
     tex=WORLD_DIMENSION,
-    reading="best plea: the Eluder dimension of Russo and Van Roy, which the proof bounds",
+    reading="with the Eluder dimension of Russo and Van Roy, and only the truth linear",
     uses=USES,
     family=one_wrong_step_each,
     expect="suspicious",
@@ -105,8 +105,9 @@ def lemma_2_repaired(
     """If every model is one stochastic matrix applied to known weights of dimension $d$, the Eluder
     dimension of Russo and Van Roy is of order $d \\log(1/\\varepsilon)$.
 
-    The constant is that of the elliptical potential argument, and the paper's factor $B$ is not
-    needed. The world's case is the same with other names.
+    This is also the author's best plea, since the proof reads the lemma in this way. The constant
+    is that of the elliptical potential argument, and the paper's factor $B$ is not needed. The
+    world's case is the same with other names.
     """
     errors = abs(w @ (columns - true_columns)).sum(axis=-1) ** 2
     n = eluder_count(errors, threshold=epsilon**2)

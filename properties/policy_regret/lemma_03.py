@@ -34,14 +34,15 @@ def expected_ratio(point: Array, truth: Array, next_policy: Array, N: int) -> Nu
     return paths.sum()
 
 
-@paper.claim("Lemma 3", tex=TEX, cost=4)
+@paper.claim("Lemma 3", tex=TEX, reading="as printed, with the truth in the denominator", cost=4)
 @tc.forall(**ADAPTIVE_DATA, N=tc.Size(1, 40))
 def lemma_3(truth: Array, other: Array, next_policy: Array, T: int, N: int) -> tc.Relation:
     r"""On adaptively collected data, the likelihood ratio of a net point within 1/T of the truth
     has expectation at most e.
 
-    The denominator is read as the true model, which generates the data. The net lies in the class,
-    so its points are probability laws and the expectation is even at most 1.
+    The denominator is printed with a bar, like a net point, but the proof needs the law of the
+    data there. The net lies in the class, so its points are probability laws and the expectation is
+    even at most 1.
     """
     point = truth + (other - truth) / (2 * T)
     return tc.le(expected_ratio(point, truth, next_policy, N), tc.exp(1))

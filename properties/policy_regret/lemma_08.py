@@ -39,7 +39,8 @@ def lemma_8(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
     error of that step's operator on the true state vector.
 
     The proof gives the rival the true state vector, but the rival conditions on its own. Only
-    histories that both models allow are counted.
+    histories that both models allow are counted. If $p_\\xi$ were defined from the true vector, the
+    lemma would be the triangle inequality, but Proposition 2 needs the real conditional law.
     """
     errors = model_errors(rival, truth, policy)
     return tc.le(errors.prediction[errors.defined], errors.operator[errors.defined])

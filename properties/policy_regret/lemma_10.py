@@ -18,7 +18,7 @@ from .momle_runs import (
     overrated_arms,
     squared_errors,
 )
-from .regret_bounds import DELTA, any_polylog, radius
+from .regret_bounds import DELTA, USUAL_DIMENSION, any_polylog, radius
 from .twin_class import TRUTH, TWIN, TwinClass
 
 LEMMA_10 = (
@@ -93,12 +93,17 @@ def lemma_10_without_ties(b: int) -> list[tc.Relation]:
     return past_errors_are_small(b, strictly_better=True)
 
 
+def lingering_rival() -> list[dict[str, Any]]:
+    """A coin so slightly overrated that it is often still the optimist's in the last batch."""
+    return [{"laws": [[[0.5, 0.5]], [[0.487, 0.513]]], "returns": [0, 1], "K": 8, "b": 2000}]
+
+
 @paper.claim(
     "Lemma 10",
     tex=r"\sum_{k < j} \|P^{\pi_k}_{\xi_j} - P^{\pi_k}_{\xi^*}\|_1^2"
     r" \le \lambda / \lfloor T / K \rfloor",
     reading="repaired: errors in the visible laws",
-    examples=overrated_arms,
+    examples=lingering_rival,
     cost=2 * RUN_COST,
 )
 @tc.forall(**RUNS)
@@ -121,15 +126,18 @@ def lemma_10_repaired(laws: Array, returns: Array, K: int, b: int) -> tc.Relatio
 PROPOSITION_4_USES = ["Proposition 1", "Proposition 3", "Lemma 10", "Definition 2", "Definition 3"]
 
 
-@paper.claim("Proposition 4", tex=PROPOSITION_4, uses=PROPOSITION_4_USES, **ON_TWINS)
+@paper.claim(
+    "Proposition 4", tex=PROPOSITION_4, reading=USUAL_DIMENSION, uses=PROPOSITION_4_USES, **ON_TWINS
+)
 @tc.forall(b=BATCH_LENGTH)
 def proposition_4(b: int) -> list[tc.Relation]:
     r"""The batches in which the optimistic model's squared operator error exceeds $C \beta$ number
     at most the Eluder dimension, even if both C and the bound hide any power of log T.
 
-    The twins are those of Lemma 10. The error is summed over the batch's episodes, as Appendix E
-    defines it. The dimension is read as Russo and Van Roy's count, at most 1 for each class here:
-    under Definition 3 as printed it is infinite, and the proposition says nothing.
+    The twins are those of Lemma 10, and the dimension is at most 1 for each class. The error is
+    summed over the batch's episodes, as Appendix E defines it and Lemma 12 needs. The proof goes
+    over to the error of one episode. That is bounded while $\beta$ grows, so that in the end no
+    batch at all would be bad.
     """
     return few_batches_are_bad(b, strictly_better=False)
 

@@ -18,7 +18,7 @@ from .momle_runs import (
     overrated_arms,
     squared_errors,
 )
-from .regret_bounds import DELTA, any_polylog
+from .regret_bounds import DELTA, USUAL_DIMENSION, any_polylog
 
 OVERESTIMATE = r"n_j \left(V^{\pi_j}(\xi_j) - V^{\pi_j}(\xi^*)\right)"
 BAD = rf"\sum_{{j \in \mathcal K^{{\mathrm{{bad}}}}}} {OVERESTIMATE}"
@@ -29,6 +29,7 @@ BY_LAW = "repaired: errors in the visible laws"
 @paper.claim(
     "Lemma 11",
     tex=rf"{BAD} \le \tilde O(d_E H T / K)",
+    reading=USUAL_DIMENSION,
     uses=["Proposition 4", "Lemma 5"],
     **ON_GROWING_LOCKS,
 )
@@ -70,6 +71,7 @@ def lemma_11_repaired(laws: Array, returns: Array, K: int, b: int) -> tc.Relatio
 @paper.claim(
     "Lemma 12",
     tex=rf"{GOOD} \le \tilde O\left(H \sqrt{{d_E T C(\alpha) \beta}}\right)",
+    reading=USUAL_DIMENSION,
     uses=["Lemma 5", "Lemma 6", "Proposition 3", "Definition 3"],
     **ON_GROWING_LOCKS,
 )
@@ -79,8 +81,9 @@ def lemma_12(length: int) -> tc.Relation:
     $H \sqrt{d_E T \beta}$ in all, up to any power of log T or of H.
 
     Theorem 1's lock is entered, unseen, only with a small probability e. A wrong secret's squared
-    world error is then $16 e^2$, so its batch is good, and yet it promises e in each episode. The
-    bound is given a factor $T^{1/8}$.
+    world error is then $16 e^2$, so its batch is good, and yet it promises e in each episode. On a
+    short lock a wrong secret outlasts its batch, so the left side here is a lower bound. The right
+    side is given a factor $T^{1/8}$.
     """
     lock = LockRun(length)
     entry = 1 / (4 * tc.sqrt(lock.M))

@@ -18,7 +18,13 @@ def log_likelihoods(laws: Array, counts: Array) -> Array:
     return np.asarray((tc.log(laws[:, seen]) * counts[seen]).sum(axis=1))
 
 
-@paper.claim("Proposition 1", tex=TEX, uses=["Lemma 3"], cost=RUN_COST)
+@paper.claim(
+    "Proposition 1",
+    tex=TEX,
+    reading="as printed, on a finite class",
+    uses=["Lemma 3"],
+    cost=RUN_COST,
+)
 @tc.forall(**RUNS | {"K": tc.Size(1, 8), "b": tc.Size(1, 200)}, delta=tc.Real(0.01, 1, open="high"))
 def proposition_1(laws: Array, returns: Array, K: int, b: int, delta: Number) -> tc.Relation:
     r"""On a finite class, with probability $1 - \delta$ the true model is in the confidence set
@@ -41,7 +47,7 @@ def proposition_1(laws: Array, returns: Array, K: int, b: int, delta: Number) ->
     "Proposition 1 (covering number)",
     tex=r"\sup_\xi L_j(\xi) - L_j(\xi^*) \le"
     r" c \left(\log N(1/T; \Xi, d_\Xi) + \log(K / \delta)\right)",
-    reading="with the covering number that Theorem 1 puts in beta",
+    reading="as printed, with the covering number that Appendix A.1 puts in beta",
     scope="step",
     expect="refuted",
     family=lambda k: {"symbols": k + 1},

@@ -21,7 +21,7 @@ from theorycheck.studies import (
 )
 
 from . import paper
-from .regret_bounds import law_radius, radius
+from .regret_bounds import USUAL_DIMENSION, law_radius, radius
 from .twin_class import TwinClass
 
 BAD_BATCHES = r"|\mathcal K^{\mathrm{bad}}| \le \tilde O(d_E)"
@@ -67,7 +67,9 @@ def coverage(effort: Effort) -> Plan:
     return repeat(experiments, by_effort(effort, 100, 400, 4000), conclude)
 
 
-@paper.study("Proposition 4 (bad batches)", tex=BAD_BATCHES, expect="inconsistent")
+@paper.study(
+    "Proposition 4 (bad batches)", tex=BAD_BATCHES, reading=USUAL_DIMENSION, expect="inconsistent"
+)
 def bad_batches(effort: Effort) -> Plan:
     r"""The number of batches whose operator error exceeds $\beta$ stays near the Eluder count.
 

@@ -36,6 +36,7 @@ def regret_in_m(effort: Effort) -> Plan:
 
     Each is held against the proof's three terms at its own K, which at the printed K are Theorem
     1's bound. The control holds the printed K against the retuned bound. Runs are deterministic.
+    The ladder is built anew for each K, and slopes are fitted from m = 17 on.
     """
     T, H, d = by_effort(effort, 200_000, 10**6, 4 * 10**6), 2, 2
     memories = np.array([2, 3, 5, 9, 17, 33, 65, 129])
@@ -127,7 +128,12 @@ def policy_against_external_regret(effort: Effort) -> Plan:
     )
 
 
-@paper.study("Algorithm 1 (first warm-up)", tex=THEOREM_1, expect="inconsistent")
+@paper.study(
+    "Algorithm 1 (first warm-up)",
+    tex=THEOREM_1,
+    reading="as printed, against an opponent that starts out remembering another policy",
+    expect="inconsistent",
+)
 def missing_warm_up(effort: Effort) -> Plan:
     """Algorithm 1 keeps to Theorem 1's rate on the alarm game, where its first optimistic policy is
     the arbitrary initial one, so that line 9 skips the first warm-up.

@@ -38,7 +38,7 @@ from .regret_bounds import THEOREM_1, family_settings, theorem_bound, trivial_bo
 GAPS = 0.2 / 2 ** np.arange(7)
 MEMORY = 5
 
-ON_DILEMMAS = "as printed, on dilemmas"
+ON_DILEMMAS = "as printed, on dilemmas, with the Eluder count of the visible laws"
 REGRET = "policy regret, worst over the gaps"
 BOUND = "Theorem 1, with constant 1"
 
@@ -126,7 +126,7 @@ def regret_in_H(effort: Effort) -> Plan:
 @paper.study(
     "Theorem 1 (rate in alpha)",
     tex=r"PR(T) = \tilde O\left(H (m + \sqrt{C(\alpha) \beta}) \sqrt{d_E T}\right)",
-    reading=f"{ON_DILEMMAS}, with C(alpha) = 1/alpha",
+    reading=f"{ON_DILEMMAS} and C(alpha) = 1/alpha",
 )
 def regret_in_alpha(effort: Effort) -> Plan:
     r"""MOMLE's policy regret keeps to the bound as the observations grow noisier.

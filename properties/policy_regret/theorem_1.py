@@ -12,12 +12,12 @@ from theorycheck.arithmetic import Array, Number
 from . import paper
 from .lock_class import LENGTHS, ON_GROWING_LOCKS, LockRun
 from .momle_runs import RUN_COST, RUNS, Choices, allowed_error, momle_choices, overrated_arms
-from .regret_bounds import DELTA, THEOREM_1, any_polylog, radius, theorem_bound
+from .regret_bounds import DELTA, THEOREM_1, USUAL_DIMENSION, any_polylog, radius, theorem_bound
 
 USES = ["Proposition 1", "Lemma 4", "Remark 4", "Equation 3", "Lemma 11", "Lemma 12", "Algorithm 1"]
 
 
-@paper.claim("Theorem 1", tex=THEOREM_1, uses=USES, **ON_GROWING_LOCKS)
+@paper.claim("Theorem 1", tex=THEOREM_1, reading=USUAL_DIMENSION, uses=USES, **ON_GROWING_LOCKS)
 @tc.forall(length=LENGTHS)
 def theorem_1(length: int) -> tc.Relation:
     r"""MOMLE's policy regret is at most $H (m + \sqrt\beta) \sqrt{d_E T}$ up to any power of log T,
@@ -26,8 +26,10 @@ def theorem_1(length: int) -> tc.Relation:
     The class holds a combination lock for each of $M = 2^{H-2}$ secrets. It is 2-step revealing
     with $\alpha \ge 1$, but only through an action that the known opponent never takes (m = 1, L =
     0). The operators' count is at most 2 (H - 2), yet all wrong guesses look alike, so each takes a
-    batch. The bound is given a factor $T^{1/8}$. The count is Russo and Van Roy's: under Definition
-    3 as printed the dimension is infinite, and the theorem says nothing.
+    batch. The bound is given a factor $T^{1/8}$. The operators are those of the repaired Lemma 1.
+
+    The abstract and the theorem's $d_{E,[\kappa]}$ allow several steps, but the text just before
+    the theorem speaks of one. For one step there is only the weaker counterexample on a bandit.
     """
     lock = LockRun(length)
     bound = theorem_bound(lock.H, 1, lock.beta, lock.d, lock.T)
@@ -58,7 +60,7 @@ def theorem_1_with_hidden_sizes(length: int) -> tc.Relation:
 @paper.claim(
     "Theorem 1 (single-step revealing)",
     tex=THEOREM_1,
-    reading="as printed, with kappa = 1",
+    reading=f"{USUAL_DIMENSION}, for kappa = 1",
     uses=USES,
     expect="suspicious",
     argued="The two sides are closed forms in the number of arms. The facts behind them are "
@@ -116,6 +118,7 @@ def theorem_1_repaired(laws: Array, returns: Array, K: int, b: int, m: int) -> t
     "Corollary 1",
     tex=r"PR(T) = \tilde O\left(H (m + \sqrt\beta)"
     r" \sqrt{(d_w O_A^\kappa + d_{\mathrm{adv}} B) T}\right)",
+    reading="as printed, with only the truth linear",
     uses=["Theorem 1", "Lemma 2", "Example 1", "Example 2"],
     **ON_GROWING_LOCKS,
 )
@@ -125,7 +128,8 @@ def corollary_1(length: int) -> tc.Relation:
     bound with $d_w O_A^\kappa + d_{\mathrm{adv}} B$ for $d_E$, up to any power of log T.
 
     Examples 1 and 2 constrain only the truth. Theorem 1's lock fits them: its opponent is constant,
-    so $d_{\mathrm{adv}} = 1$, and it has 4 beliefs at each step, so $d_w = 4 H$ is enough.
+    so $d_{\mathrm{adv}} = 1$, and it has 4 beliefs at each step, so $d_w = 4 H$ is enough. The
+    lock says nothing of a class whose every model is linear in the same known weights.
     """
     lock, (O, B, kappa) = LockRun(length), (3, 2, 2)
     bound = theorem_bound(lock.H, 1, lock.beta, 4 * lock.H * O**kappa + B, lock.T)

@@ -31,6 +31,7 @@ def padded(secret: Sequence[int], H: int) -> tuple[int, ...]:
     "Theorem 2 (part i)",
     tex=r"\forall L \; \exists \pi, \nu, \tau_B: \|g(\cdot|\tau_B,\pi) - g(\cdot|\tau_B,\nu)\|_1"
     r" > L \|S_{\tau_B}(\pi) - S_{\tau_B}(\nu)\|_1",
+    reading="as printed, with randomised policies in the class",
     uses=["Assumption 1"],
     cost=50,
 )
@@ -168,8 +169,10 @@ def lower_bound(A: int, H: int, T: int, guesses: Array) -> tc.Relation:
     least one half.
 
     The theorem asks only that a family exist, and the same game with a secret of $H - 1$ actions
-    serves. The bound stops growing in $T$, so it shows an exponential cost. It does not show that
-    regret cannot be sublinear, which the text before it claims.
+    serves. The learners tried are deterministic; any other is a mixture of such.
+
+    The bound stops growing in $T$, so it shows an exponential cost. It does not show that regret
+    cannot be sublinear, which the text before it claims.
     """
     return tc.ge(chance_of_regret(A, H, H - 1, guesses, min(A ** (H - 2), T) / 2), 1 / 2)
 

@@ -46,6 +46,15 @@ def test_momle_wastes_the_closed_form_on_the_real_lock(paper, length):
     assert (problem.errors() == locks.guessing_problem(closed.M, closed.M - 1).errors()).all()
 
 
+@pytest.mark.parametrize("length", [1, 2, 3, 4, 5])
+def test_a_seldom_entered_lock_wastes_at_least_the_closed_form(paper, length):
+    locks = module(paper, "lock_class")
+    closed = locks.LockRun(length)
+    problem = locks.guessing_problem(closed.M, closed.M - 1, entry=1 / (4 * closed.M**0.5))
+    result = run(Momle(eluder=closed.d), problem, closed.T, np.random.default_rng(0))
+    assert sum(n for guess, n in result.stretches if guess != closed.M - 1) >= closed.wasted
+
+
 @pytest.mark.parametrize("entry", [1, 0.25])
 def test_the_locks_eluder_count_is_that_of_its_operators(paper, entry):
     locks, length = module(paper, "lock_class"), 3
@@ -106,10 +115,16 @@ FALSE_VARIANTS = {
     "lemma_4": ("optimistic_play", "else m - 1), policy", "else 0), policy"),
     "equation_3_repaired": ("equation_02", "distance(played) + warm_up_cost", "0 + warm_up_cost"),
     "proposition_2_repaired": ("proposition_2", "max(past), allowed", "max(past), allowed / 100"),
+    "lemma_10_repaired": ("lemma_10", "sum(), allowed / b)", "sum(), allowed / (10 * b))"),
     "proposition_4_repaired": ("lemma_10", "choices)), d)", "choices)), d - 1 / 2 * (d > 0))"),
     "lemma_11_repaired": ("lemma_11", "sum(), d * b,", "sum(), 0.9 * d * b,"),
     "lemma_12_repaired": ("lemma_11", "sum(), bound,", "sum(), bound / 100,"),
     "theorem_1_repaired": ("theorem_1", "policies * b + tc.sqrt", "0 * b + 0.1 * tc.sqrt"),
+    "corollary_1_repaired": (
+        "theorem_1",
+        "choices), bound, trivial=T)\n",
+        "choices), bound / 200)\n",
+    ),
 }
 
 
