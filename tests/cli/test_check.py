@@ -138,7 +138,7 @@ def test_a_papers_option_reaches_it_and_is_recorded():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ([], "pip install 'theorycheck[neural]'"),
+        ([], "pip install '.[neural]'"),
         (["--set", "bond=3"], "no such option; it has bound"),
         (["--set", "bound=-3"], "positive integer"),
         (["--set", "bound"], "NAME=VALUE"),

@@ -124,7 +124,8 @@ class Audit:
         for item in self.selected:
             if extra := item.missing_extra:
                 raise InputError(
-                    f"{item.blank.name} needs the {extra} extra: pip install 'theorycheck[{extra}]'"
+                    f"{item.blank.name} needs the {extra} extra. "
+                    f"In theorycheck's folder, run: pip install '.[{extra}]'"
                 )
         self._assignment = msgspec.structs.replace(self._assignment, snapshot=reply.snapshot)
 

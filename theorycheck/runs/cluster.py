@@ -30,7 +30,8 @@ def connect(address: str) -> Any:
         import distributed
     except ImportError:
         raise InputError(
-            "--scheduler needs the cluster extra: pip install 'theorycheck[cluster]'"
+            "--scheduler needs the cluster extra. "
+            "In theorycheck's folder, run: pip install '.[cluster]'"
         ) from None
     # Every failure that matters gets a message of ours; dask would add tracebacks.
     for logger in ("distributed", "distributed.client"):
