@@ -187,12 +187,12 @@ class Series(Struct, kw_only=True):
 
 
 class Bound(Struct, kw_only=True):
-    """A curve that the paper claims, or the one that holds for free."""
+    """A curve that the paper claims or reports having measured, or the one that holds for free."""
 
     name: str
     x: list[float]
     y: list[float]
-    role: Literal["upper", "lower", "trivial"] = "upper"
+    role: Literal["upper", "lower", "trivial", "reported"] = "upper"
 
 
 class Finding(Struct, kw_only=True):
@@ -206,6 +206,8 @@ class Finding(Struct, kw_only=True):
     bounds: list[Bound] = []
     #: Settings and computed quantities that a reader needs, such as beta or the number of runs.
     facts: dict[str, str] = {}
+    #: Whether to plot on linear axes, and not on logarithmic ones.
+    linear: bool = False
 
 
 class StudyResult(Finding, kw_only=True):

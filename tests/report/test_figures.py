@@ -54,6 +54,16 @@ def test_a_study_shows_slopes_controls_bands_and_the_trivial_region(study):
     assert shade[-1, 1] < shade[:-2, 1].min()  # the shade lies above the trivial curve
 
 
+def test_a_linear_plot_shows_a_reported_figure_as_no_bound(study):
+    finding = study("Theorem 1")
+    finding.linear, finding.series = True, finding.series[1:]
+    finding.bounds[0].role = "reported"
+    drawing = study_plot(finding)
+    assert f"reported: {finding.bounds[0].name}" in drawing.svg
+    heights = points(elements(drawing, "path", stroke=BLUE)[0])[:, 1]
+    assert np.corrcoef(heights, finding.series[0].mean)[0, 1] == pytest.approx(-1, abs=1e-3)
+
+
 def test_a_figure_is_saved_with_its_data(study, tmp_path):
     finding = study("Theorem 1")
     file = write_figure(finding, tmp_path / "new" / "regret")

@@ -28,7 +28,8 @@ def study_plot(finding: Finding) -> Drawing:
     ys = [y for series in finding.series for y in series.mean]
     ys += [y for bound in finding.bounds for y in bound.y]
     ys += [y for series in finding.series for y in series.low + series.high if y > 0]
-    frame = Frame(Axis(xs, linear=min(xs, default=1) <= 0), Axis(ys), WIDE, TALL)
+    x_axis = Axis(xs, linear=finding.linear or min(xs, default=1) <= 0)
+    frame = Frame(x_axis, Axis(ys, linear=finding.linear), WIDE, TALL)
     sheet, legend = frame.sheet, _Legend(frame.sheet, TALL)
 
     trivial = [bound for bound in finding.bounds if bound.role == "trivial" and bound.x and bound.y]
@@ -53,7 +54,7 @@ def study_plot(finding: Finding) -> Drawing:
     for bound, dash in zip(claimed, cycle(_BOUND_DASHES), strict=False):
         for points in (
             frame.trace(bound.x, bound.y),
-            legend.add(f"{bound.role} bound: {bound.name}"),
+            legend.add(f"{_kind(bound)}: {bound.name}"),
         ):
             sheet.line(points, INK, 1.1, dash)
     for bound in trivial:
@@ -148,6 +149,10 @@ def _curve(sheet: Sheet, points: list[Point], sample: list[Point], index: int, r
         sheet.area([(x + radius * math.sin(a), y - radius * math.cos(a)) for a in angles], colour)
 
 
+def _kind(bound: Bound) -> str:
+    return "reported" if bound.role == "reported" else f"{bound.role} bound"
+
+
 def _study_data(finding: Finding) -> list[Sequence[object]]:
     rows: list[Sequence[object]] = [
         ("name", "role", "x", "mean", "low", "high", "slope", "slope_low", "slope_high")
@@ -158,5 +163,5 @@ def _study_data(finding: Finding) -> list[Sequence[object]]:
         rows += [(series.name, series.role, *point, *slope) for point in points]
     for bound in finding.bounds:
         curve = zip(bound.x, bound.y, strict=False)
-        rows += [(bound.name, f"{bound.role} bound", *point, *[None] * 5) for point in curve]
+        rows += [(bound.name, _kind(bound), *point, *[None] * 5) for point in curve]
     return rows

@@ -147,6 +147,14 @@ def _study_outcome(study: StudyResult, context: Context) -> Iterator[Block]:
 
 
 def _curves_table(study: StudyResult) -> Table:
+    if all(s.slope is None and s.constant is None for s in study.series):
+        # No rate is at stake, so what counts is where each curve ends.
+        ends = [
+            [s.name, s.role, *map(approximate, s.mean[-1:] + s.low[-1:] + s.high[-1:])]
+            for s in study.series
+            if s.mean and s.low and s.high
+        ]
+        return Table("", ["curve", "role", "last mean", "band from", "to"], ends, stubs=2)
     head = ["curve", "role", "log-log slope (interval)", "constant on the bound"]
     rows = [
         [s.name, s.role, slope_text(s), "" if s.constant is None else approximate(s.constant)]
