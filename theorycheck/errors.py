@@ -1,4 +1,4 @@
-"""The one error type for bad input."""
+"""The error types: for bad input, and for a training run that diverges."""
 
 
 class InputError(ValueError):
@@ -6,3 +6,7 @@ class InputError(ValueError):
 
     The command line prints it without a traceback and exits with status 2.
     """
+
+
+class Diverged(ArithmeticError):
+    """A training run has reached NaN or infinity. A study reports such a run as diverged."""
