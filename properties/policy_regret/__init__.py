@@ -10,8 +10,8 @@ A constant written $C(\alpha)$ may be any function of the revealing parameter, a
 hide logarithms and powers of $1/\alpha$. Where it matters, a best plea lets them hide more.
 
 Under Definition 3 as printed, a class with a wrong model has no finite Eluder dimension, so every
-bound in $d_E$ would be empty. Later results use the dimension of Russo and Van Roy, as the proof of
-Lemma 2 does, and their readings say so.
+bound in $d_E$ would be empty. Such bounds are read with the dimension of Russo and Van Roy, which
+the proof of Lemma 2 also uses.
 
 The operators $W$ and $G$ of Lemma 1 do not exist in general at the printed shapes. So that later
 results do not fail for that reason alone, their printed forms are checked on relay games, where
