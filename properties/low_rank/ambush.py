@@ -20,6 +20,9 @@ from .guarantees import PESSIMISM, ValueLemma, sizes_of
 
 VISITS = 20_000
 
+IN_SHORT = """In the test, a rare outcome after 2k episodes makes a wrong model the likeliest, and
+it overrates an untried action."""
+
 THE_GAME = """The game has two steps and two equally likely contexts, of which only the first leads
 to a state that pays 1. Action 0 pays 1/4 in both. Any outcome is replaced by a rare one with
 probability 1/(8k). A wrong model doubles that, and says that action 1 leads from the second context
@@ -67,10 +70,10 @@ def add_lemma(lemma: ValueLemma) -> None:
 
     bonus_covers_the_excess.__doc__ = (
         f"For some constants in alpha and lambda, with probability $1 - \\delta$, {lemma.says} in "
-        f"every episode.\n\n{THE_GAME}\n\nHere $\\delta = 1/(200 k^2)$. The left side is what the "
-        "bonus would have to take from the learned value, and the right side is what it takes with "
-        "unit constants. Lemma 19 prints the last term of alpha outside the root, which changes "
-        f"only logarithms. {lemma.method.setting}"
+        f"every episode. {IN_SHORT} The left side is what the bonus would have to take from the "
+        f"learned value, and the right side is what it takes with unit constants.\n\n{THE_GAME}\n\n"
+        "Here $\\delta = 1/(200 k^2)$. Lemma 19 prints the last term of alpha outside the root, "
+        f"which changes only logarithms. {lemma.method.setting}"
     )
     paper.claim(
         lemma.label,
@@ -91,8 +94,8 @@ def add_lemma(lemma: ValueLemma) -> None:
 
     pessimistic_value_is_lower.__doc__ = (
         f"With all constants in alpha and lambda equal to 1, with probability $1 - \\delta$, "
-        f"{lemma.says} in every episode.\n\n{THE_GAME}\n\nHere k is {VISITS:,}, the rank is 2, and "
-        f"the probability of the even split is computed exactly. {lemma.method.setting}"
+        f"{lemma.says} in every episode. {IN_SHORT} Here k is {VISITS:,}.\n\n{THE_GAME} The rank "
+        f"is 2, and the chance of the even split is computed exactly. {lemma.method.setting}"
     )
     paper.claim(
         lemma.label,

@@ -40,11 +40,12 @@ def add_arms(theorem: Guarantee) -> None:
         return tc.lesssim(episodes_needed(K), K**0.25)
 
     episodes_suffice.__doc__ = """Even with uniform actions, the number of episodes that the
-    oracle-based algorithm needs grows only with the logarithm of the number of models.
+    oracle-based algorithm needs grows only with the logarithm of the number of models. In the test,
+    one of K actions secretly pays 1, and the left side is the number of episodes that any learner
+    needs for a gap below 1/2 with probability 9/10.
 
-    Of K actions, one secretly leads to a state that pays 1, and the class has a model for each. The
-    left side is the number of episodes that any learner needs for a gap below 1/2 with probability
-    9/10. The theorem's N has no A and no d. The right side outgrows every power of $\\log K$."""
+    The class has a model for each action. The theorem's N has no A and no d. The right side
+    outgrows every power of $\\log K$."""
     paper.claim(
         theorem.label,
         tex=theorem.episodes_tex,
@@ -72,14 +73,14 @@ def add_arms(theorem: Guarantee) -> None:
 
     finds_the_arm.__doc__ = f"""With uniform actions, and exactly
     $\\varepsilon^{{-2}} \\log(H|M|/\\delta\\varepsilon)$ episodes, the oracle-based algorithm finds
-    a policy with a gap below $\\varepsilon = 1/2$ with probability $1 - \\delta = 9/10$.
+    a policy with a gap below $\\varepsilon = 1/2$ with probability $1 - \\delta = 9/10$. In the
+    test, only the `secret` one of K actions pays 1, and the class has a model for each.
 
-    Of K actions, only the `secret` one leads to a state that pays 1, and the class has a model for
-    each. The one action that matters is uniform, so replanning changes no data, and the run
+    The one action that matters is uniform, so replanning changes no data, and the run
     plans only once. {theorem.method.setting}"""
     paper.claim(
         theorem.label,
-        tex=theorem.episodes_tex,
+        tex=theorem.episodes_tex.replace(r"\tilde{O}", ""),
         reading=f"{PLEA}, with unit constants and no hidden logarithm",
         uses=theorem.uses,
         examples=[{"K": 64, "secret": 63}],
@@ -106,13 +107,13 @@ for guarantee in GUARANTEES:
 @tc.forall(length=tc.Size(1, 512))
 def theorem_21_plea(length: int) -> tc.Relation:
     """Even with uniform actions, a number of episodes that is polynomial in H suffices for every
-    game whose next observation has a law of rank d given the whole history.
+    game whose next observation has a law of rank d given the whole history. In the test, binary
+    actions spell a code and only one code pays; the left side is the number of episodes that any
+    learner needs for a gap below 1/2 with probability 9/10.
 
-    Binary actions spell a code, nothing is observed until the end, and only one code pays. So d and
-    A are 2, H is `length` + 1, and there is a model for each code. The left side is the number of
-    episodes that any learner needs for a gap below 1/2 with probability 9/10. The right side
-    outgrows every power of H and of $\\log |M|$. The repaired setting rules this game out, since no
-    short window determines its next observation.
+    Nothing is observed until the end. So d and A are 2, H is `length` + 1, and there is a model for
+    each code. The right side outgrows every power of H and of $\\log |M|$. The repaired setting
+    rules this game out, since no short window determines its next observation.
     """
     return tc.lesssim(episodes_needed(2**length), 2 ** (length / 2))
 

@@ -31,9 +31,11 @@ TRAPS = tc.forall(
     N=tc.Size(2, 10**6),
 )
 
-THE_GAME = """The game has two steps and one player, so NE, CE and CCE agree. Action 0 pays `bait`.
-Action 1 pays nothing, and leads with probability `chance` to a state that pays 1. The class holds
-the truth and a model in which that state cannot be reached. The check takes the runs whose first
+IN_SHORT = """In the test, action 0 pays `bait` and action 1 wins 1 with probability `chance`; one
+unlucky try of action 1 keeps the algorithm on action 0 for good."""
+
+THE_GAME = """The game has two steps and one player, so NE, CE and CCE agree. The class holds
+the truth and a model in which action 1 never wins. The check takes the runs whose first
 episode tries action 1 in vain, and requires them to be likelier than delta. It confirms, exactly,
 the three facts that keep such a run on action 0 for every n, alpha and lambda: the first episode
 favours the wrong model, episodes of action 0 favour neither, and the wrong model gives both actions
@@ -88,8 +90,9 @@ def add_guarantee(theorem: Guarantee, reading: str = "", name: str = "") -> None
     )
     gap_falls_with_n.__doc__ = (
         f"With probability $1 - \\delta$, the {theorem.variant} algorithm returns a policy whose "
-        f"gap falls to 0 as the number of episodes N grows, at the stated rate.\n\n{THE_GAME}\n\n"
-        f"All sizes but N are fixed, and the right side is only {weaker}. {theorem.method.setting}"
+        f"gap falls to 0 as the number of episodes N grows, at the stated rate. {IN_SHORT} The "
+        f"left side is the gap of those runs, and the right side is only {weaker}.\n\n{THE_GAME} "
+        f"All sizes but N are fixed. {theorem.method.setting}"
     )
     paper.claim(
         theorem.label,
@@ -115,9 +118,9 @@ def add_optimism(lemma: ValueLemma) -> None:
 
     bonus_covers_the_shortfall.__doc__ = (
         f"For some constants in alpha and lambda, with probability $1 - \\delta$, {lemma.says} in "
-        f"every episode.\n\n{THE_GAME}\n\nThe left side is what the bonus would have to add to the "
-        "learned value. The right side is what it adds with unit constants, and other constants "
-        f"change that by a bounded factor. {lemma.method.setting}"
+        f"every episode. {IN_SHORT} The left side is what the bonus would have to add to the "
+        f"learned value, and the right side is what it adds with unit constants.\n\n{THE_GAME} "
+        f"Other constants change the bonus by a bounded factor. {lemma.method.setting}"
     )
     paper.claim(
         lemma.label,
