@@ -134,7 +134,7 @@ def exploitability(
     game: NoisyBlockGame,
     policy: ReactivePolicy,
     rng: np.random.Generator,
-    samples: int = 256,
+    samples: int = 128,
     repeats: int = 16,
 ) -> Exploitability:
     """Backward induction on the true model, averaging over `samples` observations of each state.
