@@ -19,7 +19,18 @@ from theorycheck.equilibria import CONCEPTS
 from theorycheck.games.factors import Factors, class_of
 from theorycheck.games.windows import Rules, gaps, values
 from theorycheck.instances.low_rank import LowRankGame
-from theorycheck.learners.ovi import OVI, Data, Estimate, Fit, Sizes, estimate, geometric, run
+from theorycheck.learners.ovi import (
+    OVI,
+    Data,
+    Estimate,
+    Fit,
+    Plan,
+    Round,
+    Sizes,
+    estimate,
+    geometric,
+    run,
+)
 
 from . import paper
 from .guarantees import (
@@ -41,8 +52,8 @@ WEIGHTS = [1, *(1 / 10**power for power in range(1, 8))]
 COST = 100
 
 THE_RUNS = """Two players share their observations. The class holds the truth, last, and its
-mixtures with a `rival` model on eight scales. A run has N = 10^`decades` iterations. It plans after
-the first, after $\\sqrt{N}$ and after N, which leaves the time for many runs."""
+mixtures with a `rival` model on eight scales. A run has N = 10^`decades` iterations. It plans only three
+or four times, which leaves the time for many runs."""
 
 #: A round of a run: n, the data, the learned representation and the policy.
 Choice = tuple[int, Data, list[Fit], Rules]
@@ -129,7 +140,13 @@ def mixture(truth: Factors, rival: Factors, weight: Number) -> Factors:
 
 
 def three_plans(agent: OVI) -> list[int]:
+    """The value lemmas hold or fail on any schedule."""
     return [1, isqrt(agent.sizes.N), agent.sizes.N]
+
+
+def four_plans(agent: OVI) -> list[int]:
+    """The rates need a constant share of the episodes for each of up to 3 directions."""
+    return [1, agent.sizes.N // 16, agent.sizes.N // 4, agent.sizes.N]
 
 
 def twice_a_decade(agent: OVI) -> list[int]:
@@ -139,13 +156,18 @@ def twice_a_decade(agent: OVI) -> list[int]:
 def choices(
     agent: OVI, schedule: Callable[[OVI], list[int]], rng: np.random.Generator
 ) -> list[Choice]:
-    rounds = run(agent, schedule(agent), rng)
-    return [(r.n, r.latest.data, list(r.latest.estimate.fits), r.latest.policy) for r in rounds]
+    return [choice_of(r) for r in run(agent, schedule(agent), rng)]
 
 
-def output(agent: OVI, rng: np.random.Generator) -> Rules:
-    *_, last = run(agent, three_plans(agent), rng)
-    return agent.output(last)
+def choice_of(r: Round[Plan]) -> Choice:
+    return r.n, r.latest.data, list(r.latest.estimate.fits), r.latest.policy
+
+
+def output(agent: OVI, rng: np.random.Generator) -> tuple[Rules, Choice]:
+    """The returned policy, and the round whose certificate it has."""
+    rounds = list(run(agent, four_plans(agent), rng))
+    best = next(r for r in rounds if r.latest is rounds[-1].best)
+    return agent.output(rounds[-1]), choice_of(best)
 
 
 def replayed(agent: OVI, choice: Choice) -> tuple[Estimate, Rules]:
@@ -168,9 +190,15 @@ def in_every_round(agent: OVI, sides: Sides, draw: tc.Draw) -> tc.Relation:
     return tc.le(np.array(smaller), np.array(larger))
 
 
-def gap_is_small(agent: OVI, epsilon: Number, draw: tc.Draw) -> tc.Relation:
-    policy = draw.simulate(output, agent)
-    return tc.le(gaps(agent.game, policy, agent.concept).max(), epsilon, trivial=agent.sizes.H)
+def certificate(agent: OVI, choice: Choice) -> Number:
+    known, policy = replayed(agent, choice)
+    return (known.upper(policy) - known.lower(policy)).max()
+
+
+def gap_is_small(agent: OVI, epsilon: Number, draw: tc.Draw) -> list[tc.Relation]:
+    policy, choice = draw.simulate(output, agent)
+    gap = gaps(agent.game, policy, agent.concept).max()
+    return [tc.le(gap, epsilon, trivial=agent.sizes.H), tc.le(gap, certificate(agent, choice))]
 
 
 def certificates_sum_slowly(
@@ -180,10 +208,7 @@ def certificates_sum_slowly(
     H, N = agent.sizes.H, agent.sizes.N
     rounds = draw.simulate(choices, agent, twice_a_decade)
     lasts = np.diff([n for n, *_ in rounds] + [N + 1])
-    total = 0
-    for choice, episodes in zip(rounds, lasts, strict=True):
-        known, policy = replayed(agent, choice)
-        total += episodes * (known.upper(policy) - known.lower(policy)).max()
+    total = lasts @ np.array([certificate(agent, choice) for choice in rounds])
     return tc.le(total, N * accuracy(agent.sizes), trivial=2 * H * (H - 1) * N)
 
 
@@ -220,7 +245,8 @@ def add_guarantee(theorem: Guarantee) -> None:
     )
     output_is_near_equilibrium.__doc__ = (
         f"With uniform actions and the factor H in alpha, with probability $1 - \\delta$, the "
-        f"{theorem.variant} algorithm returns a policy whose gap is within the bound."
+        f"{theorem.variant} algorithm returns a policy whose gap is within the bound, and within "
+        "its own certificate."
         f"{samples if theorem.oracle else ''}\n\n{THE_RUNS} {method.setting}"
     )
     declare(

@@ -10,7 +10,7 @@ import pytest
 import theorycheck as tc
 from theorycheck.claims.draws import Sampler
 from theorycheck.claims.loading import load_paper
-from theorycheck.claims.relations import Rejected
+from theorycheck.claims.relations import Rejected, as_list
 from theorycheck.instances.planted import trap
 from theorycheck.learners.ovi import Bonus
 
@@ -37,7 +37,7 @@ def failure_rate(paper, name, **changes):
         example[model] = steps_of(*(np.array(part, float) for part in example[model].values()))
     arrays = {key: np.array(example[key], float) for key in ("initial", "rewards")}
     trial = checked(**example | arrays).trial
-    sides = [trial(Sampler(seed)) for seed in range(60)]
+    sides = [as_list(trial(Sampler(seed)))[0] for seed in range(60)]
     return np.mean([np.any(each.lhs > each.rhs) for each in sides])
 
 
