@@ -197,7 +197,6 @@ def lemma_42(p: Array, occupancy: Array, rho: Array, Lambda: Array) -> tc.Relati
     """
     on_policy, on_data = p.T @ (occupancy[:, None] * p), p.T @ (rho[:, None] * p)
     tc.assume(tc.psd(on_data - 0.0001 * np.eye(len(on_data))))
-    whitening = tc.inv(tc.sqrtm(on_data))
-    C_star = tc.norm(whitening @ on_policy @ whitening)
+    C_star = -tc.eig_min(-tc.solve(on_data, on_policy))
     forms = ((p @ Lambda) * p).sum(axis=1)
     return tc.le(occupancy @ forms, C_star * (rho @ forms))
