@@ -52,8 +52,8 @@ WEIGHTS = [1, *(1 / 10**power for power in range(1, 8))]
 COST = 100
 
 THE_RUNS = """Two players share their observations. The class holds the truth, last, and its
-mixtures with a `rival` model on eight scales. A run has N = 10^`decades` iterations. It plans only three
-or four times, which leaves the time for many runs."""
+mixtures with a `rival` model on eight scales. A run has N = 10^`decades` iterations. It plans
+only three or four times, which leaves the time for many runs."""
 
 #: A round of a run: n, the data, the learned representation and the policy.
 Choice = tuple[int, Data, list[Fit], Rules]
