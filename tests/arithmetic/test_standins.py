@@ -60,6 +60,8 @@ scipy.stats.binom.pmf([0, 1.5, 4], 4, p) | scipy.stats.binom.cdf(2.5, 6, x) | ma
 scipy.stats.binom.sf(k=[-1, 2, 9], n=5, p=p) | np.corrcoef(M) | np.corrcoef(x, p) | np.vecdot(M, S)
 np.sort(abs(np.linalg.eig(M @ M.T @ S)[1])) | np.sort(abs(np.linalg.eig(S).eigenvectors))
 np.diagflat(x) | np.union1d(x, p) | np.setdiff1d(x, p) | np.intersect1d(x, p) | np.rot90(M)
+np.ones_like(np.cumsum(x > 0, dtype=float)).dtype != int
+np.add(x, 1, p) + p | (8 * x[0]).is_integer()
 np.extract(x > 0, x) | np.dstack([x, p]) | np.fmax(np.log(x), -1) | np.fmin(0, np.log(x))
 """
 CASES = [case.strip() for line in EXPRESSIONS.strip().splitlines() for case in line.split("|")]
@@ -126,6 +128,7 @@ def test_is_right_where_floats_are_not(expression, value):
         ("np.linalg.eig(M)", "distinct real"),
         ("np.fft.fft(x)", "no exact form"),
         ("np.finfo(float).eps", "no exact form"),
+        ("{np.sqrt(2) ** 2, 2}", "cannot go in a set"),
         ("2j * x", "complex"),
         ("np.linalg.eigvalsh(M)", "not symmetric"),
         ("np.arange(3).fill(0.5)", "dtype=float"),

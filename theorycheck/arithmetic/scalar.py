@@ -188,6 +188,9 @@ class Exact:
     def __pos__(self) -> Exact:
         return self
 
+    def is_integer(self) -> bool:
+        return self.is_finite and bool(self == math.floor(self))
+
     def conjugate(self) -> Exact:
         return self
 
@@ -195,7 +198,10 @@ class Exact:
         return bool(self != 0)
 
     def __hash__(self) -> int:
-        # Balls all collide, so that a set has to compare them.
+        if self.is_ball:
+            # It may equal a fraction, whose hash it cannot know.
+            raise Uncertifiable("an irrational number cannot go in a set or be a key; use a list")
+        # Expressions in k all collide, so that a set has to compare them.
         return hash(self.value) if self.is_rational else 0
 
     def __deepcopy__(self, memo: Any) -> Exact:

@@ -50,7 +50,8 @@ def _eig(matrix: Any) -> Eig:
     if spectra.is_symmetric(matrix):
         return Eig(*spectra.eigh(matrix))
     spectrum, identity = spectra.general_eigenvalues(matrix), elimination.identity(len(matrix))
-    if any(isinstance(x, spectra.Complex) for x in spectrum) or len(set(spectrum)) < len(matrix):
+    is_real = not any(isinstance(x, spectra.Complex) for x in spectrum)
+    if not is_real or (spectrum[1:] == spectrum[:-1]).any():
         raise Uncertifiable("eigenvectors need distinct real eigenvalues; use np.linalg.solve")
     vectors = []
     for i in range(len(matrix)):

@@ -112,10 +112,14 @@ def _test(question: Callable[[Exact], bool]) -> Function:
     return lambda x: np.asarray(elementwise(question)(x), dtype=bool)[()]
 
 
+def _at(ufunc: np.ufunc, target: Any, indices: Any, operand: Any) -> None:
+    ufunc.at(target, indices, exact(operand) if target.dtype == object else operand)
+
+
 def method(ufunc: np.ufunc, name: str) -> Function | None:
     """The stand-in for `np.maximum.accumulate`, `np.add.outer` and their like."""
     if ufunc in (np.add, np.subtract, np.multiply, np.logical_and, np.logical_or):
-        return getattr(ufunc, name) if name == "at" else without_overflow(getattr(ufunc, name))
+        return partial(_at, ufunc) if name == "at" else without_overflow(getattr(ufunc, name))
     if ufunc.__name__ not in _EXACT_UFUNCS:
         return None
     standin: Function = getattr(_EXACT_UFUNCS[ufunc.__name__], name)

@@ -49,12 +49,17 @@ def without_overflow(function: Callable[..., Any]) -> Callable[..., Any]:
     """A NumPy function made of sums and products, on integers of any length."""
 
     def standin(*arguments: Any, **options: Any) -> Any:
-        if options.get("dtype") in (float, np.float64):
+        if wants_reals := options.get("dtype") in (float, np.float64):
             del options["dtype"]
+        if isinstance(function, np.ufunc) and len(arguments) > function.nin:
+            # The output must not be widened, since that makes a copy.
+            arguments, options["out"] = arguments[: function.nin], arguments[function.nin :]
         # A list is data, but a tuple after the first argument is a choice of axes.
         first = [np.asarray(x) if isinstance(x, list | tuple | range) else x for x in arguments[:1]]
         rest = [np.asarray(x) if isinstance(x, list) else x for x in arguments[1:]]
         result = function(*map(widen, first + rest), **options)
+        if wants_reals:
+            return exact(result)
         had_integers = any(np.asarray(x).dtype.kind in "iub" for x in first + rest if np.ndim(x))
         return without_floats(narrow(result) if had_integers else result)
 
