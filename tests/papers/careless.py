@@ -404,6 +404,31 @@ def booleans_stored_among_reals(n, x):
     ]
 
 
+@paper.claim("Booleans")
+@vectors
+def booleans_added_at_an_index(n, x):
+    tally = np.array([x[0] > 0, x[0]])
+    np.add.at(tally, np.zeros(n, int), x > 0)
+    return tc.eq(tally[0], (x > 0).sum() + int(x[0] > 0))
+
+
+@paper.claim("Probability")
+@tc.forall(n=tc.Size(1, 3), P=tc.Simplex(2, 2))
+def counts_for_each_row(n, P):
+    return [
+        tc.in_expectation(lambda draw: tc.eq(draw.multinomial(n, P), n * P)),
+        tc.in_expectation(lambda draw: tc.eq(draw.binomial([1, n], P[0]), [1, n] * P[0])),
+    ]
+
+
+@paper.claim("Updates in place")
+@count
+def output_as_an_argument(n):
+    counts = np.arange(n)
+    np.multiply(counts, 2, counts)
+    return tc.lt(0.5**n + 1, counts[-1] - 2 * n + 3 + 0.6**n)
+
+
 @paper.claim("Updates in place")
 @vectors
 def relations_stated_along_the_way(x):

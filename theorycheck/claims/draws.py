@@ -51,11 +51,22 @@ class Draw(ABC):
         """1 with probability p, and otherwise 0."""
 
     @abstractmethod
-    def multinomial(self, n: int, p: Number) -> Any:
-        """How often each outcome comes up in n draws from the vector p."""
+    def _counts(self, n: int, p: Number) -> Any:
+        """`multinomial` for one number n and one vector p."""
 
-    def binomial(self, n: int, p: Number) -> int:
-        return int(self.multinomial(n, [p, 1 - p])[0])
+    def multinomial(self, n: Any, p: Number) -> Any:
+        """How often each outcome comes up in n draws from each vector along the last axis of p."""
+        if np.ndim(p) == 1 and not np.ndim(n):
+            return self._counts(n, p)
+        totals, rows = np.broadcast_arrays(np.asarray(n)[..., None], p)
+        counts = [self._counts(int(totals[i][0]), rows[i]) for i in np.ndindex(rows.shape[:-1])]
+        return np.reshape(counts, rows.shape)
+
+    def binomial(self, n: Any, p: Number, size: Shape = None) -> Any:
+        """The successes in n draws, for each entry of p."""
+        chances = np.asarray(p) if size is None else np.broadcast_to(p, size)
+        pairs = np.stack([chances, np.asarray(1 - chances)], axis=-1)
+        return _plain(self.multinomial(n, pairs)[..., 0])
 
     @abstractmethod
     def uniform(self, size: Shape = None) -> Number:
@@ -113,7 +124,7 @@ class Sampler(Draw):
         levels = self._random.random_sample(chance.shape if size is None else size)
         return _plain(np.asarray(levels < chance).astype(int))
 
-    def multinomial(self, n: int, p: Number) -> Any:
+    def _counts(self, n: int, p: Number) -> Any:
         return self._random.multinomial(n, _distribution(p))
 
     def uniform(self, size: Shape = None) -> Number:
@@ -176,7 +187,7 @@ class _Path(Draw):
         p = number(p)
         return self.categorical(np.stack([np.asarray(1 - p), np.asarray(p)], axis=-1), size)
 
-    def multinomial(self, n: int, p: Number) -> Any:
+    def _counts(self, n: int, p: Number) -> Any:
         p = number(p)
         support = self._support(p)
         choice = self._choose(math.comb(n + len(support) - 1, n))

@@ -114,6 +114,8 @@ def _least_eigenvalue_or_pivot(matrix: Any) -> Number:
 
 def psd(M: Number) -> Relation:
     """x' M x >= 0 for every x. Leading axes are a stack of matrices."""
+    if np.ndim(M) < 2 or np.shape(M)[-1] != np.shape(M)[-2]:
+        raise InputError(f"psd takes a square matrix, not an array of shape {np.shape(M)}")
     if wants_exact(M):
         M = exact(M)
         return Sides(">=", per_matrix(_least_eigenvalue_or_pivot, (M + M.mT) / 2), 0)
@@ -146,6 +148,8 @@ def with_probability(at_least: Number, trial: Trial) -> Relation:
     """What `trial(draw)` returns holds with probability `at_least` or more."""
     if not callable(trial) or callable(at_least) or at_least is None:
         raise InputError("write with_probability(1 - delta, trial), where trial takes `draw`")
+    if np.ndim(at_least):
+        raise InputError("with_probability takes one probability, not an array of them")
     return Chance(_independent(trial), at_least)
 
 
