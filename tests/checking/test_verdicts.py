@@ -179,6 +179,19 @@ def test_a_family_with_a_bounded_ratio_refutes_nothing():
     assert check(slow, OPEN, family=family).verdict == "survived"
 
 
+@pytest.mark.parametrize(("power", "verdict"), [(-0.5, "survived"), (-0.4, "suspicious")])
+def test_a_family_that_levels_off_is_not_suspicious(power, verdict):
+    exponent = Fraction(power)
+
+    def partial_sum(T):
+        return tc.lesssim((np.arange(1, T + 1) ** float(exponent)).sum(), math.sqrt(T))
+
+    def family(k):
+        return {"T": 2**k}
+
+    assert check(partial_sum, {"T": tc.Size(1, 4)}, family=family).verdict == verdict
+
+
 def test_a_family_must_meet_the_hypotheses_for_large_k():
     def away_from_zero(x):
         tc.assume(tc.ge(x, 0.01))
@@ -226,6 +239,45 @@ def test_a_hidden_constant_under_chance(power, verdict, under):
         )
 
     assert check(deviation, {"n": tc.Size(1, 512), "unused": tc.Real(0, 1)}).verdict == verdict
+
+
+@pytest.mark.parametrize(("bias", "verdict"), [(0, "survived"), (1, "suspicious")])
+def test_a_mean_that_hangs_on_rare_events_is_not_suspicious(bias, verdict):
+    def importance_weights(x):
+        def trial(draw):
+            return tc.eq(draw.bernoulli(x, 50).mean() / x, 1 + bias / 10)
+
+        return tc.in_expectation(trial)
+
+    assert check(importance_weights, OPEN).verdict == verdict
+
+
+def test_nor_is_one_with_a_heavy_tail():
+    def lognormal(x):
+        return tc.in_expectation(lambda draw: tc.eq(np.exp(5 * x * draw.normal() - 12.5 * x**2), 1))
+
+    assert check(lognormal, OPEN).verdict == "survived"
+
+
+def test_a_bound_that_only_looks_slack_in_many_dimensions():
+    def cauchy_schwarz(x):
+        direction = np.cos(np.arange(100) ** 2)
+        return tc.le(x @ direction, 0.9999 * tc.norm(x) * tc.norm(direction))
+
+    assert check(cauchy_schwarz, {"x": tc.Real(-1, 1, shape=100)}, "standard").verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("body", "complaint"),
+    [
+        (lambda x: tc.le(x, None), "must hold numbers, not None"),
+        (lambda x: tc.psd(x), "square matrix"),
+        (lambda x: tc.with_probability([x, x], lambda draw: tc.le(0, 1)), "one probability"),
+    ],
+)
+def test_a_malformed_relation_is_named_with_its_line(body, complaint):
+    with pytest.raises(tc.InputError, match=rf"test_verdicts.py:\d+.*{complaint}"):
+        check(body)
 
 
 def test_the_growth_rule():

@@ -150,12 +150,15 @@ def _ladder(steps: list[tuple[int, float]], growing: bool) -> Ladder:
     return Ladder(variable=ALONG, rungs=rungs, ratios=ratios, growing=growing)
 
 
-def _three_even_steps(ratios: dict[int, float]) -> list[float]:
+def _grows(ratios: dict[int, float]) -> bool:
     top = max(ratios)
-    for ks in ((top // 16, top // 4, top), (top - 2, top - 1, top), (top // 4, top // 2, top)):
-        if all(k in ratios for k in ks):
-            return [ratios[k] for k in ks]
-    return []
+    doublings = (top // 4, top // 2, top)
+    spans = ((top // 16, top // 4, top), (top - 2, top - 1, top), doublings)
+    triples = {ks: [ratios[k] for k in ks] for ks in spans if all(k in ratios for k in ks)}
+    if not triples or not keeps_growing(*next(iter(triples.values()))):
+        return False
+    # Where sizes are exponential in k, a ratio can rise early and be level by the last members.
+    return doublings not in triples or keeps_growing(*triples[doublings], least_gain=1)
 
 
 def follow(examiner: Examiner) -> tuple[list[Ladder], Evidence | None]:
@@ -175,9 +178,8 @@ def follow(examiner: Examiner) -> tuple[list[Ladder], Evidence | None]:
             ratios[k], members[k] = max(hidden), instance
     if not ratios:
         return [], None
-    three = _three_even_steps(ratios)
     # Where SymPy found the ratio bounded, early growth means nothing.
-    ladder = _ladder(list(ratios.items()), bool(obstacle and three) and keeps_growing(*three))
+    ladder = _ladder(list(ratios.items()), bool(obstacle) and _grows(ratios))
     if not ladder.growing:
         return [ladder], None
     stored = [m for m in members.values() if sum(map(np.size, m.values())) <= _MOST_STORED]

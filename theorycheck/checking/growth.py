@@ -34,10 +34,10 @@ _SMALLEST_RHS = 1e-10
 VANISHING, EXPLODING = "1 / right side", "left side"
 
 
-def keeps_growing(low: float, middle: float, top: float) -> bool:
+def keeps_growing(low: float, middle: float, top: float, *, least_gain: float = 1.1) -> bool:
     """Whether three evenly spaced ratios grow at least as fast as the root of a logarithm."""
     a, b, c = (min(ratio, 1e150) ** 2 for ratio in (low, middle, top))
-    return b > a > 0 and c - b >= 0.8 * (b - a) and c >= 1.1 * b
+    return b > a > 0 and c - b >= 0.8 * (b - a) and c >= least_gain * b
 
 
 def is_growing(variable: str, ratios: Sequence[float]) -> bool:

@@ -84,6 +84,15 @@ def _one_climb(probe: Probe, part: Part, index: int, budget: float) -> None:
         evolve(probe, point, by_score(index), min(150 if found.about else 60, budget / 10))
 
 
+def _scout(probe: Probe, part: Part, index: int, budget: float) -> None:
+    """One climb in all coordinates, where a bound may look slack only because there are many."""
+    best = max(part.best.values(), key=lambda elite: elite.score)
+    is_slack = best.measure.is_plain and best.score <= _NEARLY_TIGHT
+    if is_slack and _SMALL < best.point.layout.dimension < budget / 5:
+        objective = _smooth_objective(probe, index, best.measure)
+        climb(probe, Subspace(best.point), objective, budget, _VIOLATED)
+
+
 def hunt(probe: Probe, archive: Archive, budget: float) -> None:
     """Climb on each inequality in turn. One that is always tied has nothing to climb."""
     stop = probe.spent + budget
@@ -92,9 +101,16 @@ def hunt(probe: Probe, archive: Archive, budget: float) -> None:
         for index, part in enumerate(archive.parts)
         if not part.latest.is_hidden and part.best
     ]
-    while targets and probe.spent < stop:
-        index, part = probe.choices.choice(targets)
-        _one_climb(probe, part, index, budget)
+
+    def climb_until(spent: float) -> None:
+        while targets and probe.spent < spent:
+            index, part = probe.choices.choice(targets)
+            _one_climb(probe, part, index, budget)
+
+    climb_until(stop - budget / 2)
+    for index, part in targets:
+        _scout(probe, part, index, budget / 2 / len(targets))
+    climb_until(stop)
 
 
 def _large_start(probe: Probe, part: Part) -> Point | None:

@@ -101,7 +101,10 @@ def _real(side: Any) -> Array:
     values = np.asarray(side)
     if values.dtype.kind == "c":
         values = np.where(abs(values.imag) <= 1e-9 * (1 + abs(values.real)), values.real, np.nan)
-    return np.asarray(to_float(values))
+    try:
+        return np.asarray(to_float(values))
+    except (TypeError, ValueError):
+        raise InputError(f"a side of a relation must hold numbers, not {side!r:.60}") from None
 
 
 def _scalar_measure(relation: Sides, small: float, large: float) -> Measure:
@@ -228,13 +231,26 @@ def mean_relations(runs: list[tuple[Any, list[Sides]]]) -> list[Sides]:
     ]
 
 
+def _hangs_on_rare_events(sides: Array) -> Array:
+    """Where a sample's mean says little: it never varied, or one trial makes up its spread.
+
+    (trials, 2, ...) -> (...).
+    """
+    gaps = sides[:, 0] - sides[:, 1]
+    squares = (gaps - gaps.mean(axis=0)) ** 2
+    is_heavy = squares.max(axis=0) > min(5 / math.sqrt(len(sides)), 0.5) * squares.sum(axis=0)
+    return np.asarray(is_heavy | (sides == sides[0]).all(axis=(0, 1)))
+
+
 def _expectations(runs: list[tuple[float, list[Sides]]], trials: int) -> list[Measure]:
     found = [replace(measure(mean), about="expectation") for mean in mean_relations(runs)]
     for part, each in enumerate(found if trials else []):
         pairs = (sides[part].ordered() for _, sides in runs)
-        gaps = np.array([_real(small) - _real(large) for small, large in pairs])
+        drawn = np.array([np.broadcast_arrays(*map(_real, pair)) for pair in pairs])
+        gaps = drawn[:, 0] - drawn[:, 1]
         excess = gaps.mean(axis=0)
         excess = abs(excess) if each.relation.comparison == "==" else excess
+        excess = np.where(_hangs_on_rare_events(drawn), np.minimum(excess, 0), excess)
         # A rare large value is invisible in the sample's spread, so allow for one.
         error = gaps.std(axis=0) / math.sqrt(trials) + each.scale / trials + NOISE
         each.odds = Odds(each.gap, 0.0, trials, float(np.nan_to_num(excess / error).max()))
