@@ -152,7 +152,8 @@ def _survival(search: Search) -> ClaimResult:
             holding = [found for found in supplied if not (found.fails or found.is_sampled)]
             found = max([part.closest.measure, *holding], key=Measure.score)
             found = search.jury.finalists.get(index, found)
-            result.power.append(power_of(index, found, checked.get(index)))
+            exactly = checked.get(index) if found is part.closest.measure else None
+            result.power.append(power_of(index, found, exactly))
             if found.is_hidden and math.isfinite(found.ratio):
                 result.best_constant = max(result.best_constant or 0, found.ratio)
             elif not found.is_hidden:
