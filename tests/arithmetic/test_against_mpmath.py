@@ -106,6 +106,13 @@ def test_pseudo_inverse_and_root_meet_their_definitions(rows):
     assert np.allclose(ar.to_float(root @ root), ar.to_float(M @ M.T), rtol=0, atol=1e-14)
 
 
+def test_clustered_eigenvalues_of_a_matrix_of_balls():
+    with exact_mode(precision=1024):
+        M = exact([[3, 1, 0], [1, 2, 1], [0, 1, 5]])
+        whitening = ar.inv(ar.sqrtm(M))
+        assert all(encloses(x, 1) for x in ar.eigenvalues(whitening @ M @ whitening))
+
+
 def test_large_matrices_get_checked_enclosures():
     n = 50
     path = exact(2 * np.eye(n, dtype=int) - np.eye(n, k=1, dtype=int) - np.eye(n, k=-1, dtype=int))

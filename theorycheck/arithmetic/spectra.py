@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat
+from flint import arb, arb_mat, ctx
 
 from theorycheck.arithmetic import elimination, values
 from theorycheck.arithmetic.arrays import Array, elementwise, exact, to_float
@@ -68,14 +68,26 @@ def _size(matrix: Any) -> arb:
     return sum((entry.abs_upper() ** 2 for entry in matrix.entries()), arb(0)).sqrt().upper()
 
 
-def _checked_float_eigenvalues(matrix: Array) -> list[arb]:
+def _approximate_eigh(matrix: Array) -> tuple[list[arb], Any]:
+    """Eigenvalues and a matrix of eigenvectors, with no guarantee."""
+    if len(matrix) > LARGEST_FACTORED:
+        estimates, vectors = np.linalg.eigh(to_float(matrix))
+        return [arb(value) for value in estimates.tolist()], arb_mat(vectors.tolist())
+    import mpmath
+
+    with mpmath.workprec(ctx.prec):
+        centres = [[mpmath.mpf(arb(entry.value).mid()) for entry in row] for row in matrix]
+        spectrum, basis = mpmath.eigsy(mpmath.matrix(centres))
+        return [arb(value) for value in spectrum], arb_mat(basis.tolist())
+
+
+def _enclosed_eigenvalues(matrix: Array) -> list[arb]:
     """Enclosures from M = V D V' + E, by the inequalities of Weyl and Ostrowski."""
-    estimates, vectors = np.linalg.eigh(to_float(matrix))
-    basis, n = arb_mat(vectors.tolist()), len(matrix)
-    diagonal = arb_mat(np.diag(estimates).tolist())
+    (estimates, basis), n = _approximate_eigh(matrix), len(matrix)
+    diagonal = arb_mat([[estimates[i] * int(i == j) for j in range(n)] for i in range(n)])
     residual = _size(_balls(matrix) - basis * diagonal * basis.transpose())
     skew = _size(basis.transpose() * basis - arb_mat(np.eye(n).tolist()))
-    return [arb(value) * arb(1, skew) + arb(0, residual) for value in estimates.tolist()]
+    return [value * arb(1, skew) + arb(0, residual) for value in sorted(estimates)]
 
 
 def eigenvalues(matrix: Array) -> Array:
@@ -85,16 +97,10 @@ def eigenvalues(matrix: Array) -> Array:
     n = len(matrix)
     if n == 1:
         return np.asarray(matrix[0].copy())
-    if n > LARGEST_FACTORED:
-        found = _checked_float_eigenvalues(matrix)
+    if n <= LARGEST_FACTORED and all(entry.is_rational for entry in matrix.flat):
+        found = [real for real, _ in _roots(elimination.rational_matrix(matrix))]
     else:
-        midpoints = elimination.rational_matrix(matrix)
-        centre = (midpoints + midpoints.transpose()) / 2
-        found = [real for real, _ in _roots(centre)]
-        if not all(entry.is_rational for entry in matrix.flat):
-            # Weyl: no eigenvalue moves further than the norm of the perturbation.
-            spread = arb(0, _size(_balls(matrix) - arb_mat(centre)))
-            found = [spread + value for value in found]
+        found = _enclosed_eigenvalues(matrix)
     entries = tuple(matrix.flat)
     return np.array([derive(value, "eigenvalue", i, entries) for i, value in enumerate(found)])
 
