@@ -1,18 +1,15 @@
-"""OVI: runs of 1e8 iterations, and the low-rank paper's whole audit."""
+"""OVI: runs of 1e8 iterations."""
 
-import tempfile
 from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
 
-from benchmarks.measure import Figure, seconds, theorycheck
+from benchmarks.measure import Figure, seconds
 from theorycheck.instances.learning import prepare
 from theorycheck.instances.low_rank import block_game
 from theorycheck.learners import ovi
-
-TARGETS = {"quick": "45 s", "standard": "3 min and 2 GB"}
 
 
 def run() -> Iterator[Figure]:
@@ -28,9 +25,3 @@ def run() -> Iterator[Figure]:
         ours = seconds(partial(learn, algorithm, ovi.geometric(10**8)))
         name = f"{algorithm}, 1e8 iterations on the geometric grid"
         yield Figure(name, ours, peer, "mle, 1,000 with a plan after each")
-
-    for effort, target in TARGETS.items():
-        with tempfile.TemporaryDirectory() as out:
-            used = theorycheck("check", "low-rank", "--effort", effort, "--jobs", 2, "--out", out)
-        yield Figure(f"low-rank paper, {effort} effort", used.seconds, note=f"target: {target}")
-        yield Figure("  peak memory", used.megabytes, unit="MB")

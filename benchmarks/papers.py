@@ -1,18 +1,27 @@
-"""Both bundled papers with their reports, from nothing, with two jobs and with one."""
+"""Each bundled paper with its report, from nothing; and two jobs against one."""
 
 import tempfile
 from collections.abc import Iterator
 
-from benchmarks.measure import Figure, theorycheck
+from benchmarks.measure import Figure, Usage, theorycheck
+
+TARGETS = {
+    ("policy-regret", "quick"): "30 s",
+    ("low-rank", "quick"): "45 s",
+    ("policy-regret", "standard"): "2 min and 2 GB",
+    ("low-rank", "standard"): "3 min and 2 GB",
+}
+
+
+def check(paper: str, *options: object) -> Usage:
+    with tempfile.TemporaryDirectory() as out:
+        return theorycheck("check", paper, *options, "--out", out)
 
 
 def run() -> Iterator[Figure]:
-    for effort in ("quick", "standard"):
-        with tempfile.TemporaryDirectory() as out:
-            command = ["check", "--effort", effort, "--out", out]
-            two = theorycheck(*command, "--jobs", 2)
-            one = theorycheck(*command, "--jobs", 1, "--fresh")
-            again = theorycheck(*command, "--no-report")
-        yield Figure(f"{effort} effort, 2 jobs", two.seconds, one.seconds, "1 job")
-        yield Figure("  peak memory", two.megabytes, one.megabytes, "1 job", unit="MB")
-        yield Figure("  again, all of it stored, no report", again.seconds)
+    for (paper, effort), target in TARGETS.items():
+        used = check(paper, "--effort", effort, "--jobs", 2)
+        yield Figure(f"{paper}, {effort} effort, 2 jobs", used.seconds, note=f"target: {target}")
+        yield Figure("  peak memory", used.megabytes, unit="MB")
+    two, one = (check("policy-regret", "--no-report", "--jobs", jobs) for jobs in (2, 1))
+    yield Figure("policy-regret, standard, no report, 2 jobs", two.seconds, one.seconds, "1 job")

@@ -150,7 +150,8 @@ class Probe:
         return (layout.dimension / _NUMBERS + lines / _LINES) / max(self.claim.cost, 1)
 
     def _run_row(self, layout: Layout, instance: Instance) -> Observation:
-        if layout.magnitudes in self._lines:
+        # Counting slows the run, and a declared cost says the same.
+        if layout.magnitudes in self._lines or self.claim.cost > 1:
             return self.run(instance)
         observation, lines = counting_lines(lambda: self.run(instance))
         if observation.parts:
