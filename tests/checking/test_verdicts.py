@@ -203,6 +203,16 @@ def test_a_family_must_meet_the_hypotheses_for_large_k():
     assert check(away_from_zero, OPEN, family=family).verdict != "refuted"
 
 
+def test_a_family_that_leaves_the_domain_shows_nothing():
+    def bounded(x):
+        return tc.lesssim(x, 1)
+
+    def family(k):
+        return {"x": k}
+
+    assert check(bounded, {"x": tc.Real(0, 100)}, family=family).verdict == "survived"
+
+
 def test_the_constant_may_depend_on_what_it_names():
     def scaled(x, a):
         return tc.lesssim(x / a, x, depends_on=["a"])

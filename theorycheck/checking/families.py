@@ -121,7 +121,10 @@ def _next_k(weights: dict[int, float]) -> int | None:
 
 
 def _walk(examiner: Examiner) -> Iterator[tuple[int, Instance, list[Any]]]:
-    """(k, member, measures) for the members that lie in the domain and meet the hypotheses."""
+    """(k, member, measures) for the members that meet the hypotheses.
+
+    One outside the domain comes with no instance and no measures.
+    """
     probe, claim = examiner.probe, examiner.probe.claim
     weights: dict[int, float] = {}
     problem, members = None, 0
@@ -131,6 +134,7 @@ def _walk(examiner: Examiner) -> Iterator[tuple[int, Instance, list[Any]]]:
             instance = member(claim, k)
         except (InputError, ArithmeticError) as error:
             problem = f"at k = {k}, {error}"
+            yield k, {}, []
             continue
         members += 1
         floats = witnesses.in_floats(claim.space, instance)
@@ -168,8 +172,9 @@ def follow(examiner: Examiner) -> tuple[list[Ladder], Evidence | None]:
     if evidence:
         evidence.ladder = _ladder(steps, growing=True)
         raise Refuted(evidence)
-    ratios, members = {}, {}
+    ratios, members, stays_inside = {}, {}, True
     for k, instance, parts in _walk(examiner):
+        stays_inside = bool(parts)
         if any(found.fails and not found.is_sampled for found in parts):
             certificate = examiner.decide(instance)
             if certificate.status == "violated":
@@ -178,8 +183,8 @@ def follow(examiner: Examiner) -> tuple[list[Ladder], Evidence | None]:
             ratios[k], members[k] = max(hidden), instance
     if not ratios:
         return [], None
-    # Where SymPy found the ratio bounded, early growth means nothing.
-    ladder = _ladder(list(ratios.items()), bool(obstacle) and _grows(ratios))
+    # Early growth means nothing if SymPy found the ratio bounded, or the family leaves the domain.
+    ladder = _ladder(list(ratios.items()), bool(obstacle) and stays_inside and _grows(ratios))
     if not ladder.growing:
         return [ladder], None
     stored = [m for m in members.values() if sum(map(np.size, m.values())) <= _MOST_STORED]
