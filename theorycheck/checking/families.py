@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -138,7 +139,7 @@ def _walk(examiner: Examiner) -> Iterator[tuple[int, Instance, list[Any]]]:
             continue
         members += 1
         floats = witnesses.in_floats(claim.space, instance)
-        seen, lines = counting_lines(lambda floats=floats: probe.run(floats, 200))  # type: ignore[misc]
+        seen, lines = counting_lines(partial(probe.run, floats, 200))
         largest = max((instance[name] for name in claim.space.sizes), default=0)
         weights[k] = (
             sum(map(np.size, instance.values())) + lines / 50 + min(largest, 1e300) / 50 + 1

@@ -69,7 +69,6 @@ class _Writer:
 
     def __init__(self, roots: list[Exact]) -> None:
         self.lines: list[str] = []
-        self.needs_intervals = False
         self._uses = Counter(id(x) for node in _in_order(roots) for x in _operands(node))
         self._uses.update(map(id, roots))
         self._texts: dict[int, tuple[str, int]] = {}
@@ -108,7 +107,6 @@ class _Writer:
             return f"{self.text(operands[0], _ATOM)} ** {operands[1]}", 2
         if name in ("maximum", "minimum", "abs") and not any(x.is_ball for x in operands):
             return f"{name[:3]}({arguments})", _ATOM
-        self.needs_intervals = True
         if name == "eigenvalue":
             return f"eigenvalue({node.origin[1]}, [{arguments}], {_bracket(node)})", _ATOM
         if name not in _FUNCTIONS:
@@ -167,6 +165,21 @@ def _same_as_reported(name: str, side: Exact) -> str:
     return f'assert {test}, "this is not the witness of the report"'
 
 
+def _prelude(body: str) -> str:
+    """The imports, and those definitions of `script_intervals` that the body needs."""
+    source = Path(script_intervals.__file__).read_text("utf-8")
+    header, *blocks = source.split('"""\n', 1)[1].strip().split("\n\n\n")
+    definitions = {re.split(r"\W+", block)[1]: block for block in blocks}
+    needed: set[str] = set()
+    text = body
+    while new := (definitions.keys() & re.findall(r"(\w+)\(", text)) - needed:
+        needed |= new
+        text = "\n".join(definitions[name] for name in new)
+    if not needed:
+        return "import math\nfrom fractions import Fraction as F"
+    return "\n\n\n".join([header, *(definitions[name] for name in definitions if name in needed)])
+
+
 def _compose(claim: Claim, inputs: list[str], trace: Trace, entry: Entry) -> str:
     compared = [side for _, *sides in trace.decisions for side in sides]
     writer, asserted = _Writer([*compared, entry.lhs, entry.rhs]), set()
@@ -184,9 +197,6 @@ def _compose(claim: Claim, inputs: list[str], trace: Trace, entry: Entry) -> str
         writer.lines.append(f"{name} = {text}")
     title = f"{claim.label} ({claim.reading}): a counterexample, to be run with plain Python."
     heading = ["# " + line for line in textwrap.wrap(" ".join(title.split()), 96)]
-    prelude = "import math\nfrom fractions import Fraction as F"
-    if writer.needs_intervals:
-        prelude = Path(script_intervals.__file__).read_text("utf-8").split('"""\n', 1)[1].strip()
     comparison = entry.relation.comparison
     wording = "<= C *" if comparison == "lesssim" else comparison
     conclusion = [
@@ -198,7 +208,7 @@ def _compose(claim: Claim, inputs: list[str], trace: Trace, entry: Entry) -> str
         f'print("The claim, left {wording} right, fails.")',
     ]
     sections = [
-        ["#!/usr/bin/env python3", "#", *heading, prelude, ""],
+        ["#!/usr/bin/env python3", "#", *heading, _prelude("\n".join(writer.lines)), ""],
         ["# The witness.", *inputs],
         ["# Its domains, the hypotheses, and each branch that the claim takes.", *writer.lines],
         conclusion,
