@@ -17,8 +17,9 @@ from theorycheck.learners.ovi import OVI, Data
 
 from . import paper
 from .guarantees import PESSIMISM, ValueLemma, sizes_of
+from .induction import ambush_waits
 
-VISITS = 20_000
+VISITS = 40_000
 
 IN_SHORT = """In the test, a rare outcome after 2k episodes makes a wrong model the likeliest, and
 it overrates an untried action."""
@@ -27,7 +28,7 @@ THE_GAME = """The game has two steps and two equally likely contexts, of which o
 to a state that pays 1. Action 0 pays 1/4 in both. Any outcome is replaced by a rare one with
 probability 1/(8k). A wrong model doubles that, and says that action 1 leads from the second context
 to the paying state. Until the rare outcome is seen, the truth is the likelier model and gives both
-actions one feature, so action 0 is played; the check confirms both facts exactly. It takes the runs
+actions one feature, so action 0 is played. The check takes the runs
 that start with action 0, visit each context k times, and then see the rare outcome in the first."""
 
 
@@ -59,8 +60,9 @@ def ambushed(
 
 
 @cache
-def central_binomial(k: int) -> int:
-    return comb(2 * k, k)
+def even_split_chance(k: int) -> Number:
+    """The chance that 2k episodes visit each context k times, rounded down to 9 places."""
+    return (comb(2 * k, k) * 10**9 // 4**k) / 10**9
 
 
 def add_lemma(lemma: ValueLemma) -> None:
@@ -72,8 +74,8 @@ def add_lemma(lemma: ValueLemma) -> None:
         f"For some constants in alpha and lambda, with probability $1 - \\delta$, {lemma.says} in "
         f"every episode. {IN_SHORT} The left side is what the bonus would have to take from the "
         f"learned value, and the right side is what it takes with unit constants.\n\n{THE_GAME}\n\n"
-        "Here $\\delta = 1/(200 k^2)$. Lemma 19 prints the last term of alpha outside the root, "
-        f"which changes only logarithms. {lemma.method.setting}"
+        "Here $\\delta = 1/(200 k^2)$. The truth's lead and its one feature are confirmed "
+        f"exactly. {lemma.method.setting}"
     )
     paper.claim(
         lemma.label,
@@ -81,21 +83,26 @@ def add_lemma(lemma: ValueLemma) -> None:
         uses=lemma.uses,
         family=lambda k: {"k": k},
         argued="2k episodes split evenly between the two contexts with probability at least "
-        "1/(2k + 1), because that is the likeliest of the 2k + 1 splits",
+        "1/(2k + 1), because that is the likeliest of the 2k + 1 splits; and for every k, the "
+        "truth's lead and its one feature keep the policy on action 0 until then",
         expect="suspicious",
         name=f"lemma_{lemma.number}",
         cost=100,
     )(tc.forall(k=tc.Size(1, 10**9))(bonus_covers_the_excess))
 
     def pessimistic_value_is_lower(delta: Number) -> tc.Relation:
-        even_split = central_binomial(VISITS) / 4**VISITS
+        tc.assume(ambush_waits(lemma.method, VISITS))
+        even_split = even_split_chance(VISITS)
         true, _, lower = ambushed(lemma, VISITS, delta, even_split)
         return tc.le(lower, true)
 
     pessimistic_value_is_lower.__doc__ = (
         f"With all constants in alpha and lambda equal to 1, with probability $1 - \\delta$, "
         f"{lemma.says} in every episode. {IN_SHORT} Here k is {VISITS:,}.\n\n{THE_GAME} The rank "
-        f"is 2, and the chance of the even split is computed exactly. {lemma.method.setting}"
+        f"is 2, and the chance of the even split is computed in integers. That action 0 is played "
+        "until then is checked by induction, on the algorithm's own code with symbols for the "
+        f"counts, alpha and lambda. Alpha is the one that this lemma prints. "
+        f"{lemma.method.setting}"
     )
     paper.claim(
         lemma.label,

@@ -26,6 +26,15 @@ class Method:
     setting: str
     longest_window: int = 1
     printed_reading: str = "as printed"
+    #: What the repair changes, besides uniform actions and shared observations.
+    repairs: str = "H in alpha"
+    #: What a counterexample on the finite class leaves open.
+    caveat: str = ""
+
+    def repaired_reading(self, oracle: bool = False) -> str:
+        explores = ", an oracle that explores for the bonus alone, the oracle-free N" * oracle
+        changes = f"uniform actions, shared observations, {self.repairs}{explores}"
+        return f"repaired: {changes}; unit constants"
 
 
 def mle_accuracy(sizes: Sizes) -> Number:
@@ -58,10 +67,13 @@ BY_SDR = Method(
     parameters.theorem_7,
     sdr_accuracy,
     r"H^3 d^3 A \log(HN|\mathcal{M}|/\delta) / \sqrt{N}",
-    "The representation has the least squared error on the next observation, in the finite class "
-    "whose size the theorem counts. Equation 5's whitening is left out: the members of a fixed "
+    "SDR is read as the least squared error on the next observation, in the finite class whose "
+    "size the theorem counts. Equation 5's whitening is left out, since the members of a fixed "
     "class cannot meet it on all data.",
-    printed_reading="as printed, with the squared error minimised over the finite class",
+    printed_reading="SDR as least squares on the finite class, without equation 5's whitening",
+    repairs="SDR aimed at the next observation, and d^6 in N",
+    caveat="Equation 5 itself, solved over all factorisations of the next history, escapes this "
+    "game. It has no finite class, and fails in another way: see Lemma 52.",
 )
 BY_LLVR = Method(
     MLE,
@@ -72,6 +84,7 @@ BY_LLVR = Method(
     "The features are laws on finitely many latents, and the kernel is the identity, whose trace "
     "Remark 31 allows. Under Assumption 4 the best ELBO is the greatest likelihood.",
     longest_window=2,
+    repairs="H and C^2 in alpha",
 )
 
 
@@ -156,7 +169,7 @@ OPTIMISM = [
     ValueLemma(37, BY_LLVR, parameters.theorem_10, ("ce",), *_BEST_MODIFICATION, _L_STEPS),
 ]
 PESSIMISM = [
-    ValueLemma(19, BY_MLE, parameters.lemma_17, ("ne", "ce", "cce"), *_OWN_VALUE, _ONE_STEP),
+    ValueLemma(19, BY_MLE, parameters.lemma_19, ("ne", "ce", "cce"), *_OWN_VALUE, _ONE_STEP),
     ValueLemma(38, BY_LLVR, parameters.theorem_10, ("ne", "ce", "cce"), *_OWN_VALUE, _L_STEPS),
 ]
 

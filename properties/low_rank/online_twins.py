@@ -27,7 +27,7 @@ repaired_runs.add_guarantee(theorem_40)
 @repaired_runs.declare(
     "Lemma 39 (finite spectrum)",
     tex=r"\sum_{n=1}^N \Delta^n \le N \cdot " + BY_LLVR.accuracy_tex,
-    reading=repaired_runs.REPAIRED,
+    reading=BY_LLVR.repaired_reading(),
     uses=["Lemma 34", "Lemma 51", "Lemma 56"],
 )
 @repaired_runs.problems(BY_LLVR, CONCEPTS)

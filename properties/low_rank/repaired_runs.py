@@ -46,7 +46,6 @@ from .guarantees import (
     sizes_of,
 )
 
-REPAIRED = "repaired: uniform actions, shared observations, H in alpha; unit constants"
 #: The weights of the rival in the wrong models.
 WEIGHTS = [1, *(1 / 10**power for power in range(1, 8))]
 COST = 100
@@ -226,7 +225,7 @@ def add_value_lemma(lemma: ValueLemma, sides: Sides) -> None:
         f"{', '.join(lemma.concepts).upper()}. {lemma.method.setting}"
     )
     name = f"lemma_{lemma.number}_repaired"
-    declare(lemma.label, tex=lemma.tex, reading=REPAIRED, name=name)(
+    declare(lemma.label, tex=lemma.tex, reading=lemma.method.repaired_reading(), name=name)(
         problems(lemma.method, lemma.concepts)(holds_in_every_round)
     )
 
@@ -252,7 +251,7 @@ def add_guarantee(theorem: Guarantee) -> None:
     declare(
         theorem.label,
         tex=rf"\mathrm{{gap}}(\hat\pi) \le {method.accuracy_tex}",
-        reading=REPAIRED,
+        reading=method.repaired_reading(theorem.oracle),
         name=f"{theorem.name}_repaired",
         examples=gap_examples,
     )(problems(method, CONCEPTS, decades=(8, 14))(output_is_near_equilibrium))
@@ -271,7 +270,7 @@ LEMMA_20 = r"\sum_{n=1}^N \Delta^n \lesssim H^3 d^2 A \sqrt{N} \log\frac{HN|\mat
 @declare(
     "Lemma 20",
     tex=LEMMA_20,
-    reading="as printed, with unit constants",
+    reading="as printed, with unit constants and fewer replannings",
     uses=["Lemma 15", "Lemma 51", "Lemma 53", "Lemma 54", "Lemma 56"],
     cost=2 * COST,
 )
@@ -290,7 +289,7 @@ def lemma_20(**problem: Any) -> tc.Relation:
     )
 
 
-@declare("Lemma 20", tex=LEMMA_20, reading=REPAIRED, cost=2 * COST)
+@declare("Lemma 20", tex=LEMMA_20, reading=BY_MLE.repaired_reading(), cost=2 * COST)
 @problems(BY_MLE, CONCEPTS, decades=(4, 6))
 def lemma_20_repaired(**problem: Any) -> tc.Relation:
     """With the uniform actions that the proof needs, with probability $1 - \\delta$, the

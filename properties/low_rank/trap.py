@@ -23,52 +23,40 @@ from .guarantees import (
     deviation_values,
     sizes_of,
 )
+from .induction import trap_holds
 
-TRAPS = tc.forall(
-    bait=tc.Real(0, 1, open=True),
-    chance=tc.Real(0, 1, open=True),
-    delta=tc.Real(0.01, 0.25),
-    N=tc.Size(2, 10**6),
-)
+TRAPS = tc.forall(delta=tc.Real(0.01, 0.25), N=tc.Size(2, 10**6))
 
-IN_SHORT = """In the test, action 0 pays `bait` and action 1 wins 1 with probability `chance`; one
-unlucky try of action 1 keeps the algorithm on action 0 for good."""
+IN_SHORT = """In the test, action 0 pays 1/4 and action 1 wins 1 with probability 1/2; one unlucky
+try of action 1 keeps the algorithm on action 0 for good."""
 
 THE_GAME = """The game has two steps and one player, so NE, CE and CCE agree. The class holds
-the truth and a model in which action 1 never wins. The check takes the runs whose first
-episode tries action 1 in vain, and requires them to be likelier than delta. It confirms, exactly,
-the three facts that keep such a run on action 0 for every n, alpha and lambda: the first episode
-favours the wrong model, episodes of action 0 favour neither, and the wrong model gives both actions
-one feature. It then runs the algorithm on the data of N episodes.
+the truth and a model in which action 1 never wins, and in which both actions have one feature. The
+check takes the runs whose first, uniform, episode tries action 1 in vain, and requires them to be
+likelier than delta. That they stay on action 0 is checked by induction, on the algorithm's own code
+with symbols for n, alpha and lambda: from that episode and any n more of action 0, it plays and
+would return action 0, whose outcome is certain. The check then plans on the data of N episodes.
 
 The rank is 2. Padded with zeros to rank 32, which changes only constants, the game also meets
 Assumption 1, and Definition 4 with its norm bound summed over all histories."""
 
 
 def along_n(k: int) -> dict[str, Number]:
-    return {"bait": 1 / 4, "chance": 1 / 2, "delta": 1 / 10, "N": 2 * k}
+    return {"delta": 1 / 10, "N": 2 * k}
 
 
-def trapped(
-    method: Method, rule: Rule, oracle: bool, bait: Number, chance: Number, delta: Number, N: int
-) -> tuple[OVI, Plan]:
+def trapped(method: Method, rule: Rule, oracle: bool, delta: Number, N: int) -> tuple[OVI, Plan]:
     """The agent, and its plan after N episodes of which the first was unlucky."""
-    planted = trap(bait, chance)
+    planted = trap()
     game, learner = planted.game, method.learner(planted.models)
     unlucky = game.law[0][0, 1, BAD] / 2
     tc.assume(tc.gt(unlucky, delta))
-
-    true_loss, wrong_loss = learner.losses[0][:, 0, :, BAD]
-    wrong_features = planted.models[0].features[1, 0]
-    tc.assume(tc.lt(wrong_loss[1], true_loss[1]))
-    tc.assume([tc.eq(game.law[0][0, 0, BAD], 1), tc.eq(wrong_loss[0], true_loss[0])])
-    tc.assume(tc.eq(wrong_features[0], wrong_features[1]))
+    tc.assume(trap_holds(method, oracle))
 
     sizes = sizes_of(game, planted.models, N, delta)
     agent = OVI(game, learner, rule, sizes, oracle=oracle, uniform_steps=0, reward_free=False)
     counts = [np.array([[[N - 1, 0], [1, 0]]])]
     plan = agent.plan_with(learner.fit(counts), Data(counts, counts), N)
-    tc.assume(tc.eq(plan.policy[0][0, 0], 1))
     tc.record(probability_of_these_runs=unlucky)
     return agent, plan
 
@@ -76,9 +64,10 @@ def trapped(
 def add_guarantee(theorem: Guarantee, reading: str = "", name: str = "") -> None:
     any_power = theorem.episodes_tex == POLYNOMIAL
 
-    def gap_falls_with_n(bait: Number, chance: Number, delta: Number, N: int) -> tc.Relation:
+    def gap_falls_with_n(delta: Number, N: int) -> tc.Relation:
         method = theorem.method
-        agent, plan = trapped(method, method.printed, theorem.oracle, bait, chance, delta, N)
+        agent, plan = trapped(method, method.printed, theorem.oracle, delta, N)
+        # Every plan so far starts with action 0, so any of them has the gap of the one returned.
         gap = gaps(agent.game, agent.output(Round(N, plan, plan))).max()
         rate = 1 / tc.log(N) if any_power else N**-0.25
         return tc.lesssim(gap, rate, depends_on="delta")
@@ -92,8 +81,8 @@ def add_guarantee(theorem: Guarantee, reading: str = "", name: str = "") -> None
         f"With probability $1 - \\delta$, the {theorem.variant} algorithm returns a policy whose "
         f"gap falls to 0 as the number of episodes N grows, at the stated rate. {IN_SHORT} The "
         f"left side is the gap of those runs, and the right side is only {weaker}.\n\n{THE_GAME} "
-        f"All sizes but N are fixed. {theorem.method.setting}"
-    )
+        f"All sizes but N are fixed. {theorem.method.setting} {theorem.method.caveat}"
+    ).strip()
     paper.claim(
         theorem.label,
         tex=rf"{theorem.episodes_tex} \implies \mathrm{{gap}}(\hat\pi) \le \varepsilon",
@@ -107,10 +96,8 @@ def add_guarantee(theorem: Guarantee, reading: str = "", name: str = "") -> None
 
 
 def add_optimism(lemma: ValueLemma) -> None:
-    def bonus_covers_the_shortfall(
-        bait: Number, chance: Number, delta: Number, N: int
-    ) -> tc.Relation:
-        agent, plan = trapped(lemma.method, lemma.printed, False, bait, chance, delta, N)
+    def bonus_covers_the_shortfall(delta: Number, N: int) -> tc.Relation:
+        agent, plan = trapped(lemma.method, lemma.printed, False, delta, N)
         best = deviation_values(agent.game, plan.policy, lemma.concepts[0])[0]
         learned = values(plan.estimate.model, plan.policy)[0]
         tc.record(best_deviation=best, optimistic_value=plan.upper[0])

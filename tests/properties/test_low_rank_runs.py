@@ -8,11 +8,14 @@ import numpy as np
 import pytest
 
 import theorycheck as tc
+from theorycheck.arithmetic import exact_mode, frac
+from theorycheck.arithmetic.eventual import lift
+from theorycheck.arithmetic.mode import Run, Uncertifiable
 from theorycheck.claims.draws import Sampler
 from theorycheck.claims.loading import load_paper
 from theorycheck.claims.relations import Rejected, as_list
 from theorycheck.instances.planted import trap
-from theorycheck.learners.ovi import Bonus
+from theorycheck.learners.ovi import MLE, OVI, SDR, Bonus, Sizes, every_episode, run
 
 
 @pytest.fixture
@@ -59,9 +62,35 @@ def test_lemma_20_fails_with_a_bonus_that_does_not_shrink(paper):
 
 def test_trap_refutes_nothing_where_its_runs_are_rarer_than_delta(paper):
     theorem = claim(paper, "theorem_21")
-    assert theorem(bait=0.25, chance=0.5, delta=0.2, N=10**6).lhs == 0.25
+    assert theorem(delta=0.2, N=10**6).lhs == 0.25
     with pytest.raises(Rejected):
-        theorem(bait=0.25, chance=0.9, delta=0.2, N=10**6)
+        theorem(delta=0.25, N=10**6)
+
+
+def test_the_inductive_step_passes_only_where_it_holds_for_every_bonus(paper):
+    induction = (
+        claim(paper, "theorem_21").function.__globals__["trap_holds"].__wrapped__.__globals__
+    )
+    plays_action_0, n = induction["plays_action_0"], induction["any_positive"]("n")
+    with exact_mode(Run(lift=lift)):
+        assert plays_action_0(trap(), MLE, False, [[[n, 0], [1, 0]]])
+        assert not plays_action_0(trap(frac(-1, 4)), MLE, False, [[[n, 0], [1, 0]]])
+        # After a win the truth is learned, and the choice depends on alpha and lambda.
+        with pytest.raises(Uncertifiable):
+            plays_action_0(trap(frac(3, 4)), MLE, False, [[[n, 0], [0, 1]]])
+
+
+def test_whole_runs_are_trapped_on_the_finite_class_but_not_by_equation_5():
+    planted, rng = trap(), np.random.default_rng(0)
+    sizes = Sizes(H=2, A=2, d=2, N=20, log_models=np.log(2))
+
+    def share_trapped(representation):
+        agent = OVI(planted.game, representation, lambda *_: Bonus(2, 1), sizes, uniform_steps=0)
+        ends = [list(run(agent, every_episode(20), rng))[-1].latest for _ in range(40)]
+        return np.mean([end.data.fitted[0][0, 1].sum() <= 1 for end in ends])
+
+    assert share_trapped(MLE(planted.models)) > 0.1
+    assert share_trapped(SDR(2, "history")) == 0
 
 
 def test_trap_meets_the_strictest_norm_bounds_at_rank_32():

@@ -71,6 +71,12 @@ def lemma_17(sizes: Sizes, n: Number) -> Bonus:
     return _times(sizes.H, theorem_6(sizes, n))
 
 
+def lemma_19(sizes: Sizes, n: Number) -> Bonus:
+    """As Lemma 19 prints it, with n A zeta outside the root: H sqrt(lambda d) + n A zeta."""
+    ridge = theorem_6(sizes, n).ridge
+    return Bonus(sizes.H * sqrt(ridge * sizes.d) + sizes.A * sizes.confidence(n), ridge)
+
+
 def theorem_7(sizes: Sizes, n: Number) -> Bonus:
     """SDR: a factor H d."""
     return _times(sizes.H * sizes.d, theorem_6(sizes, n))
