@@ -176,7 +176,7 @@ def lemma_39_rate(decay: Eigendecay, sizes: Sizes) -> float:
     "Lemma 39",
     tex=r"\Delta^N \lesssim \gamma_N \log N \sqrt{\log(HN|\mathcal{M}|/\delta) / N}, \quad "
     r"\gamma_N = \beta,\ N^{1/(2 + 2\beta)},\ (\log N)^{1/\beta}",
-    reading="as printed, with uniform actions",
+    reading="best plea: uniform actions",
 )
 def certificate_by_eigendecay(effort: Effort) -> Plan:
     """Under each of the three eigendecay conditions, LLVR's last certificate falls with N as fast

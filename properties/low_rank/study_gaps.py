@@ -100,7 +100,7 @@ def gap_in_n(effort: Effort) -> Plan:
     return race({**entrants, "psr": (hidden_state_games(count), "psr", Options())}, effort)
 
 
-@paper.study("Theorem 7", tex=GAP_TEX, reading=REPAIRED)
+@paper.study("Theorem 7", tex=GAP_TEX, reading=f"{REPAIRED}, SDR aimed at the next observation")
 def oracle_against_oracle_free(effort: Effort) -> Plan:
     """With or without the value oracle, the gap of OVI with SDR falls as $1/\\sqrt{n}$.
 

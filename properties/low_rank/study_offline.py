@@ -29,9 +29,9 @@ from .guarantees import sizes_of
 
 TEX = (
     r"\mathrm{gap}(\hat\pi) \lesssim H^3 \beta \log n "
-    r"\sqrt{C^*_\pi \omega^L C \zeta \log(|\mathcal{M}|/\delta)}"
+    r"\sqrt{C^*_\pi \omega^L C^2 \zeta \log(|\mathcal{M}|/\delta)}"
 )
-READING = "repaired: without the factor n under the root; H and C^2 in alpha"
+READING = "repaired: without the factor n under the root; C^2 for C; H in alpha"
 SIGNS = {"bonus added": False, "bonus subtracted": True}
 
 
@@ -61,7 +61,7 @@ def offline_run(
 
 def claimed(sizes: Sizes, n: int, omega: float, C_star: float) -> float:
     zeta, confidence = sizes.confidence(1) / n, sizes.log_models + np.log(1 / sizes.delta)
-    root = np.sqrt(C_star * omega * sizes.C * zeta * confidence)
+    root = np.sqrt(C_star * omega * sizes.C**2 * zeta * confidence)
     return float(sizes.H**3 * sizes.d * np.log(n) * root)
 
 
