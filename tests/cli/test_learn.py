@@ -61,6 +61,19 @@ def test_momle_gives_a_regret_curve(learn):
     assert 0 < result["policy_regret"][-1] < 10**5 / 50
 
 
+def test_momle_has_to_search_for_the_code_of_a_lock(learn):
+    result = result_of(learn("lock --algorithm momle --episodes 1e5 --json"))
+    assert 0 < result["policy_regret"][-1] < 10**5 / 50
+    assert not result["remark"]
+
+
+@pytest.mark.parametrize(
+    ("game", "why"), [("tiger", "nothing to learn"), ("chicken", "cannot learn")]
+)
+def test_momle_says_when_its_curve_shows_no_learning(game, why, learn):
+    assert why in result_of(learn(f"{game} --algorithm momle --episodes 100 --json"))["remark"]
+
+
 def test_a_saved_data_set_serves_its_own_game_only(learn):
     learn("block --algorithm offline --episodes 5000 --save-data data.json")
     assert (

@@ -38,6 +38,8 @@ class Trace:
     values: list[float] | None = None
     needs_shared_observations: bool = False
     needs_shared_randomness: bool = False
+    #: Why the curve shows no learning, if it does not.
+    remark: str = ""
     _shown: float = field(default_factory=time.monotonic)
 
     def add(self, n: int, **measured: float) -> None:
@@ -166,7 +168,22 @@ def learn_momle(game: POMG, episodes: int, options: Options, rng: np.random.Gene
     problem = problem_around(game, rng, models=options.models)
     learner = regret.Momle(warm_up="as printed" if options.as_printed else "forced")
     settings = {"models": options.models, "policies": problem.policies, "memory": problem.memory}
-    trace = Trace(episodes, dict(settings))
+    trace = Trace(episodes, dict(settings), remark=_nothing_to_learn(problem.models))
     for T in marks:
         trace.add(T, policy_regret=regret.run(learner, problem, T, rng).policy_regret)
+    if not trace.remark and not any(trace.curves["policy_regret"]):
+        trace.remark = "Optimism chose a best policy from the start. Try another --seed."
     return trace
+
+
+def _nothing_to_learn(models: regret.ModelClass) -> str:
+    """Why the regret on this class says nothing about learning, if that is so."""
+    best = np.isclose(models.values, models.values.max(axis=1, keepdims=True))
+    if best.all(axis=0).any():
+        return "One policy is best in every model of the class, so there is nothing to learn."
+    if np.allclose(models.laws, models.laws[0]):
+        return (
+            "Player 0 sees the same in every model of the class, so it cannot learn: the regret is "
+            "0 if its first guess is right, and linear if not."
+        )
+    return ""

@@ -128,6 +128,7 @@ def command(game: str, algorithm: str, out: Path, as_json: bool, **given: Any) -
         **trace.curves,
         "uniform_gap": trace.uniform_gap,
         "values": trace.values,
+        "remark": trace.remark,
         "figure": str(figure),
     }
     save(figure.with_suffix(".json"), json.dumps(result, indent=1).encode() + b"\n")
@@ -203,6 +204,8 @@ def _caveats(trace: Trace, paper: str, failed: list[Assumption]) -> Iterator[str
             "The bonus is still at its cap in places, so the gap may rise before it falls. Use "
             "more --episodes, or --parameters experiment."
         )
+    if trace.remark:
+        yield trace.remark
     if trace.uniform_gap is None:
         yield (
             "The regret is against the best of the policies tried, which see only the step and "

@@ -15,6 +15,9 @@ from theorycheck.games.opponents import Block, Opponent
 from theorycheck.games.policies import point_masses, reactive_policy
 from theorycheck.learners.regret.problem import Problem, game_problem, tabulate
 
+#: The most policies that are searched for a good one to put into the sample.
+SEARCHED = 1024
+
 
 def problem_around(
     game: POMG, rng: np.random.Generator, *, models: int = 32, policies: int = 16, memory: int = 2
@@ -22,10 +25,12 @@ def problem_around(
     """Player 0 learns the game, and the other players act as one opponent.
 
     The policies are the deterministic ones that look only at the step and the latest observation,
-    or a sample of them that includes the constant ones. The opponent is linear: at each step it
-    answers, through a random matrix, the mean action of the learner's last `memory` policies.
-    The class holds the truth, at a random place, and rivals whose transitions and matrix are mixed
-    with random ones, by weights from 1 down to 1/100.
+    or a sample of them that includes the constant ones and the best of a wider sample. The opponent
+    is linear: at each step it answers, through a random matrix, the mean action of the learner's
+    last `memory` policies. The class holds the truth, at a random place, and rivals whose
+    transitions and matrix are mixed with random ones, by weights from 1 down to 1/100. Noise alone
+    could leave the truth the most optimistic model, so in every fourth rival the transitions
+    instead take the learner's actions for one another.
     """
     if models < 1 or policies < 1:
         raise InputError(f"a class needs a model and a policy, not {models} and {policies}")
@@ -33,8 +38,11 @@ def problem_around(
     require_room(models * policies * tree_shape(game, game.horizon)[0], "the class's laws")
     A, B = game.actions
     mixing = rng.dirichlet(np.ones(B), size=A)
-    rules = _reactive_rules(game, policies, rng)
-    by_policy = {reactive_policy(rule): rule for rule in rules}
+    sample, wider = (
+        {reactive_policy(rule): rule for rule in _reactive_rules(game, count, rng)}
+        for count in (policies, min(models * policies, SEARCHED))
+    )
+    by_policy = sample | wider
 
     def opponent(mixing: Array) -> Opponent:
         def react(block: Block) -> Policy:
@@ -47,12 +55,22 @@ def problem_around(
         noise = rng.dirichlet(np.ones(kernel.shape[-1]), size=kernel.shape[:-1])
         return np.asarray((1 - weight) * kernel + weight * noise)
 
-    pairs = [
-        (replace(game, transitions=blurred(game.transitions, w)), opponent(blurred(mixing, w)))
-        for w in np.geomspace(1, 0.01, models - 1)
-    ]
-    pairs.insert(rng.integers(models), (game, opponent(mixing)))
-    return game_problem(game, opponent(mixing), list(by_policy), tabulate(pairs, list(by_policy)))
+    def rival(index: int, weight: float) -> tuple[POMG, Opponent]:
+        if index % 4 == 3:
+            transitions = np.stack([rng.permutation(step, axis=1) for step in game.transitions])
+        else:
+            transitions = blurred(game.transitions, weight)
+        return replace(game, transitions=transitions), opponent(blurred(mixing, weight))
+
+    truth = (game, opponent(mixing))
+    # A sample with no good policy, such as one that misses a lock's code, has nothing to regret.
+    best = int(tabulate([truth], list(by_policy)).values[0].argmax())
+    tried = list(sample)
+    if best >= len(tried):
+        tried[-1] = list(by_policy)[best]
+    pairs = [rival(*each) for each in enumerate(np.geomspace(1, 0.01, models - 1))]
+    pairs.insert(rng.integers(models), truth)
+    return game_problem(*truth, tried, tabulate(pairs, tried))
 
 
 def _reactive_rules(game: POMG, count: int, rng: np.random.Generator) -> Array:
