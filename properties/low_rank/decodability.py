@@ -18,7 +18,7 @@ from . import paper
 from .equilibrium_notions import SCORE, SEEN, best_private_value, nobody_gains
 
 paper.note(
-    "Definition 9",
+    "Definition 9 (decoder)",
     "The claims let the decoder know the step, and take the whole history as the window until L "
     "observations have been made. The window is the joint one, of all players. It determines the "
     "belief, which is weaker than determining the state.",
@@ -47,7 +47,9 @@ def hand_over() -> list[dict[str, Any]]:
 @paper.claim(
     "Definition 9 (L-step equilibrium)",
     tex=WINDOW_EQUILIBRIUM,
-    uses=["Definition 9"],
+    reading="as printed, with the private policies of Section 2",
+    scope="step",
+    uses=["Definition 9 (decoder)"],
     examples=hand_over,
     expect="refuted",
     cost=100,
@@ -55,11 +57,12 @@ def hand_over() -> list[dict[str, Any]]:
 @tc.forall(game=pomgs(2, [2, 2], [2, 1], 3, rewards_on=SEEN))
 def l_step_equilibrium(game: POMG) -> tc.Relation:
     """A 1-decodable game has a Nash equilibrium in which each player uses only its own latest
-    observation.
+    observation, as the sentence after Definition 9 says.
 
     The second player has a single action, so an equilibrium is an optimal policy for the first. Its
     value is linear in each of its rules, so the best one with this memory is deterministic, and all
     of those are tried. The joint window decodes the state, but a player sees only its own part.
+    If the sentence means a policy of the joint window, it is the repaired claim.
     """
     tc.assume(is_decodable(game, 1))
     watcher = uniform_policy(2, 1, 3)
@@ -72,7 +75,8 @@ def l_step_equilibrium(game: POMG) -> tc.Relation:
     "Definition 9 (L-step equilibrium)",
     tex=WINDOW_EQUILIBRIUM,
     reading="repaired: observations are shared",
-    uses=["Definition 9"],
+    scope="step",
+    uses=["Definition 9 (decoder)"],
     cost=60,
 )
 @tc.forall(
@@ -94,7 +98,7 @@ def l_step_equilibrium_repaired(L: int, initial: Array, law: Array, rewards: Arr
 @paper.claim(
     "Definition 57",
     tex=r"\text{a block game is 1-decodable}",
-    uses=["Definition 9"],
+    uses=["Definition 9 (decoder)"],
     cost=12,
 )
 @tc.forall(

@@ -72,6 +72,7 @@ def one_policy_is_best_at_every_state(game: POMG) -> tc.Relation:
     "Definition 1 (best response)",
     tex=r"\exists \mu^\dagger \; \forall s: \quad V^{\mu^\dagger, \pi_{-i}}_{0,i}(s)"
     r" = \max_{\pi_i} V^{\pi_i, \pi_{-i}}_{0,i}(s)",
+    scope="step",
     examples=[BLIND_GUESS],
     expect="refuted",
     cost=30,
@@ -80,6 +81,8 @@ def one_policy_is_best_at_every_state(game: POMG) -> tc.Relation:
 def definition_1(game: POMG) -> tc.Relation:
     """One policy is a best response at every hidden state at once, as the text before Definition 1
     says. It would then earn the mean of the states' best values.
+
+    Only that side remark is checked. The definition itself needs the initial distribution alone.
     """
     return one_policy_is_best_at_every_state(game)
 
@@ -89,6 +92,7 @@ def definition_1(game: POMG) -> tc.Relation:
     tex=r"\exists \mu^\dagger \; \forall \pi_i: \quad v_i^{\mu^\dagger, \pi_{-i}}"
     r" \ge v_i^{\pi_i, \pi_{-i}}",
     reading="repaired: best from the initial distribution",
+    scope="step",
     cost=30,
 )
 @tc.forall(**ONE_PLAYER, policy=policies("O", "A", "H"))
@@ -103,6 +107,7 @@ def definition_1_repaired(game: POMG, policy: Policy) -> tc.Relation:
     "Definition 2 (existence)",
     tex=r"\exists \pi \; \forall s: \quad V^{\dagger, \pi_{-i}}_{0,i}(s) \le V^{\pi}_{0,i}(s)",
     uses=["Definition 1 (best response)"],
+    scope="step",
     examples=[BLIND_GUESS],
     expect="refuted",
     cost=30,
@@ -112,7 +117,8 @@ def definition_2(game: POMG) -> tc.Relation:
     """Every game has an exact CCE: a policy that no deviation improves at any hidden state. With
     one player it would earn the mean of the states' best values.
 
-    The approximate form, which is all that the theorems use, is stated at the initial distribution.
+    The paper takes existence for granted and does not state it. The approximate form, which is all
+    that the theorems use, is stated at the initial distribution and is not affected.
     """
     return one_policy_is_best_at_every_state(game)
 
@@ -122,6 +128,7 @@ def definition_2(game: POMG) -> tc.Relation:
     tex=r"\forall \varepsilon > 0 \; \exists \pi: \quad \max_{\omega_i} v_i^{\omega_i \circ \pi}"
     r" - v_i^\pi < \varepsilon, \quad \omega_{h,i}: \mathcal{S} \times \mathcal{A}_i"
     r" \to \mathcal{A}_i",
+    scope="step",
     examples=[BLIND_GUESS],
     expect="refuted",
     cost=20,
@@ -133,6 +140,8 @@ def definition_3(game: POMG) -> tc.Relation:
 
     The left side is what the best modification earns by ignoring the policy, and the right side is
     the most that any policy earns. Their difference is a lower bound on every policy's CE gap.
+    A policy here sees observations only, as every output of Algorithm 1 does. The definition is
+    sound for policies that read the state, but the theorems' CE clause cannot be met under it.
     """
     return tc.le(best_value(windows.markov_game(game)), best_private_value(game))
 
@@ -166,6 +175,7 @@ add_existence(
     "cce",
     "Every game has a correlated policy that no deviation improves from the initial distribution.",
     reading="repaired: at the initial distribution",
+    scope="step",
 )
 add_existence(
     "Definition 3 (existence)",
@@ -174,6 +184,7 @@ add_existence(
     "Every game has an exact CE when a modification reads the joint history and the recommended "
     "action, and not the hidden state. The other claims use this reading.",
     reading="repaired: modifications read the history",
+    scope="step",
 )
 for number, concept, reading in (
     (1, "ne", "repaired: observations are shared"),
@@ -187,6 +198,7 @@ for number, concept, reading in (
         f"With the true model and no bonus, solving the stage game at every joint history gives an "
         f"exact {concept.upper()}, against a deviator who sees that history too.",
         reading=reading,
+        scope="step",
     )
 
 
@@ -206,6 +218,8 @@ def watched_guess() -> list[dict[str, Any]]:
     "Equation 1",
     tex=r"\pi_{h,i}(\cdot \mid \tau_h) = \arg\max_{\pi_{h,i}} \left(\mathbb{D}_{\pi_{h,i},"
     r" \pi_{h,-i}} Q_{h,i}\right)(\tau_h) \text{ is a policy of player } i",
+    reading="as printed, with the private policies of Section 2",
+    scope="step",
     examples=watched_guess,
     expect="refuted",
     cost=30,

@@ -89,7 +89,8 @@ def repeat_the_last_observation() -> list[dict[str, object]]:
     tex=r"\mathbb{P}^\pi(\tau^L_{h+L} \mid \tau^L_h, a_h)"
     r" = \left\langle p(\cdot \mid \tau^L_h, a_h), \mathbb{P}^{\chi_\pi}(\tau^L_{h+L} \mid \cdot)"
     r" \right\rangle",
-    uses=["Definition 9", "Definition 25"],
+    reading="as printed, with the next state as the latent",
+    uses=["Definition 9 (decoder)", "Definition 25"],
     examples=repeat_the_last_observation,
     expect="refuted",
     cost=10,
@@ -130,6 +131,8 @@ def equation_16_repaired(game: POMG, policy: Policy) -> tc.Relation:
     "Equation 16 (linear Q)",
     tex=r"Q_h^\pi(\tau_h^L, a) = \left\langle p(\cdot \mid \tau_h^L, a), \tilde\omega_h^\pi"
     r" \right\rangle",
+    reading="as printed, with the next state as the latent",
+    scope="step",
     uses=["Equation 16"],
     expect="refuted",
     cost=3,
@@ -138,8 +141,8 @@ def equation_16_repaired(game: POMG, policy: Policy) -> tc.Relation:
     S=tc.Size(1, 3), A=tc.Size(2, 3), process=mdps("S", "A"), later=tc.Real(0, 1, shape=("S",))
 )
 def linear_q(process: MDP, later: Array) -> tc.Relation:
-    """The Q function is linear in the law of the next latent: adding it as a column to the matrix
-    of those laws does not raise the rank.
+    """The Q function is linear in the law of the next latent, as Appendix C concludes from equation
+    16: adding it as a column to the matrix of those laws does not raise the rank.
 
     The state is observed, so L = 1. The latent is the next state, and `later` is its value. Even
     then the immediate reward need not be linear. The algorithm knows it and can do without.

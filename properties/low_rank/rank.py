@@ -16,7 +16,7 @@ from . import paper
 from .equilibrium_notions import ANYTHING
 
 paper.note(
-    "Definition 4",
+    "Definition 4 (embedding)",
     "No reading makes d both small and useful. To the letter, the product is asked for only where "
     "the next history extends the pair, and the norm bound sums over all histories: then d is at "
     "least a quarter of the number of pairs. With the norm bound taken history by history, every "
@@ -32,7 +32,7 @@ paper.note(
     "Definition 4 gives every feature a norm of at least 1 / sqrt(d). So this assumption forces d "
     "to be at least A times the root of the number of histories, which rules out a low rank.",
     tex=r"\sum_\tau \left(\sum_a \|\phi(\tau, a)\|_2\right)^2 \le d",
-    uses=["Definition 4"],
+    uses=["Definition 4 (embedding)"],
 )
 
 SIZES = {"S": tc.Size(1, 3), "O": tc.Size(1, 3), "A": tc.Size(2, 3), "H": tc.Size(2, 4)}
@@ -53,6 +53,7 @@ def nothing_happens(k: int) -> dict[str, Any]:
 @paper.claim(
     "Definition 4 (small rank)",
     tex=r"d \text{ does not grow with } (|\mathcal{O}||\mathcal{A}|)^h",
+    scope="step",
     family=nothing_happens,
     argued="that the norm bound forces d to be at least a quarter of the number of pairs",
     expect="suspicious",
@@ -60,8 +61,7 @@ def nothing_happens(k: int) -> dict[str, Any]:
 )
 @tc.forall(**DYNAMICS)
 def definition_4(game: POMG) -> tc.Relation:
-    """Because only valid triples must factorise, the rank d of Definition 4 does not grow with the
-    horizon.
+    """The rank d of Definition 4 does not grow with the horizon, as the text before it says.
 
     The left side is a quarter of the number of pairs of a history and an action that can occur.
     For each pair, the sum of mu over its next histories has a norm of at least 1. Some subset of
@@ -100,7 +100,8 @@ def subset_sums(K: int, m: Array) -> tc.Relation:
     "Definition 4 (small rank)",
     tex=r"\operatorname{rank} \left[\mathcal{P}_h(\tau' \mid \tau, a)\right]"
     r" \le |\mathcal{S}| |\mathcal{O}| |\mathcal{A}|",
-    reading="every triple factorises, valid or not",
+    reading="every triple factorises, which the proofs need and the definition does not ask",
+    scope="step",
     expect="refuted",
     cost=10,
 )
@@ -109,7 +110,8 @@ def definition_4_all_triples(game: POMG, S: int, O: int, A: int) -> tc.Relation:
     """The matrix of transitions between histories has a rank of at most the number of states,
     observations and actions multiplied together.
 
-    This is the reading under which Q would be linear in the feature, as the proofs take it to be.
+    The paper restricts Definition 4 to valid triples just to avoid this rank, and does not state
+    the bound. But only this reading makes Q linear in the feature, as the proofs take it to be.
     """
     return tc.le(max(history_ranks(game)), S * O * A)
 
@@ -118,6 +120,7 @@ def definition_4_all_triples(game: POMG, S: int, O: int, A: int) -> tc.Relation:
     "Definition 4 (small rank)",
     tex=r"\operatorname{rank} \left[\mathbb{P}_h(o' \mid \tau, a)\right] \le |\mathcal{S}|",
     reading="repaired: mu depends on the next observation only",
+    scope="step",
     cost=16,
 )
 @tc.forall(**DYNAMICS)
@@ -150,7 +153,7 @@ VALUED = {
 @paper.claim(
     "Lemma 22",
     tex=r"\|V^\pi_{h,i}\|_2 \le 2d + 2H^2 d^2",
-    uses=["Assumption 1", "Definition 4"],
+    uses=["Assumption 1", "Definition 4 (embedding)"],
     cost=20,
 )
 @tc.forall(**VALUED)
@@ -171,7 +174,7 @@ def lemma_22(game: POMG) -> tc.Relation:
     "Lemma 22",
     tex=r"\|V^\pi_{h,i}\|_2 \le (H + 1)\, d / A",
     reading="sharpened to the order H d that Theorem 23 relies on",
-    uses=["Assumption 1", "Definition 4"],
+    uses=["Assumption 1", "Definition 4 (embedding)"],
     cost=20,
 )
 @tc.forall(**VALUED)

@@ -74,13 +74,15 @@ def history_objective(d_0: Array, P: Array, model: Array) -> Number:
 @paper.claim(
     "Equation 5 (target)",
     tex=r"J(\text{true model}) \le J(\text{any model}), \quad " + OBJECTIVE,
-    uses=["Definition 4"],
+    scope="step",
+    uses=["Definition 4 (embedding)"],
     expect="refuted",
     cost=2,
 )
 @tc.forall(O=tc.Size(2, 3), d_0=tc.Simplex(2), P=tc.Simplex(2, "O"), model=tc.Simplex(2, "O"))
 def equation_5_target(d_0: Array, P: Array, model: Array) -> tc.Relation:
-    """With unlimited data, the true model minimises equation 5 among models of the same rank.
+    """With unlimited data, the true model minimises equation 5 among models of the same rank, as
+    Lemma 52 needs.
 
     The game has one history and two actions, and both models have rank 1 by Definition 4. The
     quadratic term runs over all next histories, also those that cannot follow a given pair, where
@@ -94,6 +96,7 @@ def equation_5_target(d_0: Array, P: Array, model: Array) -> tc.Relation:
     "Equation 5 (target)",
     tex=r"J(\text{true model}) \le J(\text{any model}), \quad \mu = \mu(o_{h+1})",
     reading="repaired: the target is the next observation",
+    scope="step",
     cost=6,
 )
 @tc.forall(
@@ -120,6 +123,7 @@ def equation_5_target_repaired(
     "Lemma 52",
     tex=r"\mathbb{E}_{\mathcal{D}} \|\mathbb{P} - \hat{\mathbb{P}}\|_2^2"
     r" \lesssim \frac{\log(H n |\mathcal{M}| / \delta)}{n}",
+    reading="as printed, for Algorithm 3 with whole histories as its targets",
     uses=["Equation 5 (target)"],
     family=lambda k: {"n": k, "blur": 1 / 4, "delta": 1 / 2},
     expect="refuted",
@@ -134,6 +138,8 @@ def lemma_52(n: int, blur: Number, delta: Number) -> tc.Relation:
     one that gives the second a chance `blur`. The data can vary only in how often each action was
     played, and equation 5 is linear in that, so a model that wins at both extremes wins on every
     data set. The lemma does not ask for Assumption 1, which this game of rank 1 does not meet.
+    Nor could it: with two actions, no feature meets both that and the constraint of equation 5.
+    The cited result is about kernels that factorise everywhere, and is not in question.
     """
     truth = np.array([[1.0, 0.0]] * 2)
     blurred = np.array([[1 - blur, blur]] * 2)

@@ -59,6 +59,24 @@ def test_the_true_statements_are_expected_to_survive_under_every_reading(paper):
         assert expected[result] == {"survived"}, result
 
 
+def test_no_true_statement_is_shown_as_resting_on_a_failure(paper):
+    failed = {claim.label for claim in paper.claims if claim.expect == "refuted"}
+    failed |= set(map(result_of, failed))
+    true = {*(f"Lemma {n}" for n in (22, 42, 51, 55, 56)), "Equation 21", "Equation 34"}
+    reached = set(true)
+    for _ in paper.statements:
+        for entry in [*paper.claims, *paper.notes]:
+            if reached & {entry.label, result_of(entry.label)}:
+                reached |= set(entry.uses)
+    assert reached > true
+    assert not reached & failed
+
+
+def test_only_steps_fail_beside_a_definition(paper):
+    beside = [claim for claim in paper.claims if claim.label.startswith("Definition")]
+    assert {claim.scope for claim in beside if claim.expect != "survived"} == {"step"}
+
+
 def test_every_claim_says_what_it_checks(paper):
     assert [claim.name for claim in paper.claims if not claim.description] == []
 
