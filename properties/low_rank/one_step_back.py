@@ -62,7 +62,9 @@ def step_back(
     on_data = mean_of(g**2, rho, truth.law, 1 / A)
     radius = tc.sqrt(factor * n * (A * on_data + B**2 * zeta) + ridge * B**2 * d)
     uncertainty = mean_uncertainty(model.features, pairs, rho, n, ridge)
-    tc.record(mean_uncertainty=uncertainty, square_of_g_on_the_data=on_data, zeta=zeta)
+    tc.record(
+        mean_uncertainty=uncertainty, radius=radius, square_of_g_on_the_data=on_data, zeta=zeta
+    )
     return mean_of(g, pairs, model.law, second_rule), uncertainty * radius
 
 
@@ -79,8 +81,8 @@ def formula(occupancy: str, learned: bool, factor: str = "") -> str:
 @paper.claim(
     "Lemma 15",
     tex=formula(r"\rho", learned=False),
-    reading="as printed, with d the observation rank",
-    uses=["Definition 4"],
+    reading="best plea: mu depends on the next observation only",
+    uses=["Definition 4 (embedding)"],
     cost=4,
 )
 @tc.forall(**SIZES, **DATA, **HISTORY)
@@ -105,8 +107,8 @@ def lemma_15(
 @paper.claim(
     "Lemma 16",
     tex=formula(r"\rho", learned=True),
-    reading="as printed, with d the observation rank",
-    uses=["Definition 4", "Lemma 51"],
+    reading="best plea: mu depends on the next observation only",
+    uses=["Definition 4 (embedding)", "Lemma 51"],
     cost=5,
 )
 @tc.forall(**SIZES, **DATA, **HISTORY, learned=MODEL)
@@ -136,8 +138,8 @@ def add_literal_reading(number: int) -> None:
     @paper.claim(
         f"Lemma {number}",
         tex=formula(r"\rho", learned),
-        reading="Definition 4 to the letter: mu may depend on the whole history",
-        uses=["Definition 4"],
+        reading="as printed, with mu on whole histories as in Definition 4",
+        uses=["Definition 4 (embedding)"],
         examples=[{"n": 10**6, "d": 121, "ridge": 1000, "rho": [0.1, 0.9], "phi": [1, 0.1]}],
         expect="refuted",
         name=f"lemma_{number}_literal",
@@ -151,13 +153,14 @@ def add_literal_reading(number: int) -> None:
         phi=tc.Real(0.05, 1, shape=(2,)),
     )
     def literal(n: int, d: int, ridge: Number, rho: Array, phi: Array) -> tc.Relation:
-        """The printed inequality holds for every embedding that Definition 4 allows, also one whose
-        mu depends on the history.
+        """The mean of g on the data is at most the mean feature norm one step earlier, times a
+        radius, for every embedding that Definition 4 allows.
 
         There is one observation, two actions and g = 1. The two features point along the first of
         d axes, and mu is their reciprocal. A learned model is the truth, with an error bound of
         $\\lambda / n$. Such an embedding is wasteful, but nothing in the paper excludes it.
-        The sum has the one term h = 1, as the term for step 0 is undefined.
+        The sum has the one term h = 1, as the term for step 0 is undefined. The proof bounds
+        the mean of a product by the product of the means, and both factors vary with the history.
         """
         tc.assume(tc.ge(ridge, d))
         tc.assume(tc.le((1 / phi).sum() ** 2, d))
@@ -172,7 +175,7 @@ def add_used_form(
     is_learned = number == 16
     is_refuted = claim.get("expect") == "refuted"
 
-    def used_form(
+    def on_the_learned_model(
         n: int,
         ridge: Number,
         start: Array,
@@ -185,7 +188,7 @@ def add_used_form(
     ) -> tc.Relation:
         pairs, rho = start[:, None] * first_rule, start[:, None] * data_rule
         # A counterexample must not lean on an error bound smaller than Lemma 51's.
-        spare_zeta = ridge / n if is_learned and is_refuted else 0
+        spare_zeta = ridge / n if is_refuted else 0
         arguments = (truth, learned, pairs, rho, second_rule, g, n, ridge)
         return tc.le(*step_back(*arguments, factor=factor, spare_zeta=spare_zeta))
 
@@ -199,9 +202,10 @@ def add_used_form(
         g: Array,
         second_rule: Array,
     ) -> tc.Relation:
-        return used_form(n, ridge, start, data_rule, first_rule, truth, g, second_rule, truth)
+        pairs, rho = start[:, None] * first_rule, start[:, None] * data_rule
+        return tc.le(*step_back(truth, truth, pairs, rho, second_rule, g, n, ridge))
 
-    check: Callable[..., tc.Relation] = used_form if is_learned else on_the_truth
+    check: Callable[..., tc.Relation] = on_the_learned_model if is_learned else on_the_truth
     check.__doc__ = description
     variables = {**SIZES, **DATA, **functions, "first_rule": tc.Simplex("O", "A")}
     if is_learned:
@@ -210,7 +214,9 @@ def add_used_form(
         f"Lemma {number} (as used)",
         tex=formula(r"d^\pi", is_learned, "" if factor == 1 else str(factor)),
         scope="step",
-        uses=["Definition 4", "Lemma 51"] if is_learned else ["Definition 4"],
+        uses=["Definition 4 (embedding)", "Lemma 51"]
+        if is_learned
+        else ["Definition 4 (embedding)"],
         name=f"lemma_{number}_{name}",
         cost=5,
         **claim,
