@@ -21,8 +21,8 @@ COINS = tc.Real(0, 1, shape=(2,))
 
 def after_one_episode(
     truth: Array, rival: Array, action: int, outcome: int, delta: Number, copies: Number
-) -> tuple[Array, Array]:
-    """The learned chances and the bonus of each action, after one episode of uniform play.
+) -> tuple[Array, Number]:
+    """The learned chances after one episode of uniform play, and a bound on every bonus.
 
     The episode must be likelier than delta, so that no lemma may fail on it. The truth wins ties.
     """
@@ -37,7 +37,9 @@ def after_one_episode(
     ridge = tc.log(2 / delta)
     alpha = tc.sqrt(ridge * kernel.C + 2 * ridge)
     tc.record(C=kernel.C, learned_chances=learned[:, 1])
-    return learned[:, 1], alpha * kernel.uncertainty(learned, np.eye(2)[action], ridge)
+    # Data only lower a bonus, so none exceeds the one that the regulariser gives alone.
+    widest = (learned**2 @ kernel.nu).max() / (copies * ridge)
+    return learned[:, 1], alpha * tc.sqrt(widest)
 
 
 def shortfall(truth: Array, learned: Array) -> Number:
@@ -56,8 +58,12 @@ WHY_NO_CONSTANT_HELPS = """
 Alpha has C where the proof needs its square. Splitting each latent into `copies` alike keeps the
 game, the kernel's trace 1 and Assumption 5, and makes the bonus fall like $C^{-1/2}$. The error of
 the learned model stays. The left side is what the bonus would have to cover, and the right side is
-the largest bonus, so the hidden constant is that of alpha. The class has two models in all, and
-step 0 has no bonus, as its definition looks L steps back."""
+a bound on every bonus, so the hidden constant is that of alpha. The class has two models in all,
+and step 0 has no bonus, as its definition looks L steps back.
+
+Alpha grows with C as printed, and lambda does not involve C. The witness is a first episode, which
+is uniform in Algorithm 1 as printed too. It needs C to grow: it says nothing if C is held fixed, or
+if Assumption 5 is changed to bound the squared norm."""
 
 
 def add_twins(
@@ -74,7 +80,7 @@ def add_twins(
         truth: Array, rival: Array, action: int, outcome: int, delta: Number, copies: int
     ) -> tc.Relation:
         learned, bonus = after_one_episode(truth, rival, action, outcome, delta, copies)
-        return tc.lesssim(needed(truth, learned), bonus.max())
+        return tc.lesssim(needed(truth, learned), bonus)
 
     bonus_covers_the_error.__doc__ = SOME_CONSTANT + statement + WHY_NO_CONSTANT_HELPS
     variables = tc.forall(
@@ -95,7 +101,7 @@ def add_twins(
     check = variables(bonus_covers_the_error)
     add(
         f"Lemma {online}",
-        reading="best plea: uniform actions, and any constants",
+        reading="best plea: uniform actions, and any absolute constants",
         uses=["Lemma 35", "Lemma 51", "Lemma 56"],
         name=f"lemma_{online}_any_constants",
     )(check)

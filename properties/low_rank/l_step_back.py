@@ -111,50 +111,6 @@ class Twin:
     offline: bool
     learned: bool
 
-    def sides(self, problem: Problem, model: Register, repaired: bool) -> tuple[Number, Number]:
-        """The sum of the means of g in the model, and its bound."""
-        L, n, g, truth, ridge = problem.L, problem.n, problem.g, problem.truth, problem.ridge
-        kernel = BlockKernel(problem.spectrum / problem.spectrum.sum(), problem.copies)
-        for each in (truth, model):
-            tc.assume(tc.le(kernel.squared_norm(each.features), 1))
-        C, B = kernel.C, abs(g).max()
-        tc.record(C=C)
-        explore, bases = self.data(problem)
-        breadth = 1 / explore.min()
-        occupancy = model.roll(problem.start[:, None] * problem.rule, problem.rule, 2 * L)
-        errors = abs(model.law - truth.law).sum(axis=-1) ** 2
-
-        total = bound = 0
-        for h, base in bases.items():
-            *earlier, last = truth.roll(base, explore, L)
-            on_data = n * breadth**L * (last * g**2).sum()
-            error = n * L * breadth ** (L - 1) * B**2
-            zeta = max((pairs * errors).sum() for pairs in earlier)
-            if not self.learned:
-                squared_radius = on_data + ridge * B**2 * (C**2 if repaired else C)
-            elif repaired:
-                squared_radius = 2 * on_data + ridge * B**2 * C**2 + 2 * L * error * zeta
-            else:
-                # A counterexample must not lean on an error bound smaller than Lemma 51's.
-                squared_radius = on_data + ridge * B**2 * C + error * (zeta + ridge / n)
-            uncertainty = kernel.uncertainty(model.features, n * base.ravel(), ridge)
-            total += (occupancy[h] * g).sum()
-            bound += occupancy[h - L].ravel() @ uncertainty * tc.sqrt(squared_radius)
-        return total, bound
-
-    def data(self, problem: Problem) -> tuple[Array, dict[int, Array]]:
-        """The rule that explores, and for each step h the law that the covariance is taken on."""
-        L, truth, data_rule = problem.L, problem.truth, problem.data_rule
-        steps = range(L, 2 * L + 1)
-        if self.offline:
-            tc.assume(tc.ge(data_rule, 0.01))
-            return data_rule, dict.fromkeys(steps, truth.stationary(data_rule))
-        uniform = np.ones(data_rule.shape) / data_rule.shape[1]
-        rho = truth.roll(problem.start[:, None] * data_rule, data_rule, L)
-        if self.learned:
-            return uniform, {2 * L: truth.roll(rho[0], uniform, L)[-1]}
-        return uniform, {h: rho[h - L] for h in steps}
-
     def formula(self, relation: str, repaired: bool) -> str:
         p, breadth = r"\hat p" if self.learned else "p", r"\omega" if self.offline else "A"
         twice = "2" if repaired and self.learned else ""
@@ -199,10 +155,10 @@ class Twin:
         **claim: Any,
     ) -> None:
         def on_the_learned_model(problem: Problem, learned: Register) -> tc.Relation:
-            return relation(*self.sides(problem, learned, repaired))
+            return relation(*sides(self, problem, learned, repaired))
 
         def on_the_true_model(problem: Problem) -> tc.Relation:
-            return relation(*self.sides(problem, problem.truth, repaired))
+            return relation(*sides(self, problem, problem.truth, repaired))
 
         check: Callable[..., tc.Relation]
         check = on_the_learned_model if self.learned else on_the_true_model
@@ -220,22 +176,71 @@ class Twin:
         )(tc.forall(**variables)(check))
 
 
+def sides(twin: Twin, problem: Problem, model: Register, repaired: bool) -> tuple[Number, Number]:
+    """The sum of the means of g in the model, and its bound."""
+    L, n, g, truth, ridge = problem.L, problem.n, problem.g, problem.truth, problem.ridge
+    kernel = BlockKernel(problem.spectrum / problem.spectrum.sum(), problem.copies)
+    for each in (truth, model):
+        tc.assume(tc.le(kernel.squared_norm(each.features), 1))
+    C, B = kernel.C, abs(g).max()
+    explore, bases = data(twin, problem)
+    breadth = 1 / explore.min()
+    occupancy = model.roll(problem.start[:, None] * problem.rule, problem.rule, 2 * L)
+    errors = abs(model.law - truth.law).sum(axis=-1) ** 2
+
+    total = bound = 0
+    for h, base in bases.items():
+        *earlier, last = truth.roll(base, explore, L)
+        on_data = n * breadth**L * (last * g**2).sum()
+        error = n * L * breadth ** (L - 1) * B**2
+        zeta = max((pairs * errors).sum() for pairs in earlier)
+        if not twin.learned:
+            squared_radius = on_data + ridge * B**2 * (C**2 if repaired else C)
+        elif repaired:
+            squared_radius = 2 * on_data + ridge * B**2 * C**2 + 2 * L * error * zeta
+        else:
+            # A counterexample must not lean on an error bound smaller than Lemma 51's.
+            squared_radius = on_data + ridge * B**2 * C + error * (zeta + ridge / n)
+        uncertainty = kernel.uncertainty(model.features, n * base.ravel(), ridge)
+        total += (occupancy[h] * g).sum()
+        bound += occupancy[h - L].ravel() @ uncertainty * tc.sqrt(squared_radius)
+    tc.record(C=C, B=B, breadth=breadth, last_squared_radius=squared_radius)
+    return total, bound
+
+
+def data(twin: Twin, problem: Problem) -> tuple[Array, dict[int, Array]]:
+    """The rule that explores, and for each step h the law that the covariance is taken on."""
+    L, truth, data_rule = problem.L, problem.truth, problem.data_rule
+    steps = range(L, 2 * L + 1)
+    if twin.offline:
+        tc.assume(tc.ge(data_rule, 0.01))
+        return data_rule, dict.fromkeys(steps, truth.stationary(data_rule))
+    uniform = np.ones(data_rule.shape) / data_rule.shape[1]
+    rho = truth.roll(problem.start[:, None] * data_rule, data_rule, L)
+    if twin.learned:
+        return uniform, {2 * L: truth.roll(rho[0], uniform, L)[-1]}
+    return uniform, {h: rho[h - L] for h in steps}
+
+
 AS_PRINTED = """.
 
 Assumption 5 bounds a norm by C, and the proof uses C for its square. The kernel has trace 1 and is
 constant on blocks of `copies` latents; C is the least constant that the assumption allows. A
 learned model's error bound has $\\lambda / n$ to spare, which is the order that Lemma 51 gives it.
 Steps run from 0 to 2L, and the terms that would look back before step 0 are left out.
+`breadth` is A online and omega offline. Lemma 35's mean of $g^2$ is taken after 2L uniform actions,
+as where it is applied.
 """
 UP_TO_A_CONSTANT = """, up to an absolute constant.
 
 Splitting each latent into more copies changes nothing in the game, and keeps Assumptions 2 and 5
 with a larger C. But the right side falls like $C^{-1/2}$, so no constant makes up for the square.
+That needs C to grow. If Assumption 5 is changed to bound the squared norm, see the repaired claim.
 """
 REPAIRED = """, with $C^2$ in place of C.
 
 For a learned model the first term under the root is also doubled, and the last multiplied by 2L.
-The proof cites equation 16, which fails for L = 2, but it needs only the law of the last window.
+The proof factorises as equation 16 does, but it needs only the average over windows, which holds.
 """
 
 TWINS = (

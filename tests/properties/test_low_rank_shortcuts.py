@@ -66,7 +66,7 @@ def test_fewer_tosses_than_the_lower_bound_cannot_tell_the_coins_apart(module, e
     assert least_failure(int(needed)) > 1 / 4 > least_failure(int(8 * needed))
 
 
-def test_the_bonus_after_one_episode_is_that_of_the_algorithm(module):
+def test_the_bonus_after_one_episode_is_closely_bounded(module):
     truth, rival, copies, ridge = np.array([0.5, 0.6]), np.array([0.25, 0.3]), 50, np.log(20)
     learned, bonus = module("coin_games").after_one_episode(truth, rival, 0, 0, 0.1, copies)
 
@@ -78,7 +78,7 @@ def test_the_bonus_after_one_episode_is_that_of_the_algorithm(module):
     known = estimate(planted.game, fits, counts, Bonus(alpha, ridge * 2 * copies))
 
     assert learned == pytest.approx(rival)
-    assert bonus == pytest.approx(known.bonuses[0][0])
+    assert 0.99 * bonus <= known.bonuses[0][0].max() <= bonus
 
 
 @pytest.mark.parametrize("hazard", [0.1, 0.3])
