@@ -88,7 +88,7 @@ def add_optimal_coverage(result: str) -> None:
         result,
         name=f"{name_of(result)}_optimal_coverage",
         tex=formula(result, r"C^*_{\pi^*}\, \omega^L C"),
-        reading="best plea: without the factor n, C* at an optimal policy, unit constants",
+        reading="the usual offline guarantee: no factor n, C* at an optimal policy, unit constants",
         uses=USES[result],
         examples=[{"digits": 18, "omega": 2 * 10**9, "bait": 0.6, "delta": 0.25}],
         expect="refuted",
@@ -108,6 +108,9 @@ def add_optimal_coverage(result: str) -> None:
         with chance $1/\\omega$, so two of them in a row may never be seen. The text speaks of a
         penalty, but Algorithm 5 adds the bonus, and heads for just that place. Always playing
         action 0 is optimal, and has C* of at most $(1 - 1/\\omega)^{-2}$.
+
+        The theorem does not say whose C* it means. Its proof has that of the output policy, which
+        is very large here, so this is no counterexample to that reading.
         """
         n, problem = 10**digits, corridor(bait, omega)
         sizes = problem.sizes(n, delta)

@@ -16,6 +16,7 @@ SQUARE = inverse_epsilon**2
 DECAY = 2
 POLYNOMIAL = proofs.polynomial_factor(DECAY)
 LLVR_BASE = H**3 * root(A_L * C) * inverse_epsilon
+TRUST = "Only the algebra is checked. The source is taken on trust, even where it is refuted."
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,10 @@ class Rate:
         name = f"{result} exponents {part}".strip().lower().replace(" ", "_").replace("-", "_")
         name = name.replace(",", "")
         add = partial(exponent_claim, label, derived=self.derived, uses=[*self.uses, *quotes])
-        statement = f"number of episodes follows from {self.source}, up to logarithms."
+        statement = f"number of episodes follows from {self.source}, up to logarithms.\n\n{TRUST}"
         add(
             name,
-            f"The printed {statement}\n\n{self.remark}".strip(),
+            f"The printed {statement} {self.remark}".strip(),
             printed=self.printed,
             expect="survived" if self.repaired is None else "refuted",
         )
@@ -51,12 +52,13 @@ class Rate:
 
 
 ORACLE = Rate(
-    "Lemma 12, for values of at most H",
+    r"Lemma 12's gap $\|V\| / \sqrt{N}$, for values of at most H",
     ["Lemma 12", "Lemma 51"],
     SQUARE,
     lambda: proofs.oracle_based(H),
     repaired=H**2 * SQUARE,
-    remark="The proof repeats that of Lemma 12 and leaves out the norm of the values.",
+    remark="The proof repeats that of Lemma 12 and leaves out the norm of the values. Each step "
+    "pays up to 1, and the oracle-free bounds show their H, so it is no hidden constant.",
 )
 ORACLE_SDR = Rate(
     "Lemma 12, with the norm H d that the proof of Lemma 22 gives",
@@ -67,7 +69,10 @@ ORACLE_SDR = Rate(
     remark="The proof keeps the d of Lemma 22 and drops its H.",
 )
 MLE = Rate(
-    "Lemma 20", ["Lemma 20", "Lemma 55"], H**6 * d**4 * A**2 * SQUARE, proofs.oracle_free_mle
+    r"Lemma 20's bound $H^3 d^2 A \sqrt{N}$ on the sum of N certificates",
+    ["Lemma 20", "Lemma 55"],
+    H**6 * d**4 * A**2 * SQUARE,
+    proofs.oracle_free_mle,
 )
 SDR = Rate(
     "the proof of Lemma 20, with the larger alpha of SDR",
@@ -75,7 +80,8 @@ SDR = Rate(
     H**6 * d**4 * A**2 * SQUARE,
     proofs.oracle_free_sdr,
     repaired=H**6 * d**6 * A**2 * SQUARE,
-    remark="The proof multiplies alpha by d and then quotes the bound for the old alpha.",
+    remark=r"The summed certificates are $(H d \sqrt{A} + H^2 \sqrt{d})\,\alpha \sqrt{N}$, and "
+    r"alpha is now $H d \sqrt{d^2 + A}$. The proof quotes the bound for an alpha d times smaller.",
 )
 FINITE = Rate(
     "Lemma 39 for a finite spectrum",
@@ -83,7 +89,8 @@ FINITE = Rate(
     beta * LLVR_BASE,
     lambda: proofs.oracle_free_llvr(beta),
     repaired=(beta * LLVR_BASE) ** 2,
-    remark="The printed number is the square root of the one that follows.",
+    remark=r"The mean certificate is $H^3 \beta \sqrt{A^L C / N}$. The printed number is the "
+    "square root of the one that brings it down to epsilon.",
 )
 
 ORACLE.add("Theorem 6", "oracle-based")
@@ -120,14 +127,21 @@ ORACLE_SDR.add("Table 1", "SDR, oracle-based", ["Theorem 23"])
 MLE.add("Table 1", "MLE, oracle-free", ["Theorem 21"])
 SDR.add("Table 1", "SDR, oracle-free", ["Theorem 24"])
 Rate(
-    "Lemma 39 for a finite spectrum",
+    "Lemma 39 for a finite spectrum or exponential decay",
     ["Lemma 39"],
     LLVR_BASE**2,
-    lambda: proofs.oracle_free_llvr(beta),
-    repaired=(beta * LLVR_BASE) ** 2,
-    remark="The entry has the square that Theorem 40 lacks, but no beta. It is right for "
-    "exponential decay; polynomial decay needs a higher power of everything.",
+    lambda: proofs.oracle_free_llvr(1),
+    remark="The table shows no constant of the kernel, so beta counts as hidden. The entry has the "
+    "square that Theorem 40 lacks for a finite spectrum.",
 ).add("Table 1", "LLVR, oracle-free", ["Theorem 40"])
+Rate(
+    f"Lemma 39 for polynomial decay with beta = {DECAY}",
+    ["Lemma 39"],
+    LLVR_BASE**2,
+    lambda: proofs.oracle_free_llvr(POLYNOMIAL),
+    repaired=LLVR_BASE**3,
+    remark="The table names no decay condition, and Theorem 40 has the power 2 + 2 / beta here.",
+).add("Table 1", "LLVR, oracle-free, polynomial decay", ["Theorem 40"])
 
 exponent_claim(
     "Lemma 20 (exponents)",
@@ -178,7 +192,8 @@ def add_latent_chain(
 
 add_latent_chain("Lemma 39", r"\sum_n \Delta^n", proofs.lemma_39, root(N), A_L)
 for result in ("Lemma 48", "Theorem 41", "Theorem 49"):
-    add_latent_chain(result, r"\varepsilon", proofs.lemma_48, root(C_star), omega_L)
+    quantity = r"\Delta" if result == "Lemma 48" else r"\varepsilon"
+    add_latent_chain(result, quantity, proofs.lemma_48, root(C_star), omega_L)
 
 
 def add_theorem_50(suffix: str, actions_power: int, where: str, **claim: str) -> None:
@@ -187,7 +202,8 @@ def add_theorem_50(suffix: str, actions_power: int, where: str, **claim: str) ->
         f"theorem_50_exponents{suffix}",
         f"The proof gives a number of episodes that grows with the number of joint actions no "
         f"faster than its power {actions_power}, {where}.\n\nQ and Q_A are read as A, and r and "
-        "r_PSR as d. Only the power of A is compared. The term H sqrt(n A t_N) of alpha sets it.",
+        "r_PSR as d, as in the bound that Appendix G quotes. Only the power of A is compared. The "
+        "term H sqrt(n A t_N) of alpha sets it.",
         printed=A**actions_power,
         derived=lambda: A ** power(proofs.oracle_free_psr(), A),
         uses=["Lemma 20"],
@@ -195,7 +211,9 @@ def add_theorem_50(suffix: str, actions_power: int, where: str, **claim: str) ->
     )
 
 
-add_theorem_50("", 3, "as in the statement", expect="refuted")
+add_theorem_50(
+    "", 3, "as in the statement", reading="as printed, with A for Q and Q_A", expect="refuted"
+)
 add_theorem_50(
     "_of_the_proof",
     6,
