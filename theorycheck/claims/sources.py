@@ -1,5 +1,6 @@
 """The text of a claim, as a report prints it for a reader to hold against the paper."""
 
+import ast
 import inspect
 import textwrap
 from collections.abc import Iterator
@@ -15,6 +16,18 @@ def _text(function: Any) -> str:
         return textwrap.dedent(inspect.getsource(function)).rstrip()
     except (OSError, TypeError):
         return ""
+
+
+def _without_docstring(text: str) -> str:
+    """The docstring is printed as prose just above."""
+    try:
+        definition = ast.parse(text).body[0]
+    except (SyntaxError, IndexError):  # A lambda comes with the rest of its line.
+        return text
+    if not (isinstance(definition, ast.FunctionDef) and ast.get_docstring(definition)):
+        return text
+    lines, docstring = text.split("\n"), definition.body[0]
+    return "\n".join(lines[: docstring.lineno - 1] + lines[docstring.end_lineno :])
 
 
 def _names(code: CodeType) -> Iterator[str]:
@@ -36,7 +49,7 @@ def _helpers(function: FunctionType) -> Iterator[FunctionType]:
 
 def source_with_helpers(function: Any) -> str:
     """The function's source, followed by that of the helpers that hold its mathematics."""
-    texts = [_text(function)]
+    texts = [_without_docstring(_text(function))]
     if isinstance(function, FunctionType):
         for text in map(_text, _helpers(function)):
             if text not in texts and "\n".join([*texts, text]).count("\n") < _MOST_LINES:
