@@ -58,11 +58,11 @@ def run(script, folder):
 
 
 def altered(script):
-    """The script with every number of its witness changed, or None if the witness is empty."""
+    """The script with each numerator of its witness changed, or None if the witness is empty."""
     head, rest = script.split("# The witness.\n")
     witness, tail = rest.split("\n\n", 1) if not rest.startswith("\n") else ("", rest)
     lines = [
-        line if line.startswith("assert") else re.sub(r"(?<![\w.])\d+", r"7\g<0>", line)
+        line if line.startswith("assert") else re.sub(r"(?<![\w.])(?<!\d, )\d+", r"7\g<0>", line)
         for line in witness.splitlines()
     ]
     return "\n".join([head, *lines, tail]) if lines else None

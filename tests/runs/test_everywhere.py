@@ -133,7 +133,7 @@ def test_a_malformed_address_is_bad_input(address):
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match=r"theorycheck\[cluster\]"):
+    with pytest.raises(InputError, match=r"pip install '\.\[cluster\]'"):
         cluster.connect("tcp://127.0.0.1:1")
 
 

@@ -131,8 +131,9 @@ def test_runs_killed_at_random_moments_add_up_to_one_whole_run(desk):
 
     assert desk.check()[0] == 0
     assert desk.file().read_bytes() == desk.file(out="whole").read_bytes()
-    # A kill can cost the one task that was under way, and no more.
-    assert 40 <= work_done() <= 40 + kills
+    # Each claim runs in floats and exactly. A kill can cost the one task under way, and no more.
+    whole = 2 * 20 + 20
+    assert whole <= work_done() <= whole + 2 * kills
 
 
 def test_two_runs_into_one_folder_both_leave_their_results(desk):

@@ -76,7 +76,8 @@ class Search:
         else:
             self.is_exhaustive = True
             for point in points if self.chunk == 0 else []:
-                if self.probe.observe(point).parts and len(points) <= _FEW_INSTANCES:
+                # A lone instance gets its exact run in the spot check.
+                if self.probe.observe(point).parts and 1 < len(points) <= _FEW_INSTANCES:
                     self.examiner.examine(point)
             self.jury.deliberate()
         self.archive.is_sampling = False
