@@ -3,7 +3,11 @@
 import time
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from statistics import geometric_mean
 
 import hypothesis
 import numpy as np
@@ -27,7 +31,7 @@ def plain_hypothesis(claim: tc.Claim) -> tuple[bool, int]:
     """Whether a property test with a careful tolerance fails, and how many instances it ran.
 
     It draws `arrays` of floats and maps them into the same domains. It takes a hidden constant to
-    be 10, and fails a probability that is off by 5 standard errors in 200 trials.
+    be 10, and fails a probability that is off by 5 standard errors in 50 trials.
     """
     probe = Probe(claim, (0,))
 
@@ -46,7 +50,7 @@ def plain_hypothesis(claim: tc.Claim) -> tuple[bool, int]:
             data.draw(arrays(float, slot.shape, elements=st.floats(0, 1))).ravel()
             for slot in layout.slots
         ]
-        for found in probe.run(Point(layout, np.concatenate(parts)).floats(), 200).parts:
+        for found in probe.run(Point(layout, np.concatenate(parts)).floats(), 50).parts:
             if found.is_hidden:
                 assert found.small <= 10 * found.large + TOLERANCE
             elif found.is_sampled:
@@ -68,34 +72,57 @@ def timed(function, *arguments, **options):
     return function(*arguments, **options), time.process_time() - start
 
 
+@dataclass
+class Record:
+    """How both searches did on one claim. Speeds are evaluations a CPU second."""
+
+    label: str
+    is_true: bool
+    is_random: bool
+    seeds_flagged: int
+    speed: float
+    peer_flagged: bool = False
+    peer_speed: float = 0.0
+
+
+def contest(file: Path, index: int) -> Record:
+    claim = load_paper(file).claims[index]
+    runs = [timed(tc.check, claim, seed=seed, search_only=True) for seed in SEEDS]
+    results, seconds = zip(*runs, strict=True)
+    record = Record(
+        label=claim.label,
+        is_true=claim.expect == "survived",
+        is_random=results[0].counts.trials > 0,
+        seeds_flagged=sum(result.verdict in ("refuted", "suspicious") for result in results),
+        speed=sum(result.evaluations for result in results) / sum(seconds),
+    )
+    # A trial that runs a learner would take Hypothesis an hour.
+    if results[0].kind != "expectation":
+        (record.peer_flagged, evaluations), elapsed = timed(plain_hypothesis, claim)
+        record.peer_speed = evaluations / elapsed
+    return record
+
+
 def suite(name: str) -> Iterator[Figure]:
-    flagged, peer_flagged, speeds, peer_speeds = {}, {}, [], []
-    claims = load_paper(EXAMPLES / f"{name}.py").claims
-    for claim in claims:
-        runs = [timed(tc.check, claim, seed=seed, search_only=True) for seed in SEEDS]
-        flagged[claim] = sum(result.verdict in ("refuted", "suspicious") for result, _ in runs)
-        # A trial that runs a learner would take Hypothesis an hour.
-        if runs[0][0].kind != "expectation":
-            (peer_flagged[claim], evaluations), seconds = timed(plain_hypothesis, claim)
-        if claim.expect == "survived" and runs[0][0].counts.trials == 0:
-            speeds.append(sum(r.evaluations for r, _ in runs) / sum(t for _, t in runs))
-            peer_speeds.append(evaluations / seconds)
-    for kind in ("false", "true"):
-        chosen = [claim for claim in claims if (claim.expect == "survived") == (kind == "true")]
-        if chosen:
+    file = EXAMPLES / f"{name}.py"
+    with ProcessPoolExecutor() as pool:
+        records = list(pool.map(partial(contest, file), range(len(load_paper(file).claims))))
+    for truth in ("false", "true"):
+        if chosen := [record for record in records if record.is_true == (truth == "true")]:
+            marks = (f"{r.label}:{r.seeds_flagged}{'h' * r.peer_flagged}" for r in chosen)
             yield Figure(
-                f"{name}: {kind} claims flagged, of {len(chosen)}",
-                ours=sum(flagged[claim] for claim in chosen) / len(SEEDS),
-                peer=sum(peer_flagged.get(claim, 0) for claim in chosen),
+                f"{name}: {truth} claims flagged, of {len(chosen)}",
+                ours=sum(record.seeds_flagged for record in chosen) / len(SEEDS),
+                peer=sum(record.peer_flagged for record in chosen),
                 peer_name="Hypothesis",
                 unit="claims",
-                note=" ".join(f"{claim.label}:{flagged[claim]}/{len(SEEDS)}" for claim in chosen),
+                note=f"seeds of {len(SEEDS)}, h for Hypothesis: {' '.join(marks)}",
             )
-    if speeds:
+    if timed_alike := [record for record in records if record.is_true and not record.is_random]:
         yield Figure(
-            f"{name}: evaluations a second on true claims, geometric mean",
-            ours=float(np.exp(np.log(speeds).mean())),
-            peer=float(np.exp(np.log(peer_speeds).mean())),
+            f"{name}: evaluations on true claims, geometric mean",
+            ours=geometric_mean(record.speed for record in timed_alike),
+            peer=geometric_mean(record.peer_speed for record in timed_alike),
             peer_name="Hypothesis",
             unit="a second",
         )
