@@ -79,7 +79,8 @@ def test_an_equilibrium_is_unexploitable_and_myopic_play_is_one_only_in_a_single
 def test_a_responder_exploits_a_policy_that_takes_its_randomness_from_the_shared_noise():
     found = exploitability(PENNIES, led_by_noise, np.random.default_rng(4))
     assert found.value == pytest.approx(1)
-    assert found.state_only < 0.03
+    # 2,048 fair signs are off balance by about 0.02, for each of the two players.
+    assert found.state_only < 0.1
 
 
 def test_the_stated_error_is_the_spread_of_repeated_measurements():
