@@ -98,7 +98,7 @@ class Search:
             for part, found in enumerate(parts):
                 if found.is_sampled:
                     level = FALSE_ALARM_RATE / (2 * len(examples) * len(parts))
-                    self.jury.test(evidence, part, max(self.jury.round, 60), level)
+                    self.jury.test(evidence, part, max(self.jury.round, 24), level)
                 elif found.fails:
                     self.examiner.settle(evidence, found)
                     break

@@ -16,7 +16,7 @@ _BUDGETS: dict[Effort, tuple[int, int]] = {
     "thorough": (16, 16_000),
 }
 #: However costly a claim is, a chunk evaluates it this often.
-_FEWEST_EVALUATIONS = 30
+_FEWEST_EVALUATIONS = 20
 
 
 @dataclass(frozen=True)

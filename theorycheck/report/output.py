@@ -1,6 +1,7 @@
 """Writes a report's files."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -25,13 +26,16 @@ def write_all(results: Results, folder: Path) -> Path:
     for figure in parts_of(report, Figure):
         extras[f"figures/{figure.name}.svg"] = figure.svg
         extras[f"figures/{figure.name}.csv"] = figure.csv
+    # The typesetter works outside Python, so the page can be written meanwhile.
+    with ThreadPoolExecutor(1) as background:
+        pdf, page = background.submit(pdf_document, report), html_page(report)
     texts = {
-        "report.html": html_page(report),
+        "report.html": page,
         "referee.md": referee_note(report),
         **extras,
         MANIFEST: "\n".join(extras),
     }
-    files = {"report.pdf": pdf_document(report)} | {n: text.encode() for n, text in texts.items()}
+    files = {"report.pdf": pdf.result()} | {n: text.encode() for n, text in texts.items()}
 
     for file in _earlier_files(folder):
         file.unlink()
