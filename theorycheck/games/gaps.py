@@ -19,7 +19,7 @@ from theorycheck.arithmetic import Array, Number
 from theorycheck.errors import InputError
 from theorycheck.games.deviating import Deviator, choose, own_axis
 from theorycheck.games.kernels import require_room
-from theorycheck.games.laws import Profile, require_profile, step_rewards, values
+from theorycheck.games.laws import Profile, require_profile, step_rewards
 from theorycheck.games.policies import Policy, joint_policy, policy_from_steps
 from theorycheck.games.pomg import POMG
 
@@ -44,7 +44,7 @@ def gaps(game: POMG, profile: Profile, concept: str = "ne", sees: str = "private
     """
     policy = _as_joint(game, profile)
     best = [best_deviation(game, policy, i, concept, sees).value for i in range(game.players)]
-    return np.asarray(np.array(best) - values(game, profile))
+    return np.asarray(np.array(best) - _followed(game, policy))
 
 
 def best_response(game: POMG, profile: Profile, player: int) -> Policy:
@@ -95,6 +95,17 @@ def _moved(game: POMG, h: int, mass: Array) -> Array:
     """Weights on the state (..., S) -> on the observation and the next state: (..., O, A, S)."""
     emission, _, moves = _kernels(game, h, 0)
     return np.tensordot(mass, emission[:, :, None, None] * moves[:, None], 1)
+
+
+def _followed(game: POMG, policy: Policy) -> Array:
+    """The players' values, (n,). On a whole tree this is several times quicker than `values`."""
+    mass, earned = game.initial[None, :], []
+    for h in range(game.horizon):
+        rule = policy.step(h)
+        earned.append([(rule * _paid(game, h, i, mass)).sum() for i in range(game.players)])
+        if h + 1 < game.horizon:
+            mass = (rule[..., None] * _moved(game, h, mass)).reshape(-1, game.states)
+    return np.asarray(np.sum(earned, axis=0))
 
 
 def _private(game: POMG, policy: Policy, deviator: Deviator) -> Deviation:
