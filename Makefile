@@ -14,7 +14,7 @@ report: .venv/.core
 test: .venv/.dev
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadfile
 
-lint: .venv/.dev
+lint: .venv/.dev .venv/.neural
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
