@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from flint import fmpq_mat
 
-from theorycheck.arithmetic.arrays import Array, exact
+from theorycheck.arithmetic.arrays import Array, elementwise, exact
 from theorycheck.arithmetic.mode import current_run
 from theorycheck.arithmetic.scalar import Exact
-from theorycheck.arithmetic.values import ZERO, midpoint
+from theorycheck.arithmetic.values import ZERO, blurred, midpoint
 
 
 def identity(n: int) -> Array:
@@ -22,11 +22,20 @@ def rational_matrix(matrix: Array) -> Any:
 
 
 def _in_flint(matrix: Array) -> Any:
-    """The matrix as FLINT's own, which is far quicker, unless it holds balls or is being traced."""
+    """The matrix as FLINT's own, which is far quicker, unless its steps have to be seen."""
     run = current_run()
-    if (run and run.trace) or not all(entry.is_rational for entry in matrix.flat):
+    if (run and (run.trace or run.blurred)) or not all(entry.is_rational for entry in matrix.flat):
         return None
     return rational_matrix(matrix)
+
+
+def as_lapack_sees(matrix: Array) -> Array:
+    """In a blurred run, each entry is off by a share of the largest, as in a factorisation."""
+    run = current_run()
+    if not (run and run.blurred and all(entry.is_finite for entry in matrix.flat)):
+        return matrix
+    size = max((abs(midpoint(entry.value)) for entry in matrix.flat), default=ZERO)
+    return np.asarray(elementwise(lambda entry: Exact(blurred(entry.value, size)))(matrix))
 
 
 def _from_flint(matrix: Any) -> Array:
@@ -53,7 +62,7 @@ def _pivot_row(column: Array, first: int) -> int | None:
 
 def _row_reduce(matrix: Array) -> tuple[Array, list[int], Exact]:
     """The reduced row echelon form, its pivot columns, and the signed product of the pivots."""
-    reduced, scale = matrix.copy(), exact(1)
+    reduced, scale = as_lapack_sees(matrix).copy(), exact(1)
     columns: list[int] = []
     for column in range(matrix.shape[1]):
         top = len(columns)

@@ -14,6 +14,7 @@ exact_exp = elementwise(Exact.exp)
 exact_sqrt = elementwise(Exact.sqrt)
 exact_maximum = elementwise(Exact.maximum, 2)
 exact_minimum = elementwise(Exact.minimum, 2)
+exact_relative_entropy = elementwise(Exact.relative_entropy, 2)
 
 
 def frac(a: Number, b: Number) -> Number:
@@ -65,15 +66,6 @@ def minimum(a: Number, b: Number) -> Number:
     if wants_exact(a, b) and not all_integers(a, b):
         return exact_minimum(a, b)
     return np.minimum(a, b)
-
-
-def _relative_entropy_term(p: Exact, q: Exact) -> Exact:
-    if p == 0:
-        return p
-    return Exact(math.inf) if q == 0 else p * (p / q).log()
-
-
-exact_relative_entropy = elementwise(_relative_entropy_term, 2)
 
 
 def kl(p: Number, q: Number) -> Number:

@@ -1,5 +1,6 @@
 """The state of an exact run, and the ways in which one can stop short."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -10,8 +11,6 @@ from flint import ctx
 
 #: Working precisions in bits, tried in turn.
 PRECISIONS = (160, 1024, 8192)
-#: A longer trace would not make a script that anybody could read or store.
-MAX_TRACED_OPERATIONS = 60_000
 
 
 class ExactFailure(Exception):
@@ -32,16 +31,19 @@ class Undefined(ExactFailure):
 
 @dataclass
 class Trace:
-    """What a run decided along the way, kept to write a stand-alone script."""
+    """What a run decided along the way. In a traced run every number also keeps its origin."""
 
+    most_operations: float = math.inf
     #: (comparison, left, right) for each comparison that steered the run, as it came out.
     decisions: list[tuple[str, Any, Any]] = field(default_factory=list)
+    #: The numbers that were rounded to an int, which has no origin.
+    rounded: list[Any] = field(default_factory=list)
     operations: int = 0
 
     def count_operation(self) -> None:
         self.operations += 1
-        if self.operations > MAX_TRACED_OPERATIONS:
-            raise Uncertifiable(f"the exact run takes over {MAX_TRACED_OPERATIONS:,} operations")
+        if self.operations > self.most_operations:
+            raise Uncertifiable(f"the exact run takes over {self.most_operations:,} operations")
 
 
 @dataclass
@@ -56,10 +58,22 @@ class Run:
     trace: Trace | None = None
     #: Along a family, turns a rational into a symbolic value, so that log 2 stays log 2.
     lift: Callable[[Any], Any] | None = None
+    #: Takes each logarithm, and gives the number to go on with.
+    read_logarithm: Callable[[Any], Any] | None = None
+    #: A blurred run widens each number by what floats would lose, to show how far they can stray.
+    blurred: bool = False
+    #: Whether the run went where NumPy cannot follow: see `leave_floats`.
+    left_floats: bool = False
 
 
 _current: ContextVar[Run | None] = ContextVar("exact run", default=None)
 current_run = _current.get
+
+
+def leave_floats() -> None:
+    """Note that NumPy overflows here, or holds fewer digits than a blurred run allows for."""
+    if run := current_run():
+        run.left_floats = True
 
 
 @contextmanager

@@ -75,6 +75,7 @@ class Exact:
     __rpow__ = _reflected(__pow__)
     maximum = _forward("maximum", values.maximum)
     minimum = _forward("minimum", values.minimum)
+    relative_entropy = _forward("relative_entropy", values.relative_entropy)
 
     __lt__ = _comparison(-1)
     __le__ = _comparison(-1, 0)
@@ -87,8 +88,11 @@ class Exact:
     __abs__ = _unary("abs", values.absolute)
     sqrt = _unary("sqrt", values.sqrt)
     root_of_square = _unary("root_of_square", values.root_of_square)
-    log = _unary("log", values.log)
     exp = _unary("exp", partial(values.transcendental, "exp"))
+
+    def log(self) -> Exact:
+        logarithm, run = derive(values.log(self.value), "log", self), current_run()
+        return run.read_logarithm(logarithm) if run and run.read_logarithm else logarithm
 
     def apply(self, function: str) -> Exact:
         """One of FLINT's functions, by name: "sin", "erf" and so on."""
@@ -142,6 +146,8 @@ class Exact:
             raise Undefined("an infinite or undefined number was rounded")
         if self.is_symbolic:
             raise Uncertifiable("an expression in k cannot be rounded")
+        if (run := current_run()) and run.trace:
+            run.trace.rounded.append(self)
         nearest = int((values.midpoint(self.value) + fmpq(1, 2)).floor())
         if self >= nearest and self < nearest + 1:
             return nearest
@@ -241,9 +247,15 @@ def _same_computation(a: Exact, b: Exact, matched: set[tuple[int, int]]) -> bool
     return all(_same_computation(x, y, matched) for x, y in zip(left, right, strict=True))
 
 
+def _fits_a_float(value: Value) -> bool:
+    return type(value) is fmpq and value.q == 1 and value.height_bits() <= 53
+
+
 def derive(value: Value, operation: str, *operands: Any) -> Exact:
     """The result of an operation, with its origin where a script might need it."""
     run = current_run()
+    if run and run.blurred and not _fits_a_float(value):
+        value = values.blurred(value)
     if run and run.trace:
         run.trace.count_operation()
     elif type(value) is not arb:

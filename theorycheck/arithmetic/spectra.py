@@ -94,7 +94,7 @@ def eigenvalues(matrix: Array) -> Array:
     """The eigenvalues of a symmetric (n, n) matrix, ascending, shape (n,)."""
     if not is_symmetric(matrix):
         raise Uncertifiable("the matrix is not symmetric; use np.linalg.eigvals")
-    n = len(matrix)
+    matrix, n = elimination.as_lapack_sees(matrix), len(matrix)
     if n == 1:
         return np.asarray(matrix[0].copy())
     if n <= LARGEST_FACTORED and all(entry.is_rational for entry in matrix.flat):
@@ -109,6 +109,7 @@ def general_eigenvalues(matrix: Array) -> Array:
     """The eigenvalues of any square matrix, as `Exact` or `Complex`."""
     if is_symmetric(matrix):
         return eigenvalues(matrix)
+    matrix = elimination.as_lapack_sees(matrix)
     if not all(entry.is_rational for entry in matrix.flat):
         raise Uncertifiable("eigenvalues need a matrix that is symmetric or rational")
     found: list[Any] = []

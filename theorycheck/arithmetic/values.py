@@ -9,7 +9,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from theorycheck.arithmetic.mode import Undecided, Undefined, current_run
+from theorycheck.arithmetic.mode import Undecided, Undefined, current_run, leave_floats
 
 Value = Any
 
@@ -22,6 +22,8 @@ POLE = float("nan")
 #: Longer rationals become balls, or an iteration would double their length at every step.
 MAX_BITS = 40_000
 _TIE_RADIUS = arb(2) ** -240
+#: The relative error that a blurred run allows each step: a few thousand times that of a float.
+BLUR = 2.0**-40
 
 
 def sign(x: Value) -> int:
@@ -39,7 +41,7 @@ def sign(x: Value) -> int:
         run.decided_by_ball = True
     if x > 0 or x < 0 or x.is_zero():
         return (x > 0) - (x < 0)
-    if run and run.allow_ties and is_tight(x):
+    if run and (run.blurred or (run.allow_ties and is_tight(x))):
         run.assumed_tie = True
         return 0
     raise Undecided("two irrational numbers are too close to compare")
@@ -63,6 +65,15 @@ def tidy(x: Value) -> Value:
     if type(x) is arb and not x.is_finite():
         raise Undecided("a ball grew too wide")
     return x
+
+
+def blurred(x: Value, size: Value = None) -> Value:
+    """A ball that holds x as floats might have it: off by a share of `size`, or of x itself."""
+    if type(x) is float or (_is_zero(x) and size is None):
+        return x
+    if abs(arb(x)) > 1e307 or 0 < abs(arb(x)) < 1e-307:
+        leave_floats()
+    return x + arb(0, BLUR) * (x if size is None else size)
 
 
 def _undefined(x: Value, y: Value) -> Value:
@@ -198,6 +209,13 @@ def log(x: Value) -> Value:
     if sign(x) <= 0:
         return NAN if sign(x) else -math.inf
     return ZERO if type(x) is fmpq and x == 1 else tidy(_irrational(x).log())
+
+
+def relative_entropy(p: Value, q: Value) -> Value:
+    """p log(p / q), which is 0 where p is."""
+    if sign(p) == 0:
+        return ZERO
+    return math.inf if sign(q) == 0 else multiply(p, log(divide(p, q)))
 
 
 #: FLINT's name for a function -> its rational values at 0, at -inf and at +inf, where it has any.

@@ -18,8 +18,8 @@ from theorycheck.arithmetic.mode import (
     Undefined,
     current_run,
 )
-from theorycheck.arithmetic.recompile import twins
-from theorycheck.arithmetic.recompile.runtime import resolve
+from theorycheck.arithmetic.recompile import modules
+from theorycheck.arithmetic.recompile.calls import resolve
 from theorycheck.checking.measuring import mean_relations, trial_relations
 from theorycheck.checking.probe import means_undefined
 from theorycheck.claims import witnesses
@@ -128,13 +128,13 @@ def _recompiled_domain(domain: Domain) -> Domain:
 
 
 @lru_cache(maxsize=8)
-def exact_twin(claim: Claim) -> Claim:
+def recompiled(claim: Claim) -> Claim:
     """The claim as its file declares it when run exactly, or else its functions recompiled."""
     if claim.derived_from:
         original, derive = claim.derived_from
-        return derive(exact_twin(original))
-    if claim.home.get("__file__") and twins.is_users(claim.home):
-        declared = vars(twins.twin_of_module(claim.home)).get(DECLARED, [])
+        return derive(recompiled(original))
+    if claim.home.get("__file__") and modules.is_users(claim.home):
+        declared = vars(modules.recompiled_module(claim.home)).get(DECLARED, [])
         namesakes = [each for each in claim.home[DECLARED] if each.place == claim.place]
         candidates = [each for each in declared if each.place == claim.place]
         if len(candidates) == len(namesakes):
@@ -264,7 +264,7 @@ def attempt(
     except TooManyOutcomes:
         certificate = Certificate("sampled")
     except Exception as error:
-        why = twins.explain(error)
+        why = modules.explain(error)
         if not isinstance(error, Uncertifiable | InputError):
             why += "; write this line with NumPy's or theorycheck's own functions"
         certificate = Certificate("undefined" if means_undefined(error) else "unknown", why)
@@ -279,14 +279,14 @@ def certify(
 
     With `draws`, decide one trial of the claim's relation number `part` instead.
     """
-    twin, why = exact_twin(claim), ""
+    twin, why = recompiled(claim), ""
     for precision in PRECISIONS:
         for allow_ties in (False, True)[: 1 if precision == PRECISIONS[0] else 2]:
             try:
                 draw = draws() if draws else None
                 certificate = attempt(twin, instance, Run(allow_ties), precision, draw, part)
             except Undecided as error:
-                why = twins.explain(error)
+                why = modules.explain(error)
                 continue
             if certificate.status == "violated" and certificate.run.assumed_tie:
                 return Certificate("unknown", f"{why}; write the tie in a rational form")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from theorycheck.arithmetic import exact_mode
-from theorycheck.checking.certify import Certificate, certify, exact_twin
+from theorycheck.checking.certify import Certificate, certify, recompiled
 from theorycheck.checking.measuring import Measure
 from theorycheck.checking.probe import Probe
 from theorycheck.claims import witnesses
@@ -74,7 +74,7 @@ class Examiner:
 
     def freeze(self, point: Point, rounding: Rounding = witnesses.faithfully) -> Instance:
         with exact_mode():
-            return witnesses.snapped(exact_twin(self.probe.claim).space, point.floats(), rounding)
+            return witnesses.snapped(recompiled(self.probe.claim).space, point.floats(), rounding)
 
     def decide(self, instance: Instance) -> Certificate:
         self.probe.counts.exact_runs += 1

@@ -9,8 +9,8 @@ import numpy as np
 
 from theorycheck.arithmetic import Exact, exact, exact_mode
 from theorycheck.arithmetic.mode import PRECISIONS, Run, Uncertifiable, Undecided
-from theorycheck.arithmetic.recompile.twins import explain
-from theorycheck.checking.certify import Certificate, Entry, attempt, certify, exact_twin
+from theorycheck.arithmetic.recompile.modules import explain
+from theorycheck.checking.certify import Certificate, Entry, attempt, certify, recompiled
 from theorycheck.checking.examining import Evidence, Examiner, Refuted
 from theorycheck.checking.growth import RUNGS_NEEDED, keeps_growing
 from theorycheck.checking.probe import counting_lines
@@ -30,7 +30,7 @@ _MOST_STORED = 5_000
 
 def member(claim: Claim, k: int) -> Instance:
     """The family's k-th instance, exactly where that is possible. Raises InputError."""
-    twin = exact_twin(claim)
+    twin = recompiled(claim)
     assert twin.family is not None and claim.family is not None
     try:
         with exact_mode():
@@ -73,7 +73,7 @@ def find_limit(claim: Claim) -> tuple[Evidence | None, list[tuple[int, float]], 
     from theorycheck.arithmetic import eventual
 
     try:
-        instance, certificate = _symbolic_run(exact_twin(claim))
+        instance, certificate = _symbolic_run(recompiled(claim))
         if certificate.status != "holds":
             return None, [], certificate.why or f"for large k the claim is {certificate.status}"
         with exact_mode(certificate.run):

@@ -11,7 +11,7 @@ import numpy as np
 
 from theorycheck.arithmetic import Array
 from theorycheck.arithmetic.mode import Undefined
-from theorycheck.arithmetic.recompile.twins import is_users
+from theorycheck.arithmetic.recompile.modules import is_users
 from theorycheck.checking.measuring import Measure, measure, measure_chance, worst
 from theorycheck.claims.loading import users_line
 from theorycheck.claims.paper import Claim

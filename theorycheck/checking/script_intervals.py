@@ -90,6 +90,10 @@ def log(x: Any) -> Any:
     return -math.inf if x == 0 else F(0) if x == 1 else _increasing("ln", x)
 
 
+def relative_entropy(p: Any, q: Any) -> Any:
+    return F(0) if p == 0 else math.inf if q == 0 else p * log(p / q)
+
+
 def exp(x: Any) -> Any:
     return F(0) if x == -math.inf else F(1) if x == 0 else _increasing("exp", x)
 

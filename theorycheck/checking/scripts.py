@@ -20,7 +20,7 @@ import numpy as np
 from theorycheck.arithmetic import Exact
 from theorycheck.arithmetic.mode import PRECISIONS, ExactFailure, Run, Trace, Uncertifiable
 from theorycheck.checking import script_intervals
-from theorycheck.checking.certify import Entry, attempt, exact_twin
+from theorycheck.checking.certify import Entry, attempt, recompiled
 from theorycheck.claims import witnesses
 from theorycheck.claims.paper import Claim
 from theorycheck.claims.space import Instance
@@ -29,7 +29,8 @@ _LONGEST_EXPRESSION = 60
 _MOST_CHARACTERS = 150_000
 _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2}
 _ATOM = 3
-_FUNCTIONS = ("log", "exp", "sqrt", "root_of_square", "power", "maximum", "minimum", "abs", "pi")
+_FUNCTIONS = {"log", "exp", "sqrt", "root_of_square", "power", "maximum", "minimum", "abs", "pi"}
+_FUNCTIONS |= {"relative_entropy"}
 _RESERVED = {*vars(script_intervals), *keyword.kwlist, "abs", "float", "print", "str", "lhs", "rhs"}
 _RESERVED |= {"max", "min", "map", "sum", "len", "range", "enumerate", "bool", "list", "getattr"}
 _NEGATION = {"<=": "lhs > rhs", "<": "lhs > rhs or lhs == rhs", "==": "lhs < rhs or lhs > rhs"}
@@ -218,10 +219,10 @@ def _compose(claim: Claim, inputs: list[str], trace: Trace, entry: Entry) -> str
 
 def script_for(claim: Claim, instance: Instance) -> tuple[str | None, str | None]:
     """(the script, None), or (None, why there is none). A script is given only if it runs."""
-    trace = Trace()
+    trace = Trace(most_operations=60_000)
     try:
         traced, inputs = _traced_inputs(claim, instance)
-        certificate = attempt(exact_twin(claim), traced, Run(trace=trace), PRECISIONS[1])
+        certificate = attempt(recompiled(claim), traced, Run(trace=trace), PRECISIONS[1])
         if certificate.status != "violated":
             return None, certificate.why.rsplit("`: ", 1)[-1] or "the traced run did not finish"
         script = _compose(claim, inputs, trace, certificate.closest)

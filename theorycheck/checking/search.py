@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from theorycheck.arithmetic import exact_mode
 from theorycheck.checking import families, hunting, sampling
 from theorycheck.checking.archive import ENOUGH_INSTANCES, Archive
-from theorycheck.checking.certify import exact_twin
+from theorycheck.checking.certify import recompiled
 from theorycheck.checking.examining import Evidence, Examiner, Refuted
 from theorycheck.checking.growth import climb_ladders
 from theorycheck.checking.measuring import Measure
@@ -28,7 +28,7 @@ def supplied_examples(claim: Claim) -> list[Instance]:
     """The claim's examples as exact instances. Raises InputError for one outside its domain."""
     if not claim.examples:
         return []
-    twin = exact_twin(claim)
+    twin = recompiled(claim)
     try:
         with exact_mode():
             given = list(twin.examples() if callable(twin.examples) else twin.examples)

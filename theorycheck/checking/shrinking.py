@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from theorycheck.arithmetic import Array, exact_mode
-from theorycheck.checking.certify import exact_twin
+from theorycheck.checking.certify import recompiled
 from theorycheck.checking.climbing import (
     Objective,
     Subspace,
@@ -182,7 +182,7 @@ def _smallest(examiner: Examiner, point: Point, budget: float) -> Evidence | Non
         return examiner.decide(frozen).status == "violated"
 
     # Where floats led the way into an ill-conditioned corner, go again and check each step.
-    space = exact_twin(probe.claim).space
+    space = recompiled(probe.claim).space
     for predicate in (fails, fails_exactly):
         smaller = shrink(probe, point, predicate, budget, violation if predicate is fails else None)
         if smallest := _certified(examiner, smaller, fails):

@@ -8,7 +8,7 @@ from flint import arb
 
 from theorycheck.arithmetic import exact_mode
 from theorycheck.checking import families
-from theorycheck.checking.certify import Certificate, certify, exact_twin
+from theorycheck.checking.certify import Certificate, certify, recompiled
 from theorycheck.checking.probability import allowed_failure, binomial_tail, replay
 from theorycheck.checking.settings import FALSE_ALARM_RATE
 from theorycheck.claims import witnesses
@@ -81,7 +81,7 @@ def _verify_limit(claim: Claim, instance: Instance, result: ClaimResult) -> str 
 def _verify(claim: Claim, result: ClaimResult) -> str | None:
     if result.witness is None:
         return "a refutation without a witness"
-    space = exact_twin(claim).space
+    space = recompiled(claim).space
     is_member = claim.family is not None and result.found_by == "supplied"
     instance = witnesses.read(space, result.witness, unbounded=is_member)
     if result.verdict != "refuted":

@@ -12,7 +12,7 @@ import numpy as np
 from theorycheck.arithmetic import Array, Exact, Number, exact, is_exact, number, to_float
 from theorycheck.arithmetic.arrays import binary
 from theorycheck.arithmetic.mode import Undefined, current_run, float_mode
-from theorycheck.arithmetic.recompile.twins import original_of
+from theorycheck.arithmetic.recompile.modules import original_of
 
 Shape = int | tuple[int, ...] | None
 

@@ -14,7 +14,7 @@ from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 
-from theorycheck.arithmetic.recompile.twins import PAPERS, is_users
+from theorycheck.arithmetic.recompile.modules import PAPERS, is_users
 from theorycheck.claims.paper import Paper
 from theorycheck.errors import InputError
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 import numpy as np
 
-from theorycheck.checking.certify import Certificate, certify, exact_twin
+from theorycheck.checking.certify import Certificate, certify, recompiled
 from theorycheck.claims import witnesses
 from theorycheck.claims.loading import load_paper
 from theorycheck.claims.paper import Claim
@@ -49,7 +49,7 @@ def _instance(claim: Claim, words: tuple[str, ...]) -> Instance:
         except (ValueError, TypeError):
             raise InputError(f"cannot read {word!r}; write it like n=3 or p=29/50,21/50") from None
     try:
-        return witnesses.read(exact_twin(claim).space, given)
+        return witnesses.read(recompiled(claim).space, given)
     except InputError as error:
         raise claim.complaint(error) from None
 

@@ -34,7 +34,7 @@ def fraction(numerator: Any = 0, denominator: Any = 1) -> Any:
 
 def _extreme(builtin: Callable[..., Any], pairwise: Any, *arguments: Any, **options: Any) -> Any:
     items = list(arguments[0] if len(arguments) == 1 else arguments)
-    if "key" not in options and any(isinstance(x, Exact) and x.is_ball for x in items):
+    if "key" not in options and any(isinstance(x, Exact) and x.origin for x in items):
         return reduce(pairwise, map(exact, items))
     return builtin(items, **options)
 

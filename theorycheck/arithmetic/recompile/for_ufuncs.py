@@ -23,7 +23,7 @@ def log_in_base(x: Exact, base: Exact) -> Exact:
     if ratio.is_ball and x.is_rational and base.is_rational:
         nearest = round(ratio.approximately())
         if (power := base**nearest).is_rational and power == x:
-            return Exact(exact(nearest).value)
+            return Exact(exact(nearest).value, ratio.origin)
     return ratio
 
 

@@ -1,4 +1,4 @@
-"""Recompiled copies ("twins") of the user's modules and functions."""
+"""Recompiled copies of the user's modules and functions."""
 
 import __future__
 
@@ -25,8 +25,8 @@ from theorycheck.arithmetic.recompile.rewrite import RUNTIME, rewrite
 
 #: The top-level package of every paper that the loader imports, bundled ones included.
 PAPERS = "_theorycheck_paper"
-#: A module's namespace keeps its twin under this name, and the twin's keeps the module's.
-_TWIN, _ORIGINAL = "__exact_twin__", "__exact_original__"
+#: A module's namespace keeps its copy under this name, and the copy's keeps the module's.
+_COPY, _ORIGINAL = "__exact_copy__", "__exact_original__"
 _FLAGS = __future__.annotations.compiler_flag
 
 #: Whether the top level of the `__main__` script is being run again.
@@ -79,13 +79,13 @@ def _new_namespace(original: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def twin_of_module(original: dict[str, Any]) -> ModuleType:
+def recompiled_module(original: dict[str, Any]) -> ModuleType:
     """Run a module's source again, exactly, given its namespace."""
-    if _TWIN in original:
-        twin: ModuleType = original[_TWIN]
-        return twin
-    twin = original[_TWIN] = ModuleType(original["__name__"])
-    namespace = vars(twin)
+    if _COPY in original:
+        copy: ModuleType = original[_COPY]
+        return copy
+    copy = original[_COPY] = ModuleType(original["__name__"])
+    namespace = vars(copy)
     namespace.update(_new_namespace(original), __lost__={})
 
     def submodule(name: str) -> Any:
@@ -98,15 +98,15 @@ def twin_of_module(original: dict[str, Any]) -> ModuleType:
     namespace["__getattr__"] = submodule
     if namespace["__name__"] == "__main__":
         # Under another name, so that a script's main block does not run again.
-        namespace["__name__"] = _TWIN
-        sys.modules[_TWIN] = twin
+        namespace["__name__"] = _COPY
+        sys.modules[_COPY] = copy
     if filename := original.get("__file__"):
         token = in_script.set(in_script.get() or original["__name__"] == "__main__")
         try:
             _execute(_statements(_source(filename), filename), namespace)
         finally:
             in_script.reset(token)
-    return twin
+    return copy
 
 
 def _execute(statements: list[tuple[ast.stmt, CodeType]], namespace: dict[str, Any]) -> None:
@@ -152,7 +152,7 @@ def _holds_floats(x: Any) -> bool:
 
 
 def _exact_value(x: Any) -> Any:
-    return twin_of_module(vars(x)) if isinstance(x, ModuleType) and is_users(vars(x)) else x
+    return recompiled_module(vars(x)) if isinstance(x, ModuleType) and is_users(vars(x)) else x
 
 
 def _inherited(name: str, x: Any) -> Any:
@@ -185,7 +185,7 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
             yield from _nested(constant)
 
 
-def twin_of_function(function: FunctionType) -> FunctionType:
+def recompiled_function(function: FunctionType) -> FunctionType:
     """Recompile one function, for code that cannot be run again whole, such as a notebook's."""
     original = function.__code__
     statements = _statements(_source(original.co_filename), original.co_filename)
@@ -201,7 +201,7 @@ def twin_of_function(function: FunctionType) -> FunctionType:
     namespace = _new_namespace(function.__globals__)
     from_file = function.__globals__.get("__file__") and function.__module__.startswith(PAPERS)
     if from_file:
-        namespace = vars(twin_of_module(function.__globals__))
+        namespace = vars(recompiled_module(function.__globals__))
     else:
         used = {name for inner in _nested(code) for name in inner.co_names} - {RUNTIME}
         for name in used & function.__globals__.keys():
@@ -211,14 +211,14 @@ def twin_of_function(function: FunctionType) -> FunctionType:
                 namespace[name] = _inherited(name, function.__globals__[name])
     cells = dict(zip(original.co_freevars, function.__closure__ or (), strict=True))
     closure = [CellType(_inherited(name, cells[name].cell_contents)) for name in code.co_freevars]
-    twin = FunctionType(code, namespace, function.__name__, None, tuple(closure))
-    twin.__defaults__ = _inherited("a default argument", function.__defaults__)
-    twin.__kwdefaults__ = _inherited("a default argument", function.__kwdefaults__)
-    return twin
+    copy = FunctionType(code, namespace, function.__name__, None, tuple(closure))
+    copy.__defaults__ = _inherited("a default argument", function.__defaults__)
+    copy.__kwdefaults__ = _inherited("a default argument", function.__kwdefaults__)
+    return copy
 
 
 def original_of(function: Any) -> Any:
-    """The float version of a top-level function that may be a twin."""
+    """The float version of a top-level function that may be recompiled."""
     namespace = getattr(function, "__globals__", {})
     if _ORIGINAL not in namespace:
         return function
