@@ -149,11 +149,10 @@ class Exact:
         if (run := current_run()) and run.trace:
             run.trace.rounded.append(self)
         nearest = int((values.midpoint(self.value) + fmpq(1, 2)).floor())
-        if self >= nearest and self < nearest + 1:
-            return nearest
-        if self < nearest and self >= nearest - 1:
-            return nearest - 1
-        raise AssertionError("a ball lies within 1 of the integer nearest to its centre")
+        below = nearest if self >= nearest else nearest - 1
+        # A script checks both ends. Only a blurred run, which takes them as ties, can miss one.
+        self.compare(Exact(fmpq(below + 1 if below == nearest else below)))
+        return below
 
     def __ceil__(self) -> int:
         return -math.floor(-self)

@@ -10,7 +10,7 @@ import numpy as np
 
 from theorycheck.arithmetic import functions
 from theorycheck.arithmetic.arrays import Array, elementwise, exact, is_exact
-from theorycheck.arithmetic.mode import Undefined
+from theorycheck.arithmetic.mode import Undefined, leave_floats
 from theorycheck.arithmetic.recompile import for_ufuncs
 from theorycheck.arithmetic.recompile.operators import narrow, without_floats
 from theorycheck.arithmetic.spectra import root_of_square
@@ -38,6 +38,8 @@ SUMS_AND_PRODUCTS = """
 
 
 def _is_real(dtype: Any) -> bool:
+    if np.dtype(dtype) in (np.float32, np.float16):
+        leave_floats()
     return np.dtype(dtype).kind in "fO"
 
 

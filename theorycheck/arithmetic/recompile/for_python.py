@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from theorycheck.arithmetic.arrays import exact
-from theorycheck.arithmetic.recompile import for_ufuncs
+from theorycheck.arithmetic.recompile import for_numpy, for_ufuncs
 from theorycheck.arithmetic.recompile.operators import operate
 from theorycheck.arithmetic.scalar import Exact
 
@@ -71,7 +71,8 @@ def power(base: Any, exponent: Any, *modulus: int) -> Any:
 BUILTINS: dict[Any, Callable[..., Any]] = {
     float: real,
     np.float64: exact,
-    np.float32: exact,
+    np.float32: partial(for_numpy.astype, dtype=np.float32),
+    np.float16: partial(for_numpy.astype, dtype=np.float16),
     int: whole,
     np.int64: whole,
     Fraction: fraction,

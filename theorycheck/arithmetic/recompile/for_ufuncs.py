@@ -10,7 +10,7 @@ import numpy as np
 from theorycheck.arithmetic import functions
 from theorycheck.arithmetic.arrays import elementwise, exact
 from theorycheck.arithmetic.mode import Undefined
-from theorycheck.arithmetic.recompile.operators import narrow, without_overflow
+from theorycheck.arithmetic.recompile.operators import as_numpy_holds, narrow, without_overflow
 from theorycheck.arithmetic.scalar import Exact, pi
 from theorycheck.arithmetic.values import POLE
 
@@ -104,7 +104,8 @@ def _keeping_integers(function: Function, *arguments: Any, **options: Any) -> An
     result = function(*arguments, **options)
     entries = np.asarray(result)
     if functions.all_integers(*arguments) and all(x == math.floor(x) for x in entries.flat):
-        return narrow(np.frompyfunc(int, 1, 1)(entries))
+        whole = np.frompyfunc(int, 1, 1)(entries)
+        return narrow(as_numpy_holds(whole, *map(np.asarray, arguments)))
     return result
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from theorycheck.arithmetic import elimination
 from theorycheck.arithmetic.arrays import exact
-from theorycheck.arithmetic.mode import Uncertifiable
+from theorycheck.arithmetic.mode import Uncertifiable, leave_floats
 
 
 def without_floats(x: Any) -> Any:
@@ -45,6 +45,20 @@ def narrow(x: Any) -> Any:
     return x
 
 
+def as_numpy_holds(result: Any, *operands: Any) -> Any:
+    """Whole numbers in the operands' integer type. Those that overflow it stay Python's."""
+    types = [x.dtype for x in operands if isinstance(x, np.ndarray | np.generic)]
+    if not types or not all(dtype.kind in "iub" for dtype in types):
+        return result
+    dtype, entries = np.result_type(*types), np.asarray(result, dtype=object)
+    if dtype.kind not in "iu" or not all(type(entry) is int for entry in entries.flat):
+        return result
+    if all(np.iinfo(dtype).min <= entry <= np.iinfo(dtype).max for entry in entries.flat):
+        return entries.astype(dtype)[()]
+    leave_floats()
+    return narrow(result)
+
+
 def without_overflow(function: Callable[..., Any]) -> Callable[..., Any]:
     """A NumPy function made of sums and products, on integers of any length."""
 
@@ -60,6 +74,7 @@ def without_overflow(function: Callable[..., Any]) -> Callable[..., Any]:
         result = function(*map(widen, first + rest), **options)
         if wants_reals:
             return exact(result)
+        as_numpy_holds(result, *first, *rest)
         had_integers = any(np.asarray(x).dtype.kind in "iub" for x in first + rest if np.ndim(x))
         return without_floats(narrow(result) if had_integers else result)
 
@@ -80,6 +95,7 @@ def operate(name: str, left: Any, right: Any) -> Any:
     if name in ("add", "sub") and all(isinstance(x, np.bool_ | bool) for x in (left, right)):
         # Comparing Python's floats gives Python's booleans, which count.
         left, right = int(left), int(right)
+    operands = left, right
     left, right = widen(left), widen(right)
     if name == "truediv" and isinstance(left, int) and isinstance(right, int) and right == 0:
         raise ZeroDivisionError("division by zero")
@@ -88,7 +104,7 @@ def operate(name: str, left: Any, right: Any) -> Any:
         left = exact(left)
     if name == "matmul" and all(_is_exact_matrix(x) for x in (left, right)):
         return elimination.product(exact(left), exact(right))
-    result = getattr(operator, name)(left, right)
+    result = as_numpy_holds(getattr(operator, name)(left, right), *operands)
     return without_floats(narrow(result) if had_integers else result)
 
 
