@@ -64,6 +64,8 @@ class Run:
     blurred: bool = False
     #: Whether the run went where NumPy cannot follow: see `leave_floats`.
     left_floats: bool = False
+    #: Whether it took in numbers that were already rounded. More precision cannot narrow those.
+    has_rounded_data: bool = False
 
 
 _current: ContextVar[Run | None] = ContextVar("exact run", default=None)

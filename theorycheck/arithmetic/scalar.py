@@ -246,14 +246,15 @@ def _same_computation(a: Exact, b: Exact, matched: set[tuple[int, int]]) -> bool
     return all(_same_computation(x, y, matched) for x, y in zip(left, right, strict=True))
 
 
-def _fits_a_float(value: Value) -> bool:
+def _fits_a_float(x: Any) -> bool:
+    value = x.value if type(x) is Exact else x
     return type(value) is fmpq and value.q == 1 and value.height_bits() <= 53
 
 
 def derive(value: Value, operation: str, *operands: Any) -> Exact:
     """The result of an operation, with its origin where a script might need it."""
     run = current_run()
-    if run and run.blurred and not _fits_a_float(value):
+    if run and run.blurred and not all(map(_fits_a_float, (value, *operands))):
         value = values.blurred(value)
     if run and run.trace:
         run.trace.count_operation()
