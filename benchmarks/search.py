@@ -16,9 +16,9 @@ from hypothesis.extra.numpy import arrays
 
 import theorycheck as tc
 from benchmarks.measure import Figure
-from theorycheck.checking.probe import Probe
 from theorycheck.claims.loading import load_paper
 from theorycheck.claims.space import Point
+from theorycheck.search.probe import Probe
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 SEEDS = range(5)
@@ -33,7 +33,7 @@ def plain_hypothesis(claim: tc.Claim) -> tuple[bool, int]:
     It draws `arrays` of floats and maps them into the same domains. It takes a hidden constant to
     be 10, and fails a probability that is off by 5 standard errors in 50 trials.
     """
-    probe = Probe(claim, (0,))
+    probe = Probe(claim, (0,), claim.space)
 
     @hypothesis.seed(0)
     @hypothesis.settings(

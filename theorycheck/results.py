@@ -137,6 +137,8 @@ class ClaimResult(Struct, kw_only=True):
     evidence: Evidence | None = None
     #: Why this verdict, in a sentence or two.
     reason: str = ""
+    #: Sentences of the reason that qualify the verdict, such as a range that a family leaves.
+    remarks: list[str] = []
     evaluations: int = 0
     counts: Counts = field(default_factory=Counts)
     #: Variable to the least and the greatest number that it held in a valid instance.

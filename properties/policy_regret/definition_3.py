@@ -34,13 +34,20 @@ def printed_condition(errors: Array, budget: Number) -> tc.Relation:
     return tc.lesssim(errors.sum(), budget * np.log(len(errors)))
 
 
-@paper.claim("Definition 3", tex=CONDITION, scope="step", expect="refuted", cost=5)
+def one_late_error(k: int) -> dict[str, Number]:
+    return {"f": np.array([0, 1]), "budget": 1 / k}
+
+
+@paper.claim(
+    "Definition 3", tex=CONDITION, scope="step", family=one_late_error, expect="refuted", cost=5
+)
 @tc.forall(T=tc.Size(1, 8), f=tc.Index(2, shape=("T",)), budget=BUDGETS)
 def two_constants_have_a_dimension(f: Array, budget: Number) -> tc.Relation:
     """The class of the two constant functions 0 and 1 has a finite $\\ell_2$-type Eluder dimension,
     as it must if the definition is to be of use.
 
-    At $T = 1$ the premise is empty and $\\log T = 0$.
+    The premise says nothing of the last term, while $\\lambda$ may be as small as one likes. That
+    $\\log T = 0$ at $T = 1$ is not held against it.
     """
     return printed_condition(f, budget)
 
@@ -50,7 +57,7 @@ def two_constants_have_a_dimension(f: Array, budget: Number) -> tc.Relation:
     tex=CONDITION + r", \quad T \ge 2",
     reading="best plea: from the second round on",
     scope="step",
-    family=lambda k: {"f": np.array([0, 1]), "budget": 1 / k},
+    family=one_late_error,
     expect="refuted",
     cost=5,
 )

@@ -9,8 +9,8 @@ import pytest
 from msgspec.structs import replace
 
 import theorycheck as tc
-from theorycheck.checking.verify import verify_claim
 from theorycheck.claims.loading import load_paper
+from theorycheck.decide.verify import verify_claim
 from theorycheck.runs.files import find_results, read_results
 
 ROOT = Path(__file__).parents[2]

@@ -11,8 +11,8 @@ import scipy.stats
 import sympy
 
 import theorycheck as tc
-from theorycheck.checking.growth import keeps_growing
-from theorycheck.checking.probability import binomial_tail
+from theorycheck.decide.trials import binomial_tail
+from theorycheck.search.growth import keeps_growing
 
 UNIT = {"x": tc.Real(0, 1)}
 

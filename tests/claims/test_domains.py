@@ -6,10 +6,10 @@ from hypothesis import find, given, settings
 
 import theorycheck as tc
 from theorycheck.arithmetic import exact_mode, to_float
-from theorycheck.checking.shrinking import ROUNDINGS
 from theorycheck.claims import witnesses
-from theorycheck.claims.patterns import Recipe
 from theorycheck.claims.space import Point, Space
+from theorycheck.search.patterns import Recipe
+from theorycheck.search.shrinking import ROUNDINGS
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=25)
 

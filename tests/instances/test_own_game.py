@@ -5,8 +5,8 @@ import sys
 import pytest
 
 import theorycheck as tc
-from theorycheck.checking.verify import verify_claim
 from theorycheck.claims.loading import load_paper
+from theorycheck.decide.verify import verify_claim
 from theorycheck.errors import InputError
 from theorycheck.games.formats import BUNDLED
 from theorycheck.instances.own_game import narrow

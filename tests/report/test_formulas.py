@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from theorycheck.report.formulas import break_up, problem_with, read, vocabulary
+from theorycheck.formulas import break_up, problem_with, read, vocabulary
 from theorycheck.report.typesetting import pictures_of
 
 ACCEPTED = [
@@ -116,5 +116,5 @@ def test_typst_sets_whatever_the_reader_accepts():
 
 
 def test_checking_a_formula_loads_no_typesetter():
-    code = "import sys, theorycheck.report.formulas; print({'typst', 'jinja2'} & set(sys.modules))"
+    code = "import sys, theorycheck.formulas; print({'typst', 'jinja2'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -6,9 +6,8 @@ from itertools import accumulate
 from msgspec.structs import asdict, replace
 
 from theorycheck.checking import reasons
-from theorycheck.checking.families import ALONG
-from theorycheck.checking.growth import is_growing
 from theorycheck.results import ClaimResult, Counts, Ladder, Power
+from theorycheck.search.growth import ALONG, is_growing
 
 _MOST_PLOTTED = 200
 
@@ -80,6 +79,7 @@ def merge_chunks(results: Sequence[ClaimResult]) -> ClaimResult:
         witness=None,
         sides=None,
         ladders=ladders,
+        remarks=next((c.remarks for c in chunks if c.remarks and c.verdict != "suspicious"), []),
         power=_power(chunks),
         slack=min((chunk.slack for chunk in chunks if chunk.slack is not None), default=None),
         best_constant=max((chunk.best_constant or 0 for chunk in chunks), default=0) or None,

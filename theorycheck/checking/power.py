@@ -2,9 +2,9 @@
 
 import math
 
-from theorycheck.checking.examining import Evidence
-from theorycheck.checking.measuring import Measure
+from theorycheck.decide.certificate import Certificate
 from theorycheck.results import Power
+from theorycheck.search.measuring import Measure
 
 
 def _figure(x: float) -> str:
@@ -23,11 +23,11 @@ def _tightening(ratio: float) -> str:
     return f"slack by a factor of {_figure(1 / ratio)} everywhere tried"
 
 
-def power_of(part: int, found: Measure, checked: Evidence | None = None) -> Power:
+def power_of(part: int, found: Measure, checked: Certificate | None = None) -> Power:
     """From the closest instance of one relation, with its exact sides where there are any."""
     small, large = found.small, found.large
     if checked and found.odds is None:
-        for entry in checked.certificate.entries:
+        for entry in checked.entries:
             exactly = [side.approximately() for side in entry.ordered()]
             if entry.part == part and all(0 < abs(side) < math.inf for side in exactly):
                 small, large = exactly

@@ -3,9 +3,8 @@
 import math
 from fractions import Fraction
 
-from theorycheck.checking.families import ALONG
-from theorycheck.checking.growth import EXPLODING, VANISHING
-from theorycheck.results import ClaimResult, Ladder, Sides
+from theorycheck.results import ClaimResult, Ladder, Sides, Witness
+from theorycheck.search.growth import ALONG, EXPLODING, VANISHING
 
 
 def approximate(text: str) -> float:
@@ -35,7 +34,28 @@ def _is_tiny(sides: Sides) -> bool:
     return sides.lhs != sides.rhs and is_slight and abs(left - right) < 1e-9 and abs(left) < 1e9
 
 
+def beyond_range(size: str, end: int) -> str:
+    return (
+        f"The family leaves the declared range of {size}, which ends at {end:,}: the verdict is "
+        f"about the claim for every larger {size} too."
+    )
+
+
+def at_edge(witness: Witness) -> str:
+    scalars = {name: x for name, x in witness.items() if isinstance(x, int | str)}
+    place = ", ".join(f"{name} = {approximate(str(x)):.10g}" for name, x in scalars.items())
+    where = f" at {place}" if place else ""
+    return (
+        f"Remark: a logarithm in the bound falls below 1{where}. Read to the letter, the bound "
+        "fails or needs a large constant there; the verdict reads its logarithms as at least 1."
+    )
+
+
 def for_refutation(result: ClaimResult) -> str:
+    return " ".join([_what_refutes(result), *result.remarks])
+
+
+def _what_refutes(result: ClaimResult) -> str:
     if result.trials:
         trials = result.trials
         return (
@@ -64,6 +84,14 @@ def for_refutation(result: ClaimResult) -> str:
             "a rounded constant or a truncated iteration in the claim's code."
         )
     return reason
+
+
+def for_dispute(difference: str, place: str) -> str:
+    return (
+        f"The two runs disagree, so neither is believed: {difference}. They part at {place}. "
+        "A tie or an overflow can do that, and so can a fault in theorycheck's exact form of a "
+        "function on that line."
+    )
 
 
 def for_suspicion(ladder: Ladder | None, obstacle: str) -> str:
@@ -106,7 +134,9 @@ def for_coverage(result: ClaimResult) -> str:
     reason += "."
     if result.kind == "hidden constant" and not result.ladders and result.domains:
         reason += " No size spans five doublings, so growth with the sizes was not tested."
-    if counts.unexamined:
+    if result.remarks:
+        reason = " ".join([reason, *result.remarks])
+    elif counts.unexamined:
         reason += f" {counts.unexamined:,} float violations were left unexamined."
     if result.no_exact_run:
         reason += f" An exact run could not finish: {result.no_exact_run}."

@@ -6,9 +6,6 @@ from dataclasses import dataclass
 from theorycheck.claims.paper import Claim
 from theorycheck.results import Effort
 
-#: The chance that a true claim is refuted on statistical evidence, over all of its tests.
-FALSE_ALARM_RATE = 1e-6
-
 #: Effort -> (independent chunks, plain evaluations in each).
 _BUDGETS: dict[Effort, tuple[int, int]] = {
     "quick": (1, 2_000),

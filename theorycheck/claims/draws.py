@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
+from flint import arb
 
 from theorycheck.arithmetic import Array, Exact, Number, exact, is_exact, number, to_float
 from theorycheck.arithmetic.arrays import binary
@@ -78,7 +79,7 @@ class Draw(ABC):
 
     @abstractmethod
     def simulate(self, function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
-        """`function(*arguments, rng=generator, **options)`, run in floats and taken as data."""
+        """`function(*arguments, rng=generator, **options)`, run in floats, and so rounded."""
 
 
 def _convert(x: Any, numbers: Callable[[Any], Any]) -> Any:
@@ -101,8 +102,25 @@ def _as_floats(x: Any) -> Any:
 
 
 def _as_data(x: Any) -> Any:
-    is_floats = isinstance(x, float | np.ndarray) and np.asarray(x).dtype.kind == "f"
-    return np.frompyfunc(binary, 1, 1)(x) if is_floats and current_run() else x
+    """A draw is its own value, bit for bit."""
+    return np.frompyfunc(binary, 1, 1)(x) if current_run() else x
+
+
+def _as_rounded(x: Any) -> Any:
+    """A simulation's floats as balls, on the view that it may have lost half of their digits."""
+    if not isinstance(x, float | np.floating | np.ndarray) or np.asarray(x).dtype.kind != "f":
+        return x
+    floats, run = np.asarray(x), current_run()
+    assert run is not None
+    run.has_rounded_data = True
+    size = np.max(np.abs(floats), initial=1, where=np.isfinite(floats))
+    radius = float(np.sqrt(np.finfo(floats.dtype).eps) * size)
+
+    def ball(entry: float) -> Exact:
+        # An infinity may be an overflow, and so says nothing.
+        return Exact(arb(entry, radius), ("float",)) if math.isfinite(entry) else Exact(math.nan)
+
+    return np.frompyfunc(ball, 1, 1)(floats.astype(float))
 
 
 class Sampler(Draw):
@@ -138,7 +156,7 @@ class Sampler(Draw):
             function, arguments, options = _convert((function, arguments, options), _as_floats)
         with float_mode():
             output = function(*arguments, rng=np.random.Generator(self._bits), **options)
-        return _convert(output, _as_data) if current_run() else output
+        return _convert(output, _as_rounded) if current_run() else output
 
 
 class TooManyOutcomes(BaseException):

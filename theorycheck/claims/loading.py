@@ -170,7 +170,7 @@ def _require_known_labels(paper: Paper) -> None:
 
 @cache
 def _formula_problem(tex: str) -> str | None:
-    from theorycheck.report.formulas import problem_with
+    from theorycheck.formulas import problem_with
 
     return problem_with(tex)
 

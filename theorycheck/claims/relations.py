@@ -41,6 +41,8 @@ class Sides(Relation):
     depends_on: tuple[str, ...] = ()
     #: The size of the numbers that the sides were computed from, where the sides don't show it.
     magnitude: Number = 0
+    #: For `psd`: the symmetric matrices whose least eigenvalues are the left side.
+    matrix: Number = None
 
     def __post_init__(self) -> None:
         # A loop may go on to update these arrays in place, after it has stated the relation.
@@ -52,6 +54,11 @@ class Sides(Relation):
     @property
     def is_reversed(self) -> bool:
         return self.comparison in (">=", ">")
+
+    @property
+    def is_hidden(self) -> bool:
+        """Whether the bound has a hidden constant."""
+        return self.comparison == "lesssim"
 
     @property
     def is_strict(self) -> bool:
@@ -116,14 +123,15 @@ def psd(M: Number) -> Relation:
     """x' M x >= 0 for every x. Leading axes are a stack of matrices."""
     if np.ndim(M) < 2 or np.shape(M)[-1] != np.shape(M)[-2]:
         raise InputError(f"psd takes a square matrix, not an array of shape {np.shape(M)}")
-    if wants_exact(M):
-        M = exact(M)
-        return Sides(">=", per_matrix(_least_eigenvalue_or_pivot, (M + M.mT) / 2), 0)
-    M = to_float(M)
+    is_exact = wants_exact(M)
+    M = exact(M) if is_exact else to_float(M)
+    M = (M + M.mT) / 2
+    if is_exact:
+        return Sides(">=", per_matrix(_least_eigenvalue_or_pivot, M), 0, matrix=M)
     if not np.isfinite(M).all():
-        return Sides(">=", np.nan, 0)
-    spectrum = np.linalg.eigvalsh((M + M.mT) / 2)
-    return Sides(">=", spectrum[..., 0], 0, magnitude=np.abs(spectrum).max())
+        return Sides(">=", np.full(M.shape[:-2], np.nan), 0, matrix=M)
+    spectrum = np.linalg.eigvalsh(M)
+    return Sides(">=", spectrum[..., 0], 0, magnitude=np.abs(spectrum).max(), matrix=M)
 
 
 def _independent(trial: Trial) -> Trial:
@@ -212,7 +220,7 @@ def assume(hypothesis: Any) -> None:
             raise Rejected
         return
     for relation in as_list(hypothesis):
-        if not isinstance(relation, Sides) or relation.comparison == "lesssim":
+        if not isinstance(relation, Sides) or relation.is_hidden:
             raise InputError("assume takes le, ge, lt, gt, eq or psd")
         _require(relation)
 

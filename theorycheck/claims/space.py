@@ -4,14 +4,13 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from graphlib import CycleError, TopologicalSorter
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from theorycheck.arithmetic import Array
-from theorycheck.claims.variables import ArrayDomain, Domain, Size, Sizes, leaves, measure
+from theorycheck.claims.variables import ArrayDomain, Domain, Sizes, leaves, measure, sizes_in_order
 from theorycheck.errors import InputError
 
 #: Size name or array path -> value. Every domain's `Built` objects are made from this.
@@ -86,19 +85,7 @@ class Space:
         for name, domain in variables.items():
             if not isinstance(domain, Domain):
                 raise InputError(f"{name}={domain!r} is not a domain, such as tc.Real(0, 1)")
-        declared = {name: size for name, size in variables.items() if isinstance(size, Size)}
-        for name, domain in variables.items():
-            for size in domain.sizes_named():
-                if size not in declared:
-                    raise InputError(f'{name} names "{size}", which is not a Size of this forall')
-        order = TopologicalSorter({name: size.sizes_named() for name, size in declared.items()})
-        try:
-            #: Each size comes after those that its bounds name.
-            self.sizes = {name: declared[name] for name in order.static_order()}
-        except CycleError as error:
-            raise InputError(
-                f"the sizes {' and '.join(error.args[1][1:])} bound each other"
-            ) from None
+        self.sizes = sizes_in_order(variables)
         self.arrays = {
             path: array
             for name, domain in variables.items()

@@ -1,9 +1,11 @@
 """The kinds of variable: sizes, arrays, and objects built from arrays."""
 
 import inspect
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
+from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,13 +14,23 @@ from theorycheck.arithmetic import Array
 from theorycheck.errors import InputError
 
 if TYPE_CHECKING:
-    from hypothesis.strategies import SearchStrategy
+    from hypothesis.strategies import DrawFn, SearchStrategy
 
 Sizes = Mapping[str, int]
 #: A whole number, the name of a `Size`, or a function that takes sizes by name.
 Extent = int | str | Callable[..., int]
 #: Turns an array of floats into an exact array of nearby fractions.
 Rounding = Callable[[Any], Any]
+
+#: Hypothesis has a small buffer, so the coordinates past this many repeat the first ones.
+MOST_DRAWN = 1024
+#: Two bytes give a multiple of 1/_GRID, which has the small denominators as divisors.
+_GRID = 55440
+
+
+def cube_from_bytes(data: bytes, dimension: int) -> Array:
+    """Hypothesis draws bytes fastest, and shrinks them to the cube's corner."""
+    return np.resize(np.frombuffer(data, ">u2") % (_GRID + 1), dimension) / _GRID
 
 
 @lru_cache(maxsize=4096)
@@ -70,12 +82,23 @@ class Domain(ABC):
     def sizes_named(self) -> list[str]:
         """The sizes that must be chosen before this variable."""
 
+    @abstractmethod
+    def drawn(self, draw: "DrawFn", sizes: Sizes) -> Any:
+        """A value in floats, from Hypothesis's `draw`."""
+
     def strategy(self, **sizes: "int | Size") -> "SearchStrategy[Any]":
         """This domain as a Hypothesis strategy, given the sizes that it names."""
-        from theorycheck.claims.strategies import strategy
+        from hypothesis import strategies as st
 
         ranges = {name: n if isinstance(n, Size) else Size(n, n) for name, n in sizes.items()}
-        return strategy(**ranges, _value=self).map(lambda instance: instance["_value"])
+        ordered = sizes_in_order(ranges | {"the domain": self})
+        ordered.pop("the domain", None)
+
+        @st.composite
+        def values(draw: "DrawFn") -> Any:
+            return self.drawn(draw, draw_sizes(draw, ordered))
+
+        return values()
 
 
 class Size(Domain):
@@ -96,6 +119,33 @@ class Size(Domain):
 
     def describe(self) -> str:
         return f"an integer from {spell(self.low)} to {spell(self.high)}"
+
+    def drawn(self, draw: "DrawFn", sizes: Sizes) -> int:
+        from hypothesis import strategies as st
+
+        low, high = self.bounds(sizes)
+        return draw(st.integers(low, high) if low <= high else st.nothing())
+
+
+def sizes_in_order(variables: Mapping[str, Domain]) -> dict[str, Size]:
+    """The sizes among some variables, each after those that its bounds name."""
+    declared = {name: size for name, size in variables.items() if isinstance(size, Size)}
+    for name, domain in variables.items():
+        for size in domain.sizes_named():
+            if size not in declared:
+                raise InputError(f'{name} names "{size}", which is not a Size of this forall')
+    order = TopologicalSorter({name: size.sizes_named() for name, size in declared.items()})
+    try:
+        return {name: declared[name] for name in order.static_order()}
+    except CycleError as error:
+        raise InputError(f"the sizes {' and '.join(error.args[1][1:])} bound each other") from None
+
+
+def draw_sizes(draw: "DrawFn", ordered: Mapping[str, Size]) -> Sizes:
+    sizes: dict[str, int] = {}
+    for name, size in ordered.items():
+        sizes[name] = size.drawn(draw, sizes)
+    return sizes
 
 
 class ArrayDomain(Domain):
@@ -118,6 +168,16 @@ class ArrayDomain(Domain):
 
     def of_shape(self) -> str:
         return f", shape ({', '.join(map(spell, self.shape))})" if self.shape else ""
+
+    def drawn(self, draw: "DrawFn", sizes: Sizes) -> Any:
+        from hypothesis import strategies as st
+
+        shape = [measure(extent, sizes) for extent in self.shape]
+        length = 2 * min(math.prod(shape), MOST_DRAWN)
+        is_empty = min(shape, default=1) < 1
+        data = draw(st.nothing() if is_empty else st.binary(min_size=length, max_size=length))
+        [value] = self.decode(cube_from_bytes(data, math.prod(shape)).reshape(1, *shape), sizes)
+        return int(value) if type(value) is np.int64 else value
 
     @abstractmethod
     def decode(self, cube: Array, sizes: Sizes) -> Array:
@@ -167,6 +227,10 @@ class Built(Domain):
 
     def describe(self) -> str:
         return "; ".join(f"{name}: {part.describe()}" for name, part in self.parts.items())
+
+    def drawn(self, draw: "DrawFn", sizes: Sizes) -> Any:
+        parts = {name: part.drawn(draw, sizes) for name, part in self.parts.items()}
+        return self.build(**parts, **{name: sizes[name] for name in self.wanted_sizes})
 
 
 def leaves(path: str, domain: Domain) -> Iterator[tuple[str, ArrayDomain]]:

@@ -127,17 +127,24 @@ def _read_array(path: str, domain: ArrayDomain, value: Any) -> Any:
         raise InputError(f"{path} must hold finite numbers, such as 29/50 ({error})") from None
 
 
-def require_sizes(space: Space, instance: Instance, *, unbounded: bool = False) -> None:
-    """With `unbounded`, as in a family, a size may pass an upper bound that is a plain number."""
+def require_sizes(space: Space, instance: Instance, *, unbounded: bool = False) -> dict[str, int]:
+    """With `unbounded`, as in a family, a size may pass an upper bound that is a plain number.
+
+    Returns the sizes that do, each with that bound.
+    """
+    beyond = {}
     for name, size in space.sizes.items():
         low, high = size.bounds(instance)
         is_free = unbounded and not sizes_named(size.high)
         if instance[name] < low or not (is_free or instance[name] <= high):
             raise InputError(f"{name} = {instance[name]} is not from {low} to {high}")
+        if is_free and instance[name] > high:
+            beyond[name] = high
     for path in space.arrays:
         shape, wanted = np.shape(instance[path]), space.shape(path, instance)
         if shape != wanted or 0 in shape:
             raise InputError(f"{path} has shape {shape}, not {wanted}")
+    return beyond
 
 
 def require_member(space: Space, instance: Instance) -> None:

@@ -116,7 +116,7 @@ def command(papers: tuple[str, ...], scheduler: str | None, no_report: bool, **g
                  2  bad usage or input
                  3  a claim or study ended in an error
     """
-    options = Options(**given)
+    options = Options(narrowing="theorycheck.instances.own_game:narrow", **given)
     if options.horizon is not None and options.game is None:
         raise click.UsageError("--horizon needs --game")
 

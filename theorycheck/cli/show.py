@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from theorycheck.checking.examples import sample_witnesses
+from theorycheck.checking.samples import sample_witnesses
 from theorycheck.claims.loading import load_paper
 from theorycheck.claims.paper import Claim, Paper
 from theorycheck.cli._claims import assignments, find_entry

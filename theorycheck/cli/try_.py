@@ -7,12 +7,17 @@ from typing import Any
 import click
 import numpy as np
 
-from theorycheck.checking.certify import Certificate, certify, recompiled
+from theorycheck.checking.parting import where_they_part
+from theorycheck.checking.reasons import for_dispute
 from theorycheck.claims import witnesses
 from theorycheck.claims.loading import load_paper
 from theorycheck.claims.paper import Claim
 from theorycheck.claims.space import Instance
 from theorycheck.cli._claims import assignments, find_entry
+from theorycheck.decide.certificate import Certificate
+from theorycheck.decide.judge import certify
+from theorycheck.decide.recompiling import recompiled
+from theorycheck.decide.statements import Question
 from theorycheck.errors import InputError
 
 _NO_SIDES = {
@@ -68,6 +73,10 @@ def _report(certificate: Certificate) -> None:
         click.echo("  " + word.replace("=", " = ", 1))
     if certificate.status == "violated":
         click.echo(f"These values are a counterexample ({certificate.evidence} arithmetic).")
+    elif certificate.status == "disputed":
+        click.echo(for_dispute(certificate.why, where_they_part(certificate)))
+    elif certificate.is_at_edge:
+        click.echo("No counterexample: it holds with the bound's logarithms read as at least 1.")
 
 
 @click.command("try")
@@ -85,7 +94,7 @@ def command(paper: str, name: str, words: tuple[str, ...]) -> None:
     claim = find_entry(load_paper(paper), name)
     if not isinstance(claim, Claim):
         raise InputError(f"{name} is a study; run it with `theorycheck check`")
-    certificate = certify(claim, _instance(claim, words))
+    certificate = certify(Question(claim, _instance(claim, words)))
     if certificate.entries:
         _report(certificate)
     elif certificate.status == "unknown":

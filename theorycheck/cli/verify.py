@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from theorycheck.checking.verify import has_witness, verify_claim
 from theorycheck.claims.loading import is_bundled, load_paper
 from theorycheck.claims.paper import Paper
+from theorycheck.decide.verify import has_witness, verify_claim
 from theorycheck.declarations import set_options
 from theorycheck.errors import InputError
 from theorycheck.results import ClaimResult, Results

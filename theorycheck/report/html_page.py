@@ -10,7 +10,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from theorycheck.report.formulas.reader import Node
+from theorycheck.formulas.reader import Node
 from theorycheck.report.palette import TONES
 from theorycheck.report.typesetting import TEMPLATES, pictures_of
 from theorycheck.report.view.model import Figure, Formula, Report, Span, parts_of

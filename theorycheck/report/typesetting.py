@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import msgspec
 import typst
 
-from theorycheck.report.formulas.reader import Node
+from theorycheck.formulas.reader import Node
 from theorycheck.report.palette import TONES
 from theorycheck.report.view.model import Report
 

@@ -39,6 +39,8 @@ class Options:
     search_only: bool = False
     game: str | None = None
     horizon: int | None = None
+    #: As in `Assignment`. A run itself knows nothing about games.
+    narrowing: str = ""
     #: From `--set`.
     paper_options: dict[str, str] = field(default_factory=dict)
     jobs: int = 1
@@ -85,6 +87,7 @@ class Audit:
             paper=paper,
             game=options.game,
             horizon=options.horizon,
+            narrowing=options.narrowing,
             options=options.paper_options,
             effort=options.effort,
             seed=options.seed,

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
+from pkgutil import resolve_name
 
 import numpy as np
 
@@ -55,10 +56,9 @@ class Importer:
             paper = self._load_snapshot(assignment, assignment.snapshot)
         if assignment.game is None:
             return paper
-
-        from theorycheck.instances.own_game import narrow
-
-        return narrow(paper, self._game_file(assignment) or assignment.game, assignment.horizon)
+        game = self._game_file(assignment) or assignment.game
+        narrowed: Paper = resolve_name(assignment.narrowing)(paper, game, assignment.horizon)
+        return narrowed
 
     def _load_snapshot(self, assignment: Assignment, snapshot: Snapshot) -> Paper:
         root = Path(snapshot.root)

@@ -30,6 +30,8 @@ class Assignment(Struct, kw_only=True):
     #: A bundled name or a path.
     paper: str
     game: str | None = None
+    #: "module:function", which takes a paper, the game and the horizon to the paper on that game.
+    narrowing: str = ""
     horizon: int | None = None
     options: dict[str, str] = field(default_factory=dict)
     effort: Effort = "standard"

@@ -6,7 +6,7 @@ from typing import Literal, TypeVar
 from msgspec import Struct, field
 from msgspec.structs import astuple
 
-from theorycheck.report.formulas import Lines
+from theorycheck.formulas import Lines
 
 
 class Span(Struct):

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from theorycheck.formulas import TexError, break_up, problem_with, read
 from theorycheck.report.figures.drawing import shortened
-from theorycheck.report.formulas import TexError, break_up, problem_with, read
 from theorycheck.report.view.model import Block, Code, Formula, Paragraph, Span
 
 Words = str | Span | list[Span]

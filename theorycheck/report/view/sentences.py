@@ -140,7 +140,7 @@ def reason(claim: ClaimResult) -> str:
     if claim.verdict == "refuted" and claim.trials is not None:
         return binomial_test(claim)
     if claim.verdict == "refuted" and claim.limit is not None:
-        return ""
+        return " ".join(claim.remarks)
     text = claim.reason
     if claim.limit is not None:
         text = text.replace(f" is {claim.limit.ratio}, which", "")

@@ -2,14 +2,18 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
 from theorycheck.arithmetic import Array, exact_mode
-from theorycheck.checking.certify import recompiled
-from theorycheck.checking.climbing import (
+from theorycheck.claims import witnesses
+from theorycheck.claims.space import Instance, Layout, Point, Slot
+from theorycheck.errors import InputError
+from theorycheck.search.candidates import Candidate
+from theorycheck.search.climbing import (
     Objective,
     Subspace,
     climb,
@@ -17,13 +21,10 @@ from theorycheck.checking.climbing import (
     few_directions,
     value_of,
 )
-from theorycheck.checking.examining import Evidence, Examiner
-from theorycheck.checking.measuring import Measure
-from theorycheck.checking.mutating import PICKERS, Picker, resized
-from theorycheck.checking.probe import Probe
-from theorycheck.checking.sampling import structured
-from theorycheck.claims import witnesses
-from theorycheck.claims.space import Instance, Layout, Point, Slot
+from theorycheck.search.measuring import Measure
+from theorycheck.search.moves import PICKERS, Picker, resized
+from theorycheck.search.probe import Probe
+from theorycheck.search.sampling import structured
 
 #: Whether the claim still fails, in floats, at an instance.
 Predicate = Callable[[Instance], bool]
@@ -60,10 +61,10 @@ def _smaller_layouts(probe: Probe, layout: Layout) -> Iterator[Layout]:
     for name, size in layout.sizes.items():
         low = probe.space.sizes[name].bounds(layout.sizes)[0]
         steps = {low, low + 1, low + 2, (low + size) // 2, (low + 3 * size) // 4, size - 1}
-        for smaller in sorted(step for step in steps if step < size):
-            nearby = probe.space.near(layout.sizes | {name: smaller})
-            if nearby and sum(nearby.sizes.values()) < sum(layout.sizes.values()):
-                yield nearby
+        for step in sorted(step for step in steps if step < size):
+            other = probe.space.near(layout.sizes | {name: step})
+            if other and sum(other.sizes.values()) < sum(layout.sizes.values()):
+                yield other
 
 
 def _at_smaller_sizes(
@@ -114,34 +115,30 @@ def shrink(
     stop = probe.spent + 0.7 * budget
     scalars = [(slot, slot.span) for slot in point.layout.slots if not slot.shape]
     point = _simplified(probe, point, scalars, fails, stop)
-    while smaller := _at_smaller_sizes(probe, point, fails, objective, stop):
-        point = smaller
+    while reduced := _at_smaller_sizes(probe, point, fails, objective, stop):
+        point = reduced
     slots = point.layout.slots
     arrays = ((slot, slot.span) for slot in slots)
     entries = ((s, slice(i, i + 1)) for s in slots for i in range(s.span.start, s.span.stop))
     return _simplified(probe, point, chain(arrays, entries), fails, probe.spent + 0.3 * budget)
 
 
-def in_small_fractions(examiner: Examiner, point: Point, fails: Predicate) -> Iterator[Instance]:
+def in_small_fractions(probe: Probe, point: Point, fails: Predicate) -> Iterator[Instance]:
     """Exact instances near the point that still fail in floats, simplest first."""
     for rounding in ROUNDINGS[:: 1 if point.layout.dimension < 2000 else 6]:
-        instance = examiner.freeze(point, rounding)
-        if fails(witnesses.in_floats(examiner.probe.space, instance)):
+        instance = probe.freeze(point, rounding)
+        if fails(witnesses.in_floats(probe.space, instance)):
             yield instance
-    yield examiner.freeze(point)
+    yield probe.freeze(point)
 
 
-def _certified(examiner: Examiner, point: Point, fails: Predicate) -> Evidence | None:
-    instances = in_small_fractions(examiner, point, fails)
-    for _, instance in zip(range(_EXACT_ATTEMPTS), instances, strict=False):
-        certificate = examiner.decide(instance)
-        if certificate.status == "violated":
-            return Evidence(instance, certificate, point=point)
-    return None
+def _candidates(probe: Probe, point: Point, fails: Predicate) -> Iterator[Candidate]:
+    instances = islice(in_small_fractions(probe, point, fails), _EXACT_ATTEMPTS)
+    return (Candidate(instance, point=point) for instance in instances)
 
 
-def _worst(examiner: Examiner, point: Point, budget: float) -> Evidence | None:
-    probe = examiner.probe
+def worse(probe: Probe, point: Point, budget: float) -> Iterator[Candidate]:
+    """Candidates for the largest violation near a point, best first."""
     peak = evolve(probe, point, violation, budget / 2)
     height = value_of(violation, peak, probe.observe(peak))
     subspace = Subspace(peak) if peak.layout.dimension < 100 else few_directions(probe, peak)
@@ -153,11 +150,15 @@ def _worst(examiner: Examiner, point: Point, budget: float) -> Evidence | None:
         reached = violation(peak, probe.run(instance).parts) or 0
         return reached >= 0.99 * height > 0 and 1 - reached <= 1.01 * (1 - height)
 
-    return _certified(examiner, peak, is_nearly_worst)
+    return _candidates(probe, peak, is_nearly_worst)
 
 
-def _smallest(examiner: Examiner, point: Point, budget: float) -> Evidence | None:
-    probe = examiner.probe
+def is_faint(probe: Probe, point: Point) -> bool:
+    return value_of(violation, point, probe.observe(point)) < 1e-3
+
+
+def smaller(probe: Probe, point: Point, budget: float, refutes: Predicate) -> Iterator[Candidate]:
+    """Candidates for the smallest violation, best first. `refutes` takes an exact instance."""
     found = [each for each in probe.observe(point).parts if each.fails]
     was_finite = violation(point, found) is not None
     # Shrinking must not slide from a real violation into one made by rounding.
@@ -176,29 +177,27 @@ def _smallest(examiner: Examiner, point: Point, budget: float) -> Evidence | Non
 
     def fails_exactly(instance: Instance) -> bool:
         with exact_mode():
-            frozen = witnesses.snapped(space, instance, witnesses.to_digits(9))
-        if not fails(instance) or probe.counts.exact_runs > last_exact_run:
-            return False
-        return examiner.decide(frozen).status == "violated"
+            frozen = witnesses.snapped(probe.exact_space, instance, witnesses.to_digits(9))
+        return fails(instance) and probe.counts.exact_runs <= last_exact_run and refutes(frozen)
 
+    yield from _candidates(probe, shrink(probe, point, fails, budget, violation), fails)
     # Where floats led the way into an ill-conditioned corner, go again and check each step.
-    space = recompiled(probe.claim).space
-    for predicate in (fails, fails_exactly):
-        smaller = shrink(probe, point, predicate, budget, violation if predicate is fails else None)
-        if smallest := _certified(examiner, smaller, fails):
-            return smallest
-    return None
+    yield from _candidates(probe, shrink(probe, point, fails_exactly, budget), fails)
 
 
-def smallest_and_worst(examiner: Examiner, first: Evidence, budget: float) -> list[Evidence]:
-    assert first.point is not None
-    examiner.probe.listeners = []
-    worst = _worst(examiner, first.point, budget / 3) or first
-    # The first violation found is often the simplest; a faint one needs the room of the worst.
-    is_faint = value_of(violation, first.point, examiner.probe.observe(first.point)) < 1e-3
-    for start in [worst, first] if is_faint else [first, worst]:
-        if start.point and (smallest := _smallest(examiner, start.point, 2 * budget / 3)):
-            break
-    else:
-        smallest = worst
-    return [smallest, max(smallest, worst, key=lambda each: each.certificate.closest.closeness())]
+def nearby(probe: Probe, instance: Instance) -> Iterator[Instance]:
+    """Exact instances around one that floats cannot follow: off its ties, or at other sizes."""
+    space = probe.exact_space
+    floats = witnesses.in_floats(space, instance)
+    moving = [path for path, domain in space.arrays.items() if domain.is_continuous]
+    for spread in (1e-2, 1e-2, 1e-4, 1e-4, 1e-6, 1e-6) if moving else ():
+        shifts = {p: spread * probe.noise.standard_normal(np.shape(floats[p])) for p in moving}
+        moved = floats | {path: floats[path] * (1 + shifts[path]) for path in moving}
+        with exact_mode():
+            neighbour = witnesses.snapped(space, moved, witnesses.to_digits(9))
+        yield neighbour
+    for name in space.sizes:
+        for size in (instance[name] - 1, instance[name] + 1, instance[name] // 2):
+            with suppress(InputError):
+                witnesses.require_sizes(space, instance | {name: size})
+                yield instance | {name: size}

@@ -7,11 +7,16 @@ from itertools import islice, product
 
 import numpy as np
 
-from theorycheck.checking.probe import Observation, Probe
 from theorycheck.claims.domains import Index
-from theorycheck.claims.patterns import Recipe, log_uniform
 from theorycheck.claims.space import Layout, Point, Space
-from theorycheck.claims.variables import measure
+from theorycheck.claims.variables import MOST_DRAWN, cube_from_bytes, measure
+from theorycheck.search.candidates import Pauses
+from theorycheck.search.patterns import Recipe, log_uniform
+from theorycheck.search.probe import Observation, Probe
+
+#: Hypothesis mixes in byte constants from whatever modules are loaded, if they have the length
+#: that is asked for. It keeps none as long as this, so one seed gives one answer in any process.
+_FEWEST_BYTES = 128
 
 
 def every_point(space: Space, limit: int) -> list[Point] | None:
@@ -70,12 +75,13 @@ def structured(probe: Probe, layout: Layout, count: int) -> list[tuple[Point, Ob
     return [(Point(layout, cube), seen) for cube, seen in zip(cubes, observations, strict=True)]
 
 
-def sample(probe: Probe, budget: float) -> None:
+def sample(probe: Probe, budget: float) -> Pauses:
     """Corners of the smallest sizes first, then structured and uniform points of growing sizes."""
     start = probe.spent
     batch = int(min(max(budget / 150, 1), 8))
     smallest = probe.space.choose(lambda name, low, high: low) or draw_layout(probe, 0)
     probe.observe_all(smallest, np.outer([0.5, 1, 0], np.ones(smallest.dimension)))
+    yield None
     while (progress := (probe.spent - start) / budget) < 1:
         probe.trial_seed = probe.fresh_seed()
         layout = draw_layout(probe, min(1.0, 4 * progress))
@@ -83,15 +89,26 @@ def sample(probe: Probe, budget: float) -> None:
             structured(probe, layout, batch)
         else:
             probe.observe_all(layout, probe.noise.random((2 * batch, layout.dimension)))
+        yield None
 
 
-def ask_hypothesis(probe: Probe, examples: int, budget: float) -> None:
+def _from_bytes(space: Space, data: bytes) -> Point:
+    """Four bytes choose each size, and the rest the cube."""
+    size_bytes = 4 * len(space.sizes)
+    draws = iter(np.frombuffer(data[:size_bytes], ">u4").tolist())
+    layout = space.choose(lambda name, low, high: low + next(draws) % (high - low + 1))
+    layout = layout or space.smallest()
+    return Point(layout, cube_from_bytes(data[size_bytes:], layout.dimension))
+
+
+def ask_hypothesis(probe: Probe, examples: int, budget: float) -> Pauses:
     """A second opinion from a generator whose blind spots are not ours."""
     import hypothesis
-    from hypothesis import configuration
+    from hypothesis import configuration, strategies
 
-    from theorycheck.claims.strategies import points
-
+    largest = probe.space.choose(lambda name, low, high: high)
+    numbers = min(largest.dimension, MOST_DRAWN) if largest else MOST_DRAWN
+    length = max(4 * len(probe.space.sizes) + 2 * numbers, _FEWEST_BYTES)
     drawn: list[Point] = []
 
     @hypothesis.seed(probe.fresh_seed())
@@ -104,9 +121,9 @@ def ask_hypothesis(probe: Probe, examples: int, budget: float) -> None:
         suppress_health_check=list(hypothesis.HealthCheck),
         verbosity=hypothesis.Verbosity.quiet,
     )
-    @hypothesis.given(points(probe.space))
-    def collect(point: Point) -> None:
-        drawn.append(point)
+    @hypothesis.given(strategies.binary(min_size=length, max_size=length))
+    def collect(data: bytes) -> None:
+        drawn.append(_from_bytes(probe.space, data))
 
     # Hypothesis would otherwise leave a folder in the user's working directory.
     with tempfile.TemporaryDirectory() as scratch:
@@ -119,3 +136,4 @@ def ask_hypothesis(probe: Probe, examples: int, budget: float) -> None:
     for point in drawn:
         if probe.spent < stop:
             probe.observe(point)
+            yield None

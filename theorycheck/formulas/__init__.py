@@ -4,8 +4,8 @@ The reader knows a fixed vocabulary and refuses the rest, so that a formula is e
 would set it or not at all.
 """
 
-from theorycheck.report.formulas.breaks import Lines, break_up
-from theorycheck.report.formulas.reader import TexError, read
+from theorycheck.formulas.breaks import Lines, break_up
+from theorycheck.formulas.reader import TexError, read
 
 __all__ = ["Lines", "TexError", "break_up", "problem_with", "read"]
 

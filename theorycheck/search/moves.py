@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from theorycheck.arithmetic import Array
-from theorycheck.checking.probe import Probe
-from theorycheck.claims.patterns import Recipe, log_uniform
 from theorycheck.claims.space import Layout, Point
+from theorycheck.search.patterns import Recipe, log_uniform
+from theorycheck.search.probe import Probe
 
 #: (old length, new length) -> the old index to take for each new one.
 Picker = Callable[[int, int], Array]
@@ -90,8 +90,8 @@ def mutated(probe: Probe, point: Point) -> Point:
         case 6:
             part += spread * recipe.pattern(slot.shape).ravel()
         case 7:
-            twin = choices.choice([each for each in layout.slots if each.shape == slot.shape])
-            part += choices.choice([1, 0.5, 0.9, -1]) * (point.cube[twin.span] - part)
+            sibling = choices.choice([each for each in layout.slots if each.shape == slot.shape])
+            part += choices.choice([1, 0.5, 0.9, -1]) * (point.cube[sibling.span] - part)
         case _:
             part[min(entry, other) : max(entry, other) + 1] = part[entry]
     return Point(layout, cube.clip(0, 1))

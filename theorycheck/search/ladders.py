@@ -8,46 +8,31 @@ side as it explodes.
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 import numpy as np
 
-from theorycheck.checking.archive import Archive, Elite
-from theorycheck.checking.climbing import Objective, Subspace, climb, evolve, few_directions
-from theorycheck.checking.examining import Evidence, Examiner
-from theorycheck.checking.measuring import Measure
-from theorycheck.checking.mutating import PICKERS, resized
-from theorycheck.checking.probe import Probe
-from theorycheck.checking.sampling import draw_layout, sample
-from theorycheck.claims.patterns import Recipe
 from theorycheck.claims.space import Instance, Point, Space
-from theorycheck.claims.witnesses import to_digits
+from theorycheck.claims.witnesses import faithfully, to_digits
 from theorycheck.results import Ladder
+from theorycheck.search.archive import Archive, Elite
+from theorycheck.search.candidates import Candidate, Pauses, Stage
+from theorycheck.search.climbing import Objective, Subspace, climb, evolve, few_directions
+from theorycheck.search.growth import EXPLODING, RUNGS_NEEDED, VANISHING, is_growing
+from theorycheck.search.measuring import Measure
+from theorycheck.search.moves import PICKERS, resized
+from theorycheck.search.patterns import Recipe
+from theorycheck.search.probe import Probe
+from theorycheck.search.sampling import draw_layout, sample
 
-#: The rule compares the top rung with those two and four below it.
-RUNGS_NEEDED = 5
 _MOST_RUNGS = 11
 #: A ladder stops where an instance holds this many numbers.
 _MOST_NUMBERS = 20_000
 #: Below this, a right side may be mere rounding.
 _SMALLEST_RHS = 1e-10
-VANISHING, EXPLODING = "1 / right side", "left side"
 
-
-def keeps_growing(low: float, middle: float, top: float, *, least_gain: float = 1.1) -> bool:
-    """Whether three evenly spaced ratios grow at least as fast as the root of a logarithm."""
-    a, b, c = (min(ratio, 1e150) ** 2 for ratio in (low, middle, top))
-    return b > a > 0 and c - b >= 0.8 * (b - a) and c >= least_gain * b
-
-
-def is_growing(variable: str, ratios: Sequence[float]) -> bool:
-    if len(ratios) < RUNGS_NEEDED or not keeps_growing(*ratios[-5::2]):
-        return False
-    if variable not in (VANISHING, EXPLODING):
-        return True
-    # These rungs are sparsely visited, so two lucky jumps must not pass for growth.
-    is_steady = all(after > 1.01 * before for before, after in pairwise(ratios[-5:]))
-    return is_steady or (ratios[-1] > 3 * ratios[-3] > 9 * ratios[-5])
+#: (exact instance, relation number) -> the constant that it needs there, or None if unknown.
+Remeasure = Callable[[Instance, int], float | None]
 
 
 @dataclass(eq=False)
@@ -101,8 +86,8 @@ def _size_axes(space: Space) -> Iterator[_Axis]:
 class _Climber:
     """Fills the ladders of one relation, with its `depends_on` variables held fixed."""
 
-    def __init__(self, examiner: Examiner, part: int) -> None:
-        self.examiner, self.probe, self.part = examiner, examiner.probe, part
+    def __init__(self, probe: Probe, part: int, remeasure: Remeasure) -> None:
+        self.probe, self.part, self.remeasure = probe, part, remeasure
         self.size_axes = sorted(_size_axes(self.probe.space), key=lambda axis: axis.variable)
         decades = [10.0**power for power in range(11)]
         self.axes = [
@@ -160,46 +145,52 @@ class _Climber:
             pick = probe.choices.choice(PICKERS)
             self._on_every_rung(axis, lambda other: resized(point, other, pick), point.layout.sizes)
 
-    def search(self, budget: float) -> None:
+    def search(self, budget: float) -> Pauses:
         probe, choices, start = self.probe, self.probe.choices, self.probe.spent
-        sample(probe, 0.1 * budget)
+        yield from sample(probe, 0.1 * budget)
         while self.size_axes and probe.spent < start + 0.4 * budget:
             probe.spent += 0.1
             self._new_recipe(choices.choice(self.size_axes))
+            yield None
         while probe.spent < start + budget and any(axis.best for axis in self.axes):
             probe.spent += 1
             axis = choices.choice([each for each in self.axes + self.size_axes if each.best])
             top = min(max(axis.best) + 1, len(axis.rungs) - 1)
             self._polish(axis, max(top - choices.choice([0, 0, 0, 1, 2, 3, 4]), 0), budget / 25)
+            yield None
 
-    def confirm(self, axis: _Axis, budget: float) -> Evidence | None:
-        """Growth can be a lower rung that was searched too little, or noise. Rule both out."""
+    def confirm(self, axis: _Axis, budget: float) -> Instance | None:
+        """Growth can be a lower rung that was searched too little, or noise. Rule both out.
+
+        Gives the instance with the largest ratio.
+        """
         for below in (4, 2, 4, 2):
             self._polish(axis, max(axis.best) - below, budget / 4)
-        evidence = {}
-        for rung, elite in axis.best.items():
-            if rung > max(axis.best) - RUNGS_NEEDED or elite is axis.champions()[-1]:
-                evidence[rung] = self._remeasure(elite)
-        champion = axis.champions()[-1]
-        return next((evidence[r] for r in evidence if axis.best[r] is champion), None)
+        checked: dict[int, Instance] = {}
+        # A champion that loses its score may give way to one from a lower rung.
+        while unchecked := [
+            elite
+            for elite in axis.champions()[-RUNGS_NEEDED:]
+            if elite and id(elite) not in checked
+        ]:
+            checked[id(unchecked[-1])] = self._measure_again(unchecked[-1])
+        return checked.get(id(axis.champions()[-1]))
 
-    def _remeasure(self, elite: Elite) -> Evidence:
-        # Short decimals make a readable witness, unless the ratio hangs on the last digits.
-        evidence = self.examiner.examine(elite.point, to_digits(3))
-        ratios = [entry.approximate_ratio() for entry in evidence.certificate.entries]
-        if not any(math.isclose(ratio, elite.score, rel_tol=1e-3) for ratio in ratios):
-            evidence = self.examiner.examine(elite.point)
-        certificate = evidence.certificate
+    def _measure_again(self, elite: Elite) -> Instance:
+        probe = self.probe
         if elite.measure.is_sampled:
-            self.probe.trial_seed = self.probe.fresh_seed()
-            found = self._usable(self.probe.run(elite.point.floats(), 12 * self.probe.trials).parts)
+            probe.trial_seed = probe.fresh_seed()
+            found = self._usable(probe.run(elite.point.floats(), 12 * probe.trials).parts)
             elite.score = found.ratio if found else 0.0
-        elif certificate.status == "holds":
-            entries = (entry for entry in certificate.entries if entry.part == self.part)
-            elite.score = max((entry.approximate_ratio() for entry in entries), default=0.0)
-        elif certificate.status != "unknown":
-            elite.score = 0.0
-        return evidence
+            return probe.freeze(elite.point)
+        # Short decimals make a readable witness, unless the ratio hangs on the last digits.
+        for rounding in (to_digits(3), faithfully):
+            instance = probe.freeze(elite.point, rounding)
+            ratio = self.remeasure(instance, self.part)
+            if ratio is not None and math.isclose(ratio, elite.score, rel_tol=1e-3):
+                break
+        elite.score = elite.score if ratio is None else ratio
+        return instance
 
 
 def _held_fixed(space: Space, names: Sequence[str], floats: Instance) -> Instance:
@@ -233,29 +224,37 @@ def _settings(probe: Probe, archive: Archive, part: int) -> list[Instance]:
     return list({_in_words(pinned): pinned for pinned in chosen}.values())
 
 
-def climb_ladders(
-    examiner: Examiner, archive: Archive, part: int, budget: float
-) -> tuple[list[Ladder], Evidence | None]:
-    """The ladders of one relation, and the top of one that keeps growing."""
-    probe, ladders, growth = examiner.probe, [], None
-    settings, listeners = _settings(probe, archive, part), probe.listeners
-    for pinned in settings:
+class Ladders:
+    """Climbs the ladders of each relation that has a hidden constant, until one keeps growing."""
+
+    def __init__(self, probe: Probe, archive: Archive, remeasure: Remeasure) -> None:
+        self.probe, self.archive, self.remeasure = probe, archive, remeasure
+        self.found: list[Ladder] = []
+
+    def climb(self, budget: float) -> Stage:
+        parts = enumerate(self.archive.parts if self.probe.space.variables else [])
+        hidden = [index for index, part in parts if part.latest.is_hidden]
+        for part in hidden:
+            settings = _settings(self.probe, self.archive, part)
+            for pinned in settings:
+                if not any(ladder.growing for ladder in self.found):
+                    yield from self._climb(part, pinned, budget / len(hidden), len(settings))
+
+    def _climb(self, part: int, pinned: Instance, budget: float, settings: int) -> Stage:
+        probe, fixed = self.probe, _in_words(pinned)
         probe.space = Space(probe.claim.space.variables, pinned)
-        climber, fixed = _Climber(examiner, part), _in_words(pinned)
-        probe.listeners = [*listeners, climber]
+        climber = _Climber(probe, part, self.remeasure)
         try:
-            climber.search(budget / len(settings))
-            for axis in climber.axes:
-                top = climber.confirm(axis, budget / 5) if axis.ladder(fixed).growing else None
-                ladder = axis.ladder(fixed)
-                ladder.growing = ladder.growing and top is not None
-                if ladder.growing or (axis in climber.size_axes and ladder.rungs):
-                    ladders.append(ladder)
-                if ladder.growing and top:
-                    top.ladder, growth = ladder, top
-                    break
+            with probe.heard_by(*probe.listeners, climber):
+                yield from climber.search(budget / settings)
+                for axis in climber.axes:
+                    top = climber.confirm(axis, budget / 5) if axis.ladder(fixed).growing else None
+                    ladder = axis.ladder(fixed)
+                    ladder.growing = ladder.growing and top is not None
+                    if ladder.growing or (axis in climber.size_axes and ladder.rungs):
+                        self.found.append(ladder)
+                    if ladder.growing and top is not None:
+                        yield Candidate(top, ladder=ladder)
+                        return
         finally:
-            probe.space, probe.listeners = probe.claim.space, listeners
-        if growth:
-            break
-    return ladders, growth
+            probe.space = probe.claim.space

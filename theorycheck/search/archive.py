@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from theorycheck.checking.measuring import Measure
-from theorycheck.checking.probe import Probe
 from theorycheck.claims.space import Point
+from theorycheck.search.measuring import Measure
+from theorycheck.search.probe import Probe
 
 _SAMPLE_SIZE = 150
 #: A claim that holds at fewer different instances than this has not been tested.
@@ -77,8 +77,8 @@ class Archive:
         if found.is_plain and found.is_tie:
             if self.is_sampling or key not in part.best or self.choices.random() < 0.02:
                 part.ties[(*key, *_look(point))] = Elite(point, found, score)
-        elif found.is_plain and found.gap > 0:
-            # The examiner has seen it; if the search goes on, it was rounding.
+        elif found.odds is None and found.gap > 0:
+            # It goes to the judge. If the search goes on, it was no counterexample.
             return
         elif key not in part.best or score > part.best[key].score:
             part.best[key] = Elite(point, found, score)

@@ -1,7 +1,7 @@
 """Where a long formula may wrap, on a page or on a phone."""
 
-from theorycheck.report.formulas import vocabulary as known
-from theorycheck.report.formulas.reader import Node
+from theorycheck.formulas import vocabulary as known
+from theorycheck.formulas.reader import Node
 
 #: Lines of clauses of pieces. A line wraps between clauses if it can, and never inside a piece.
 Lines = list[list[list[Node]]]

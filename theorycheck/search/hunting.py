@@ -1,19 +1,20 @@
 """Where to start each climb, and what it aims at, for claims with explicit constants."""
 
-from theorycheck.checking.archive import Archive, Elite, Part
-from theorycheck.checking.climbing import Objective, Subspace, climb, evolve, few_directions
-from theorycheck.checking.measuring import NOISE, Measure
-from theorycheck.checking.mutating import mutated, resized, shaken, stretch
-from theorycheck.checking.probe import Probe
-from theorycheck.checking.sampling import draw_layout, structured
-from theorycheck.claims.patterns import log_uniform
 from theorycheck.claims.space import Point
+from theorycheck.search.archive import Archive, Elite, Part
+from theorycheck.search.candidates import Pauses
+from theorycheck.search.climbing import Objective, Subspace, climb, evolve, few_directions
+from theorycheck.search.measuring import NOISE, Measure
+from theorycheck.search.moves import mutated, resized, shaken, stretch
+from theorycheck.search.patterns import log_uniform
+from theorycheck.search.probe import Probe
+from theorycheck.search.sampling import draw_layout, structured
 
 #: A climb moves all coordinates from the start up to _SMALL numbers, and never past _LARGE.
 _SMALL, _LARGE = 14, 700
 #: A relation that comes this close to equality may hide a narrow violation.
 _NEARLY_TIGHT = -0.1
-#: Above this a climb has found a violation, and the examiner has already ruled on it.
+#: Above this a climb has found a violation, and the judge should see it.
 _VIOLATED = 1e-9
 
 
@@ -68,9 +69,11 @@ def _start(probe: Probe, part: Part, index: int) -> tuple[Point, Measure] | None
     return max(valid, key=lambda pair: pair[1].score(), default=None)
 
 
-def _one_climb(probe: Probe, part: Part, index: int, budget: float) -> None:
+def _one_climb(probe: Probe, part: Part, index: int, budget: float) -> Pauses:
     probe.trial_seed = probe.fresh_seed()
-    if not (start := _start(probe, part, index)):
+    start = _start(probe, part, index)
+    yield None
+    if not start:
         return
     point, found = start
     dimension = point.layout.dimension
@@ -80,8 +83,10 @@ def _one_climb(probe: Probe, part: Part, index: int, budget: float) -> None:
             point, _ = climb(probe, few_directions(probe, point), objective, budget / 12, _VIOLATED)
         if dimension <= _SMALL or (probe.choices.random() < 0.3 and budget > 100 * dimension):
             point, _ = climb(probe, Subspace(point), objective, budget / 6, _VIOLATED)
+        yield None
     if found.about or not dimension or probe.choices.random() < 0.4:
         evolve(probe, point, by_score(index), min(150 if found.about else 60, budget / 10))
+        yield None
 
 
 def _scout(probe: Probe, part: Part, index: int, budget: float) -> None:
@@ -93,7 +98,7 @@ def _scout(probe: Probe, part: Part, index: int, budget: float) -> None:
         climb(probe, Subspace(best.point), objective, budget, _VIOLATED)
 
 
-def hunt(probe: Probe, archive: Archive, budget: float) -> None:
+def hunt(probe: Probe, archive: Archive, budget: float) -> Pauses:
     """Climb on each inequality in turn. One that is always tied has nothing to climb."""
     stop = probe.spent + budget
     targets = [
@@ -102,15 +107,16 @@ def hunt(probe: Probe, archive: Archive, budget: float) -> None:
         if not part.latest.is_hidden and part.best
     ]
 
-    def climb_until(spent: float) -> None:
+    def climb_until(spent: float) -> Pauses:
         while targets and probe.spent < spent:
             index, part = probe.choices.choice(targets)
-            _one_climb(probe, part, index, budget)
+            yield from _one_climb(probe, part, index, budget)
 
-    climb_until(stop - budget / 2)
+    yield from climb_until(stop - budget / 2)
     for index, part in targets:
         _scout(probe, part, index, budget / 2 / len(targets))
-    climb_until(stop)
+        yield None
+    yield from climb_until(stop)
 
 
 def _large_start(probe: Probe, part: Part) -> Point | None:
@@ -134,7 +140,7 @@ def _large_start(probe: Probe, part: Part) -> Point | None:
     return shaken(probe, origin, probe.choices.choice([0.003, 0.03, 0.1, 0.3]))
 
 
-def _climb_symmetric(probe: Probe, index: int, budget: float) -> None:
+def _climb_symmetric(probe: Probe, index: int, budget: float) -> Pauses:
     """Many short climbs at the largest sizes, each from an unselected point with few values.
 
     The best of several random starts is nearly always on its way to a case of equality.
@@ -146,9 +152,10 @@ def _climb_symmetric(probe: Probe, index: int, budget: float) -> None:
         if has_few_values and by_score(index)(point, seen.parts) is not None:
             objective = _smooth_objective(probe, index, seen.parts[index])
             climb(probe, few_directions(probe, point), objective, 120, _VIOLATED)
+        yield None
 
 
-def hunt_in_full(probe: Probe, archive: Archive, budget: float) -> None:
+def hunt_in_full(probe: Probe, archive: Archive, budget: float) -> Pauses:
     """Climb in all coordinates of large instances, where a tight bound may just fail."""
     tight = {
         index: part
@@ -162,14 +169,15 @@ def hunt_in_full(probe: Probe, archive: Archive, budget: float) -> None:
         width = min(max(elite.point.layout.dimension for elite in part.best.values()), _LARGE)
         share = min(budget, 250 * width) / len(tight)
         stop = probe.spent + share
-        _climb_symmetric(probe, index, 0.3 * share)
+        yield from _climb_symmetric(probe, index, 0.3 * share)
         while probe.spent + 4 * width < stop and (point := _large_start(probe, part)):
             if by_score(index)(point, parts := probe.observe(point).parts) is not None:
                 objective = _smooth_objective(probe, index, parts[index])
                 climb(probe, Subspace(point), objective, stop - probe.spent, _VIOLATED)
+            yield None
 
 
-def hunt_for_use(probe: Probe, archive: Archive, budget: float) -> None:
+def hunt_for_use(probe: Probe, archive: Archive, budget: float) -> Pauses:
     """Before a bound is called vacuous, look for an instance at which it says something."""
     for index, part in enumerate(archive.parts):
 
@@ -180,12 +188,14 @@ def hunt_for_use(probe: Probe, archive: Archive, budget: float) -> None:
             if part.most_useful and not part.beats_trivial:
                 start = evolve(probe, part.most_useful.point, headroom, budget / 10)
                 climb(probe, Subspace(start), headroom, budget / 10, goal=0)
+                yield None
 
 
-def hunt_for_valid(probe: Probe, archive: Archive, budget: float) -> None:
+def hunt_for_valid(probe: Probe, budget: float) -> Pauses:
     """Where sampling met the hypotheses seldom or never, walk towards them and then about."""
     stop = probe.spent + budget
     while probe.spent < stop:
         tried = structured(probe, draw_layout(probe), 6)
         point, _ = min(tried, key=lambda pair: 0 if pair[1].parts else pair[1].excess)
         evolve(probe, point, lambda point, parts: 0.0, min(budget / 4, 250))
+        yield None

@@ -3,22 +3,24 @@
 import math
 import random
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import numpy as np
 
-from theorycheck.arithmetic import Array
+from theorycheck.arithmetic import Array, exact_mode
 from theorycheck.arithmetic.mode import Undefined
 from theorycheck.arithmetic.recompile.modules import is_users
-from theorycheck.checking.measuring import Measure, measure, measure_chance, worst
-from theorycheck.claims.loading import users_line
+from theorycheck.claims import witnesses
+from theorycheck.claims.floats import means_undefined
 from theorycheck.claims.paper import Claim
 from theorycheck.claims.relations import Chance, Rejected, Sides, as_list
-from theorycheck.claims.space import Instance, Layout, Point
-from theorycheck.errors import InputError
+from theorycheck.claims.space import Instance, Layout, Point, Space
+from theorycheck.claims.variables import Rounding
 from theorycheck.results import Counts
+from theorycheck.search.measuring import Measure, measure, measure_chance, worst
 
 T = TypeVar("T")
 
@@ -26,7 +28,6 @@ T = TypeVar("T")
 MAX_PARTS = 6
 #: What makes one evaluation count as two: this many numbers, lines of the claim, or trials.
 _NUMBERS, _LINES, _TRIALS = 600, 400, 6
-_UNDEFINED_MESSAGES = ("math domain", "nan", "infs", "expected a positive", "expected a nonneg")
 
 
 @dataclass(slots=True)
@@ -41,21 +42,12 @@ class Observation:
 Listener = Callable[[Point, list[Measure]], None]
 
 
-class ClaimFailed(Exception):
-    """The claim's own code raised; the error is this one's cause."""
+@dataclass
+class Failure:
+    """The claim's own code raised, at this instance."""
 
-    def __init__(self, instance: Instance) -> None:
-        self.instance = instance
-
-
-def means_undefined(error: BaseException) -> bool:
-    """Whether Python raised where NumPy would have given NaN or an infinity."""
-    if isinstance(error, ArithmeticError | np.linalg.LinAlgError | Undefined):
-        return True
-    words = f" {error}".lower()
-    return isinstance(error, ValueError) and any(
-        f" {each}" in words for each in _UNDEFINED_MESSAGES
-    )
+    error: BaseException
+    instance: Instance
 
 
 def counting_lines(action: Callable[[], T]) -> tuple[T, int]:
@@ -81,8 +73,10 @@ def counting_lines(action: Callable[[], T]) -> tuple[T, int]:
 class Probe:
     """The float side of one chunk's search."""
 
-    def __init__(self, claim: Claim, seeds: tuple[int, ...]) -> None:
+    def __init__(self, claim: Claim, seeds: tuple[int, ...], exact_space: Space) -> None:
         self.claim, self.space = claim, claim.space
+        #: The same variables, with their bounds as the exact run reads them.
+        self.exact_space = exact_space
         self.noise = np.random.default_rng(seeds)
         self.choices = random.Random(self.fresh_seed())
         self.trial_seed = self.fresh_seed()
@@ -93,11 +87,26 @@ class Probe:
         #: Evaluations so far, where a large or slow one counts as several.
         self.spent = 0.0
         self.ranges: dict[str, tuple[float, float]] = {}
-        self.undefined_by: ClaimFailed | None = None
+        #: The first error in the claim's code, and the latest that only meant "undefined".
+        self.failure: Failure | None = None
+        self.undefined_by: Failure | None = None
         self._lines: dict[tuple[int, ...], int] = {}
 
     def fresh_seed(self) -> int:
         return int(self.noise.integers(2**53))
+
+    @contextmanager
+    def heard_by(self, *listeners: Listener) -> Iterator[None]:
+        usual, self.listeners = self.listeners, list(listeners)
+        try:
+            yield
+        finally:
+            self.listeners = usual
+
+    def freeze(self, point: Point, rounding: Rounding = witnesses.faithfully) -> Instance:
+        """An exact instance near a point."""
+        with exact_mode():
+            return witnesses.snapped(self.exact_space, point.floats(), rounding)
 
     @property
     def evaluations(self) -> int:
@@ -105,12 +114,12 @@ class Probe:
 
     def _measures(self, instance: Instance, trials: int) -> list[Measure]:
         parts = []
-        for relation in as_list(self.claim.run(instance)):
+        for place, relation in enumerate(as_list(self.claim.run(instance))):
             if isinstance(relation, Sides):
                 parts.append(measure(relation))
             elif isinstance(relation, Chance):
                 found, runs = measure_chance(relation, trials, self.trial_seed)
-                parts += found
+                parts += [replace(each, returned_as=place) for each in found]
                 self.counts.trials += runs
                 self.spent += runs / _TRIALS
         if len(parts) > MAX_PARTS:
@@ -128,16 +137,13 @@ class Probe:
             self.counts.rejected += 1
             return Observation(excess=rejection.excess)
         except (Exception, SystemExit) as error:
-            failure = ClaimFailed(instance)
-            failure.__cause__ = error
             if means_undefined(error):
                 self.counts.undefined += 1
-                self.undefined_by = None if isinstance(error, Undefined) else failure
-                return Observation()
-            if isinstance(error, InputError):
-                place = users_line(error) or self.claim.place
-                raise InputError(f"{place}: claim {self.claim.name}: {error}") from None
-            raise failure from error
+                is_raised = not isinstance(error, Undefined)
+                self.undefined_by = Failure(error, instance) if is_raised else None
+            else:
+                self.failure = self.failure or Failure(error, instance)
+            return Observation()
         if parts:
             self.counts.valid += 1
         else:
@@ -163,22 +169,19 @@ class Probe:
         arrays = layout.decode(cubes)
         untouched = {path: batch.copy() for path, batch in arrays.items()}
         observations, valid = [], []
-        try:
-            for row, cube in enumerate(cubes):
-                observation = self._run_row(layout, layout.instance(arrays, row))
-                observations.append(observation)
-                if observation.parts:
-                    valid.append(row)
-                    point = Point(layout, cube.copy())
-                    for listener in self.listeners:
-                        listener(point, observation.parts)
-        except ClaimFailed as failure:
-            failure.instance = layout.instance(untouched, len(observations))
-            raise
-        finally:
-            self.spent += len(observations) * self.surcharge(layout)
-            if valid:
-                self.widen_ranges(layout.sizes | {p: a[valid] for p, a in untouched.items()})
+        for row, cube in enumerate(cubes):
+            instance = layout.instance(arrays, row)
+            observations.append(observation := self._run_row(layout, instance))
+            if self.failure and self.failure.instance is instance:
+                self.failure.instance = layout.instance(untouched, row)
+            if observation.parts:
+                valid.append(row)
+                point = Point(layout, cube.copy())
+                for listener in self.listeners:
+                    listener(point, observation.parts)
+        self.spent += len(observations) * self.surcharge(layout)
+        if valid:
+            self.widen_ranges(layout.sizes | {p: a[valid] for p, a in untouched.items()})
         return observations
 
     def observe(self, point: Point) -> Observation:

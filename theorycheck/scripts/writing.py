@@ -11,6 +11,7 @@ import pprint
 import re
 import textwrap
 from collections import Counter
+from dataclasses import replace
 from decimal import Decimal, localcontext
 from pathlib import Path
 from typing import Any
@@ -19,11 +20,15 @@ import numpy as np
 
 from theorycheck.arithmetic import Exact
 from theorycheck.arithmetic.mode import PRECISIONS, ExactFailure, Run, Trace, Uncertifiable
-from theorycheck.checking import script_intervals
-from theorycheck.checking.certify import Entry, attempt, recompiled
+from theorycheck.arithmetic.origins import in_order
+from theorycheck.arithmetic.origins import operands as operands_of
 from theorycheck.claims import witnesses
 from theorycheck.claims.paper import Claim
 from theorycheck.claims.space import Instance
+from theorycheck.decide.certificate import Certificate
+from theorycheck.decide.entries import Entry
+from theorycheck.decide.exact_run import attempt
+from theorycheck.scripts import intervals
 
 _LONGEST_EXPRESSION = 60
 _MOST_CHARACTERS = 150_000
@@ -31,7 +36,7 @@ _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2}
 _ATOM = 3
 _FUNCTIONS = {"log", "exp", "sqrt", "root_of_square", "power", "maximum", "minimum", "abs", "pi"}
 _FUNCTIONS |= {"relative_entropy"}
-_RESERVED = {*vars(script_intervals), *keyword.kwlist, "abs", "float", "print", "str", "lhs", "rhs"}
+_RESERVED = {*vars(intervals), *keyword.kwlist, "abs", "float", "print", "str", "lhs", "rhs"}
 _RESERVED |= {"max", "min", "map", "sum", "len", "range", "enumerate", "bool", "list", "getattr"}
 _NEGATION = {"<=": "lhs > rhs", "<": "lhs > rhs or lhs == rhs", "==": "lhs < rhs or lhs > rhs"}
 _NEGATION |= {">=": "lhs < rhs", ">": "lhs < rhs or lhs == rhs"}
@@ -46,38 +51,19 @@ def _literal(x: Exact) -> str:
     return f"F({str(x).replace('/', ', ')})"
 
 
-def _operands(node: Exact) -> list[Exact]:
-    parts = node.origin[1:] if node.origin else ()
-    flat = [x for part in parts for x in (part if isinstance(part, tuple) else [part])]
-    return [x for x in flat if isinstance(x, Exact)]
-
-
-def _in_order(roots: list[Exact]) -> list[Exact]:
-    """Every number that the roots were computed from, operands first."""
-    order, seen, stack = [], set(), [(root, False) for root in reversed(roots)]
-    while stack:
-        node, is_ready = stack.pop()
-        if is_ready:
-            order.append(node)
-        elif id(node) not in seen:
-            seen.add(id(node))
-            stack += [(node, True), *((x, False) for x in reversed(_operands(node)))]
-    return order
-
-
 class _Writer:
     """Turns traced numbers into assignments, naming only what is long or used twice."""
 
     def __init__(self, roots: list[Exact]) -> None:
         self.lines: list[str] = []
-        self._uses = Counter(id(x) for node in _in_order(roots) for x in _operands(node))
+        self._uses = Counter(id(x) for node in in_order(roots) for x in operands_of(node))
         self._uses.update(map(id, roots))
         self._texts: dict[int, tuple[str, int]] = {}
         self._names: dict[str, str] = {}
 
     def text(self, root: Exact, precedence: int = 0) -> str:
         if id(root) not in self._texts:
-            for node in _in_order([root]):
+            for node in in_order([root]):
                 if id(node) not in self._texts:
                     self._texts[id(node)] = self._named(node, *self._expression(node))
         text, own = self._texts[id(root)]
@@ -94,7 +80,7 @@ class _Writer:
     def _expression(self, node: Exact) -> tuple[str, int]:
         if not node.origin:
             return _literal(node), _ATOM
-        name, operands = node.origin[0], _operands(node)
+        name, operands = node.origin[0], operands_of(node)
         if name == "input":
             return node.origin[1], _ATOM
         if name in _PRECEDENCE:
@@ -167,8 +153,8 @@ def _same_as_reported(name: str, side: Exact) -> str:
 
 
 def _prelude(body: str) -> str:
-    """The imports, and those definitions of `script_intervals` that the body needs."""
-    source = Path(script_intervals.__file__).read_text("utf-8")
+    """The imports, and those definitions of `intervals` that the body needs."""
+    source = Path(intervals.__file__).read_text("utf-8")
     header, *blocks = source.split('"""\n', 1)[1].strip().split("\n\n\n")
     definitions = {re.split(r"\W+", block)[1]: block for block in blocks}
     needed: set[str] = set()
@@ -217,12 +203,19 @@ def _compose(claim: Claim, inputs: list[str], trace: Trace, entry: Entry) -> str
     return "\n\n".join("\n".join(section) for section in sections) + "\n"
 
 
-def script_for(claim: Claim, instance: Instance) -> tuple[str | None, str | None]:
+def script_for(refutation: Certificate) -> tuple[str | None, str | None]:
     """(the script, None), or (None, why there is none). A script is given only if it runs."""
+    if refutation.trials:
+        return None, "it rests on random trials"
+    if refutation.limit:
+        return None, "it rests on a limit, which SymPy took"
+    claim, instance = refutation.question.claim, refutation.question.instance
     trace = Trace(most_operations=60_000)
     try:
         traced, inputs = _traced_inputs(claim, instance)
-        certificate = attempt(recompiled(claim), traced, Run(trace=trace), PRECISIONS[1])
+        certificate = attempt(
+            replace(refutation.question, instance=traced), Run(trace=trace), PRECISIONS[1]
+        )
         if certificate.status != "violated":
             return None, certificate.why.rsplit("`: ", 1)[-1] or "the traced run did not finish"
         script = _compose(claim, inputs, trace, certificate.closest)

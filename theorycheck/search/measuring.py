@@ -3,18 +3,17 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from theorycheck.arithmetic import Array, to_float
 from theorycheck.arithmetic.mode import Undefined
 from theorycheck.claims.draws import Draw, Sampler, TooManyOutcomes, outcomes
-from theorycheck.claims.relations import Chance, Rejected, Sides, Trial, as_list
-from theorycheck.errors import InputError
+from theorycheck.claims.floats import TIE, real_floats
+from theorycheck.claims.relations import Chance, Rejected, Sides
+from theorycheck.claims.trials import mean_relations, trial_relations
 
-#: Sides that agree to this share of their size are a tie, as far as floats can tell.
-TIE = 1e-12
 #: The absolute error to expect where numbers of order 1 cancel.
 NOISE = 1e-14
 #: The search enumerates a trial with at most this many outcomes, and samples any other.
@@ -47,10 +46,12 @@ class Measure:
     headroom: float | None = None
     about: Literal["probability", "expectation"] | None = None
     odds: Odds | None = None
+    #: For a trial: which of the relations that the claim returned this one came from.
+    returned_as: int = 0
 
     @property
     def is_hidden(self) -> bool:
-        return self.relation.comparison == "lesssim"
+        return self.relation.is_hidden
 
     @property
     def is_plain(self) -> bool:
@@ -64,6 +65,11 @@ class Measure:
     @property
     def is_tie(self) -> bool:
         return abs(self.gap) <= TIE * self.scale + NOISE
+
+    @property
+    def is_glaring(self) -> bool:
+        """Whether a violation is too large to be put down to rounding without a reason."""
+        return self.gap > 1e-7 * max(self.scale, 1)
 
     @property
     def beats_trivial(self) -> bool:
@@ -97,16 +103,6 @@ class Measure:
         return max(self.odds.z, -3 + self.odds.z / 1e6) if self.is_sampled else self.margin()
 
 
-def _real(side: Any) -> Array:
-    values = np.asarray(side)
-    if values.dtype.kind == "c":
-        values = np.where(abs(values.imag) <= 1e-9 * (1 + abs(values.real)), values.real, np.nan)
-    try:
-        return np.asarray(to_float(values))
-    except (TypeError, ValueError):
-        raise InputError(f"a side of a relation must hold numbers, not {side!r:.60}") from None
-
-
 def _scalar_measure(relation: Sides, small: float, large: float) -> Measure:
     gap, scale = small - large, abs(small) + abs(large) + relation.magnitude
     if not scale < math.inf:
@@ -116,7 +112,7 @@ def _scalar_measure(relation: Sides, small: float, large: float) -> Measure:
         gap, scale = (-1.0 if holds else 1.0), 1.0
     elif relation.comparison == "==":
         gap = abs(gap)
-    if relation.comparison == "lesssim":
+    if relation.is_hidden:
         is_hopeless = large <= 1e-15 * small and small > 0 and large < math.inf
         gap = min(small, 1.0) if is_hopeless else -1.0
     return Measure(relation, small, large, gap, scale)
@@ -124,7 +120,7 @@ def _scalar_measure(relation: Sides, small: float, large: float) -> Measure:
 
 def _closest_entry(relation: Sides, small: Array, large: Array) -> int:
     """The entry nearest to failing. One that is always tied must not hide the others."""
-    if relation.comparison == "lesssim":
+    if relation.is_hidden:
         return int(np.argmax(np.nan_to_num(small / (np.maximum(large, 0) + 1e-11), nan=-1)))
     gap, scale = small - large, abs(small) + abs(large) + relation.magnitude
     if relation.comparison == "==":
@@ -147,7 +143,9 @@ def measure(relation: Sides) -> Measure:
             # Long integers that floats cannot tell apart.
             found.gap = 1.0 if small > large or relation.comparison == "==" else -1.0
     else:
-        small, large = (side.ravel() for side in np.broadcast_arrays(_real(small), _real(large)))
+        small, large = (
+            side.ravel() for side in np.broadcast_arrays(real_floats(small), real_floats(large))
+        )
         if np.isnan(small).any() or np.isnan(large).any():
             raise Undefined("a side is NaN")
         if small.size == 0:
@@ -155,25 +153,11 @@ def measure(relation: Sides) -> Measure:
         entry = _closest_entry(relation, small, large) if small.size > 1 else 0
         found = _scalar_measure(relation, float(small[entry]), float(large[entry]))
     if relation.trivial is not None:
-        bound, trivial = _real(relation.rhs), _real(relation.trivial)
+        bound, trivial = real_floats(relation.rhs), real_floats(relation.trivial)
         lead = bound - trivial if relation.is_reversed else trivial - bound
         shares = lead / (abs(bound) + abs(trivial) + 1e-300)
         found.headroom = float(np.where(np.isnan(shares), np.sign(lead), shares).max())
     return found
-
-
-def trial_relations(trial: Trial, draw: Draw) -> list[Sides]:
-    """A trial whose hypothesis fails claims nothing."""
-    try:
-        relations = as_list(trial(draw))
-    except Rejected:
-        return []
-    sides = [relation for relation in relations if isinstance(relation, Sides)]
-    if len(sides) < len(relations):
-        raise InputError("a trial returns le, eq, lesssim and their kin, not another trial")
-    if len({relation.comparison == "lesssim" for relation in sides}) > 1:
-        raise InputError("a trial cannot mix lesssim with other relations; make two claims")
-    return sides
 
 
 def worst(measures: Iterable[Measure]) -> Measure:
@@ -216,21 +200,6 @@ def _probability(chance: Chance, runs: list[tuple[float, list[Sides]]], trials: 
     return found
 
 
-def mean_relations(runs: list[tuple[Any, list[Sides]]]) -> list[Sides]:
-    """Each relation between the weighted means of its sides, in any arithmetic."""
-    if len({len(sides) for _, sides in runs}) > 1 or not runs[0][1]:
-        raise InputError("under in_expectation, every trial must return the same relations")
-    weights = [weight for weight, _ in runs]
-
-    def mean(values: Iterable[Any]) -> Any:
-        return sum(weight * np.asarray(x) for weight, x in zip(weights, values, strict=True))
-
-    return [
-        replace(same[0], lhs=mean(each.lhs for each in same), rhs=mean(each.rhs for each in same))
-        for same in zip(*(sides for _, sides in runs), strict=True)
-    ]
-
-
 def _hangs_on_rare_events(sides: Array) -> Array:
     """Where a sample's mean says little: it never varied, or one trial makes up its spread.
 
@@ -242,17 +211,27 @@ def _hangs_on_rare_events(sides: Array) -> Array:
     return np.asarray(is_heavy | (sides == sides[0]).all(axis=(0, 1)))
 
 
+def _drawn_sides(drawn: list[Sides]) -> Array:
+    """(trials, 2, ...): the side that is claimed to be smaller, and the other, in each trial."""
+    if drawn[0].matrix is None:
+        return np.array([np.broadcast_arrays(*map(real_floats, s.ordered())) for s in drawn])
+    # A direction looks worse than it is on the trials that chose it, so the others measure it.
+    matrices, half = np.array([sides.matrix for sides in drawn]), len(drawn) // 2
+    direction = np.linalg.eigh(matrices[:half].mean(axis=0)).eigenvectors[..., 0]
+    forms = np.einsum("...i,t...ij,...j->t...", direction, matrices[half:], direction)
+    return np.stack([np.zeros_like(forms), forms], axis=1)
+
+
 def _expectations(runs: list[tuple[float, list[Sides]]], trials: int) -> list[Measure]:
     found = [replace(measure(mean), about="expectation") for mean in mean_relations(runs)]
     for part, each in enumerate(found if trials else []):
-        pairs = (sides[part].ordered() for _, sides in runs)
-        drawn = np.array([np.broadcast_arrays(*map(_real, pair)) for pair in pairs])
+        drawn = _drawn_sides([sides[part] for _, sides in runs])
         gaps = drawn[:, 0] - drawn[:, 1]
         excess = gaps.mean(axis=0)
         excess = abs(excess) if each.relation.comparison == "==" else excess
         excess = np.where(_hangs_on_rare_events(drawn), np.minimum(excess, 0), excess)
         # A rare large value is invisible in the sample's spread, so allow for one.
-        error = gaps.std(axis=0) / math.sqrt(trials) + each.scale / trials + NOISE
+        error = gaps.std(axis=0) / math.sqrt(len(gaps)) + each.scale / trials + NOISE
         each.odds = Odds(each.gap, 0.0, trials, float(np.nan_to_num(excess / error).max()))
     return found
 

@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 
 import numpy as np
 
 from theorycheck.arithmetic import Array
-from theorycheck.checking.measuring import Measure
-from theorycheck.checking.mutating import mutated
-from theorycheck.checking.probe import Observation, Probe
 from theorycheck.claims.space import Point
+from theorycheck.search.measuring import Measure
+from theorycheck.search.moves import mutated
+from theorycheck.search.probe import Observation, Probe
 
 #: What to maximise, from the measures of a valid instance; None rules the instance out.
 Objective = Callable[[Point, list[Measure]], float | None]
@@ -88,10 +87,6 @@ def few_directions(probe: Probe, start: Point) -> Subspace:
     return Subspace(start, np.hstack(blocks))
 
 
-class _Stop(Exception):
-    pass
-
-
 def climb(
     probe: Probe, subspace: Subspace, objective: Objective, budget: float, goal: float = math.inf
 ) -> tuple[Point, float]:
@@ -108,9 +103,12 @@ def climb(
 
     best, history = subspace.origin, [heights(subspace.origin[None])[0]]
     unit = abs(history[0]) + 1e-12
+    last_loss: float | None = None
 
     def loss(x: Array) -> tuple[float, Array]:
-        nonlocal best
+        nonlocal best, last_loss
+        if last_loss is not None:
+            return last_loss, np.zeros(width)
         height = heights(x[None])[0] if (x != subspace.origin).any() else history[0]
         if height <= _INVALID:
             return 1 - history[0] / unit, np.zeros(width)
@@ -121,7 +119,9 @@ def climb(
         # Polishing a case of equality finds nothing; another start may.
         has_arrived = height > goal or (len(history) > 4 and history[-4] > goal - 1e-7)
         if has_stalled or has_arrived or probe.spent + width * cost > stop:
-            raise _Stop
+            # With no slope and no worse a value, the optimiser ends by itself.
+            last_loss = -history[-1] / unit
+            return last_loss, np.zeros(width)
         steps = np.where(x + _STEP <= 1, _STEP, -_STEP)
         nearby = heights(x + np.diag(steps))
         slopes = np.where(nearby <= _INVALID, 0, (nearby - height) / steps)
@@ -130,7 +130,5 @@ def climb(
     cost = 1 + probe.surcharge(layout)
     if width and history[0] > _INVALID:
         options = {"ftol": 1e-13, "gtol": 1e-9, "maxls": 8, "maxcor": 30}
-        with suppress(_Stop):
-            bounds = Bounds(0, 1)
-            minimize(loss, best, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+        minimize(loss, best, jac=True, method="L-BFGS-B", bounds=Bounds(0, 1), options=options)
     return Point(layout, subspace.cubes(best[None])[0]), history[-1]

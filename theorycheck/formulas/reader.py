@@ -8,9 +8,9 @@ import re
 import unicodedata
 from typing import Any
 
-from theorycheck.report.formulas import vocabulary as known
-from theorycheck.report.formulas.tokens import TexError as TexError
-from theorycheck.report.formulas.tokens import Tokens
+from theorycheck.formulas import vocabulary as known
+from theorycheck.formulas.tokens import TexError as TexError
+from theorycheck.formulas.tokens import Tokens
 
 Node = str | list[Any]
 

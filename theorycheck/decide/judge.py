@@ -1,0 +1,45 @@
+"""The verdict on one instance. Nothing is called false unless `certify` says so."""
+
+from dataclasses import replace
+
+from theorycheck.arithmetic import exact_mode
+from theorycheck.decide.agreement import objection, unexplained
+from theorycheck.decide.certificate import Certificate
+from theorycheck.decide.entries import entries_of
+from theorycheck.decide.exact_run import exact_run
+from theorycheck.decide.logarithms import generously
+from theorycheck.decide.statements import Question
+
+
+def _past_the_edge(certificate: Certificate) -> Certificate:
+    """A hidden constant fails only where it also fails with its logarithms read as at least 1."""
+    generous = generously(certificate)
+    if not generous.entries:
+        return replace(certificate, status="unknown", why=generous.why, entries=[])
+    if generous.status == "holds":
+        entries = [replace(entry, fails=False) for entry in certificate.entries]
+        return replace(certificate, status="holds", entries=entries, is_at_edge=True)
+    # The sides that are shown, and that the plain run is held to, are those as written.
+    entries = []
+    with exact_mode(certificate.run, certificate.precision):
+        for lasting in generous.entries:
+            written = entries_of(certificate.relations[lasting.part], lasting.part)
+            entry = next(each for each in written if each.index == lasting.index)
+            entries.append(replace(entry, fails=lasting.fails))
+    return replace(certificate, entries=entries)
+
+
+def certify(question: Question) -> Certificate:
+    """The status is "violated" only if the exact run finds so, and the plain run agrees."""
+    certificate = exact_run(question)
+    if any(entry.fails and entry.relation.is_hidden for entry in certificate.entries):
+        certificate = _past_the_edge(certificate)
+    if certificate.status == "violated" and (why := objection(certificate)):
+        return replace(certificate, status="disputed", why=why)
+    return certificate
+
+
+def acquit(certificate: Certificate) -> Certificate:
+    """Where floats saw a violation and the exact run sees none, rounding has to be the cause."""
+    why = None if certificate.status == "violated" else unexplained(certificate)
+    return replace(certificate, status="disputed", why=why) if why else certificate

@@ -1,0 +1,89 @@
+"""Call a claim's function and collect what it states. Both runs go through here."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+from theorycheck.arithmetic import Number
+from theorycheck.claims.draws import Sampler, TooManyOutcomes, outcomes
+from theorycheck.claims.paper import Claim
+from theorycheck.claims.relations import Chance, Sides, as_list, recorded
+from theorycheck.claims.space import Instance
+from theorycheck.claims.trials import trial_relations
+from theorycheck.errors import InputError
+
+#: A trial with more outcomes than this is tested on samples.
+MAX_OUTCOMES = 20_000
+CLAIMED_PROBABILITY = "claimed probability"
+
+
+class Trial(NamedTuple):
+    """One sampled trial of the claim's relation number `part`."""
+
+    part: int
+    seed: int
+    number: int
+
+
+@dataclass(frozen=True)
+class Question:
+    """Does the claim fail at this exact instance, or in this trial there?"""
+
+    claim: Claim
+    instance: Instance
+    trial: Trial | None = None
+    #: In a member of the claim's family, a size may pass an upper bound that is a plain number.
+    is_member: bool = False
+
+
+@dataclass
+class Enumerated:
+    """A statement about a trial: with probability `at_least`, or in expectation if None."""
+
+    at_least: Number
+    #: The probability of each outcome, and what the trial states there.
+    outcomes: list[tuple[Number, list[Sides]]]
+
+
+Statement = Sides | Enumerated
+
+
+@dataclass
+class Stated:
+    statements: list[Statement]
+    #: What the claim named with `record`.
+    quantities: dict[str, Any]
+    #: Whether a statement was left out, because its trial has too many outcomes.
+    is_partial: bool = False
+
+
+def chance_at(relations: list[Any], part: int) -> Chance:
+    chance = relations[part] if 0 <= part < len(relations) else None
+    if not isinstance(chance, Chance) or chance.at_least is None:
+        raise InputError(f"relation {part + 1} of the claim is not about a probability")
+    return chance
+
+
+def stated_by(claim: Claim, values: Instance, trial: Trial | None) -> Stated:
+    """Run the claim in the arithmetic that is in force. Raises whatever its code raises."""
+    stated = Stated([], {})
+    token = recorded.set(stated.quantities)
+    try:
+        relations = as_list(claim.run(values))
+        if trial:
+            chance = chance_at(relations, trial.part)
+            stated.quantities[CLAIMED_PROBABILITY] = chance.at_least
+            relations = [*trial_relations(chance.trial, Sampler(trial.seed, trial.number))]
+    finally:
+        recorded.reset(token)
+    for relation in relations:
+        if isinstance(relation, Sides):
+            stated.statements.append(relation)
+            continue
+        assert isinstance(relation, Chance)
+        try:
+            runs = list(outcomes(partial(trial_relations, relation.trial), MAX_OUTCOMES))
+            stated.statements.append(Enumerated(relation.at_least, runs))
+        except TooManyOutcomes:
+            stated.is_partial = True
+    return stated

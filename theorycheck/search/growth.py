@@ -1,0 +1,38 @@
+"""The rule that tells a ratio that keeps growing from one that levels off."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+#: The rule compares the top rung with those two and four below it.
+RUNGS_NEEDED = 5
+#: The ladders other than those of a size.
+VANISHING, EXPLODING, ALONG = "1 / right side", "left side", "k along the family"
+
+
+def keeps_growing(low: float, middle: float, top: float, *, least_gain: float = 1.1) -> bool:
+    """Whether three evenly spaced ratios grow at least as fast as the root of a logarithm."""
+    a, b, c = (min(ratio, 1e150) ** 2 for ratio in (low, middle, top))
+    return b > a > 0 and c - b >= 0.8 * (b - a) and c >= least_gain * b
+
+
+def converges(ratios: Sequence[float]) -> bool:
+    """Whether the last rises shrink by a steady factor, so that their sum is finite.
+
+    For a power of a logarithm, that factor creeps up towards 1 instead.
+    """
+    rises = [after - before for before, after in pairwise(ratios[-RUNGS_NEEDED:])]
+    if len(rises) < RUNGS_NEEDED - 1 or min(rises) <= 0:
+        return False
+    factors = [after / before for before, after in pairwise(rises)]
+    is_steady = all(-0.02 < after - before <= 1e-4 for before, after in pairwise(factors))
+    return is_steady and factors[-1] < 0.98
+
+
+def is_growing(variable: str, ratios: Sequence[float]) -> bool:
+    if len(ratios) < RUNGS_NEEDED or not keeps_growing(*ratios[-5::2]) or converges(ratios):
+        return False
+    if variable not in (VANISHING, EXPLODING):
+        return True
+    # These rungs are sparsely visited, so two lucky jumps must not pass for growth.
+    is_steady = all(after > 1.01 * before for before, after in pairwise(ratios[-5:]))
+    return is_steady or (ratios[-1] > 3 * ratios[-3] > 9 * ratios[-5])

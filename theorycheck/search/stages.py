@@ -1,0 +1,98 @@
+"""One chunk of the search on one claim: the stages, in order."""
+
+from collections.abc import Generator, Iterator
+
+from theorycheck.claims import witnesses
+from theorycheck.claims.space import Instance
+from theorycheck.search import hunting, sampling
+from theorycheck.search.archive import ENOUGH_INSTANCES, Archive
+from theorycheck.search.candidates import Candidate, Stage
+from theorycheck.search.ladders import Ladders, Remeasure
+from theorycheck.search.measuring import Measure
+from theorycheck.search.nominees import Nominees
+from theorycheck.search.probe import Probe
+from theorycheck.search.suspects import Suspects
+
+#: A finite space of at most this many instances is run exactly throughout.
+_FEW_INSTANCES = 16
+#: A survivor's closest instance is run exactly if it holds at most this many numbers.
+_MOST_SPOT_CHECKED = 1500
+
+
+class Search:
+    def __init__(self, probe: Probe, budget: float, remeasure: Remeasure, in_full: bool) -> None:
+        self.probe, self.budget = probe, budget
+        #: Whether a nearly tight bound gets further budgets of climbs.
+        self.in_full = in_full
+        self.archive, self.suspects = Archive(probe), Suspects(probe)
+        self.nominees = Nominees(probe, budget / 2)
+        self.ladders = Ladders(probe, self.archive, remeasure)
+        probe.listeners = [self.archive, self.suspects, self.nominees]
+        #: Whether every instance of a finite domain was tried.
+        self.is_exhaustive = False
+        #: The measures at supplied examples that met the hypotheses.
+        self.supplied: list[list[Measure]] = []
+
+    def example(self, instance: Instance) -> Candidate:
+        """A supplied instance, with what floats make of it."""
+        space = self.probe.space
+        if parts := self.probe.run(witnesses.in_floats(space, instance)).parts:
+            self.supplied.append(parts)
+            self.probe.widen_ranges(witnesses.in_floats(space, instance))
+        failing = (found for found in parts if found.fails and not found.is_sampled)
+        sampled = [part for part, found in enumerate(parts) if found.is_sampled]
+        return Candidate(instance, "supplied", violation=next(failing, None), sampled=sampled)
+
+    def candidates(self, is_first_chunk: bool) -> Generator[Candidate, None, None]:
+        """Goes on until the budget is spent, or the claim's code fails. Close it after use."""
+        for candidate in self._stages(is_first_chunk):
+            yield from self.suspects.waiting()
+            if self.probe.failure:
+                return
+            if candidate:
+                yield candidate
+
+    def _stages(self, is_first_chunk: bool) -> Stage:
+        if (points := sampling.every_point(self.probe.space, int(self.budget))) is None:
+            yield from self._explore()
+        else:
+            self.is_exhaustive = True
+            for point in points if is_first_chunk else []:
+                # A lone instance gets its exact run in the spot check.
+                is_checked = self.probe.observe(point).parts and 1 < len(points) <= _FEW_INSTANCES
+                yield Candidate(self.probe.freeze(point), point=point) if is_checked else None
+            yield from self.nominees.finalist()
+        self.archive.is_sampling = False
+        yield from self.ladders.climb(self.budget)
+        self.suspects.last_call()
+        yield None
+        yield from self._spot_checks()
+
+    def _explore(self) -> Stage:
+        probe, archive, budget = self.probe, self.archive, self.budget
+        yield from sampling.sample(probe, 0.3 * budget)
+        while len(archive.different) < ENOUGH_INSTANCES and probe.evaluations < 80:
+            sampling.structured(probe, sampling.draw_layout(probe), 1)
+            yield None
+        if len(archive.different) < ENOUGH_INSTANCES or probe.counts.valid < probe.evaluations / 50:
+            yield from hunting.hunt_for_valid(probe, 0.3 * budget)
+        if budget >= 1000:
+            yield from sampling.ask_hypothesis(probe, int(budget / 200), 0.02 * budget)
+        yield from self.nominees.finalist()
+        if not any(part.best for part in archive.parts):
+            # An identity has no slope to follow, so it gets more samples instead.
+            yield from sampling.sample(probe, 0.3 * budget)
+        archive.is_sampling = False
+        yield from hunting.hunt(probe, archive, 0.68 * budget)
+        yield from self.nominees.finalist()
+        if self.in_full:
+            yield from hunting.hunt_in_full(probe, archive, 4 * budget)
+        yield from hunting.hunt_for_use(probe, archive, 0.2 * budget)
+
+    def _spot_checks(self) -> Iterator[Candidate]:
+        """Each relation's closest instance, since floats miss what is below their rounding."""
+        elites = [part.closest for part in self.archive.parts]
+        points = (elite.point for elite in elites if elite and not elite.measure.is_sampled)
+        for point in dict.fromkeys(points):
+            if point.layout.dimension <= _MOST_SPOT_CHECKED:
+                yield Candidate(self.probe.freeze(point), point=point)
