@@ -1,7 +1,7 @@
 """Follow a family for growing k, where SymPy finds no limit."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -13,6 +13,7 @@ from theorycheck.errors import InputError
 from theorycheck.results import Ladder
 from theorycheck.search.candidates import Candidate
 from theorycheck.search.growth import ALONG, converges, keeps_growing
+from theorycheck.search.ladders import Remeasure
 from theorycheck.search.measuring import Measure
 from theorycheck.search.probe import Probe, counting_lines
 
@@ -87,31 +88,31 @@ class FamilyWalk:
     def __init__(self, probe: Probe) -> None:
         self.probe = probe
         self.members: dict[int, Instance] = {}
-        #: k -> the largest ratio of a relation with a hidden constant, and which that is.
-        self._ratios: dict[int, tuple[float, int]] = {}
+        #: k -> the relation with a hidden constant whose ratio is largest: its number and measure.
+        self._largest: dict[int, tuple[int, Measure]] = {}
         self._stays_inside = True
 
     def violations(self) -> Iterator[Candidate]:
         """Measure the members in floats, and yield those that fail outright."""
         for k, instance, parts in _measured(self.probe):
             self._stays_inside = bool(parts)
-            hidden = [(found.ratio, part) for part, found in enumerate(parts) if found.is_hidden]
+            hidden = [(part, found) for part, found in enumerate(parts) if found.is_hidden]
             if failing := [found for found in parts if found.fails and not found.is_sampled]:
                 yield Candidate(instance, "supplied", violation=failing[0])
-            elif finite := [pair for pair in hidden if pair[0] < 1e300]:
-                self._ratios[k], self.members[k] = max(finite), instance
+            elif finite := [pair for pair in hidden if pair[1].ratio < 1e300]:
+                self._largest[k] = max(finite, key=lambda pair: pair[1].ratio)
+                self.members[k] = instance
 
-    def ladder(self, may_grow: bool, remeasure: Callable[..., float | None]) -> Ladder | None:
+    def ladder(self, may_grow: bool, remeasure: Remeasure) -> Ladder | None:
         """Early growth means nothing if the family leaves the domain."""
-        ratios = {k: ratio for k, (ratio, _) in self._ratios.items()}
+        ratios = {k: found.ratio for k, (_, found) in self._largest.items()}
         if not ratios:
             return None
         growing = may_grow and self._stays_inside and _grows(ratios)
         if growing:
             # The growth must not come from rounding, or from a logarithm near zero.
             k = self.stored_k()
-            again = remeasure(self.members[k], self._ratios[k][1])
-            growing = again is None or again > ratios[k] / 2
+            growing = remeasure(self.members[k], *self._largest[k]) > ratios[k] / 10
         return ladder_along(ratios, growing)
 
     def stored_k(self) -> int:

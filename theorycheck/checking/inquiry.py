@@ -17,11 +17,12 @@ from theorycheck.decide.judge import acquit, certify
 from theorycheck.decide.limits import find_limit, require_fixed
 from theorycheck.decide.logarithms import generously
 from theorycheck.decide.recompiling import recompiled
-from theorycheck.decide.statements import Question
+from theorycheck.decide.statements import Question, Trial
 from theorycheck.decide.trials import FALSE_ALARM_RATE, binomial_test
 from theorycheck.errors import InputError
 from theorycheck.search import shrinking
 from theorycheck.search.candidates import Candidate
+from theorycheck.search.measuring import Measure
 from theorycheck.search.probe import Probe
 from theorycheck.search.stages import Search
 
@@ -177,21 +178,22 @@ class Inquiry:
             require_fixed(self.claim, self.growth.certificate.closest, list(walk.members.values()))
 
     def _needed_constant(
-        self, instance: Instance, part: int, is_member: bool = False
-    ) -> float | None:
-        """Exactly, and with the bound's logarithms read as at least 1."""
+        self, instance: Instance, part: int, found: Measure, is_member: bool = False
+    ) -> float:
+        """The floats' ratio again: exactly, and with the bound's logarithms at least 1."""
         self.probe.counts.exact_runs += 1
-        written = exact_run(Question(self.claim, instance, is_member=is_member))
-        if written.status in ("unknown", "sampled"):
-            return None
-        generous = generously(written) if written.entries else written
-        as_written, needed = (
-            max((e.approximate_ratio() for e in each.entries if e.part == part), default=0.0)
-            for each in (written, generous if generous.entries else written)
-        )
-        if as_written > 100 * needed:
+        # Of a sampled statement only the bound can be had exactly, from any one trial.
+        trial = Trial(found.returned_as, 0, 0) if found.is_sampled else None
+        written = exact_run(Question(self.claim, instance, trial, is_member))
+        if not written.entries:
+            return found.ratio if trial or written.status in ("unknown", "sampled") else 0.0
+        pairs = zip(written.entries, generously(written).entries or written.entries, strict=True)
+        entry, generous = max(pairs, key=lambda pair: (pair[0].part == part, pair[0].closeness()))
+        bound, raised = entry.rhs.approximately(), generous.rhs.approximately()
+        allowance = bound / raised if 0 < bound < raised else 1.0
+        if allowance < 0.01:
             self.edge = self.edge or instance
-        return min(needed, 1e300)
+        return found.ratio * allowance if trial else min(generous.approximate_ratio(), 1e300)
 
     def _first_refuting(self, candidates: Iterable[Candidate]) -> Case | None:
         return next((case for case in map(self._judge, candidates) if case.refutes), None)

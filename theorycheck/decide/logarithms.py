@@ -85,13 +85,15 @@ def _inputs(number: Exact) -> set[int]:
 
 
 def _means(terms: list[Term], with_logarithms: set[int]) -> set[int]:
-    """Those terms of a sum that are p log(...), where p is a law and occurs in the logarithm."""
-    weights = {}
+    """Those terms of a sum that are p log(...), where p is a law that occurs in one of them."""
+    weighted, law = {}, set()
     for term, _ in terms:
         if operation(term) == "*" and id(term) in with_logarithms:
             weight, logarithm = sorted(operands(term), key=lambda x: id(x) in with_logarithms)
-            if id(weight) not in with_logarithms and _inputs(weight) & _inputs(logarithm):
-                weights[id(term)] = abs(weight)
+            if id(weight) not in with_logarithms:
+                weighted[id(term)] = weight
+                law |= _inputs(weight) & _inputs(logarithm)
+    weights = {key: abs(weight) for key, weight in weighted.items() if law & _inputs(weight)}
     if any(sign_of_difference(weight, exact(1)) == 1 for weight in weights.values()):
         return set()
     # Several laws in one sum, as in p log p - p log q, weigh a whole number.

@@ -59,8 +59,8 @@ class Stated:
 
 def chance_at(relations: list[Any], part: int) -> Chance:
     chance = relations[part] if 0 <= part < len(relations) else None
-    if not isinstance(chance, Chance) or chance.at_least is None:
-        raise InputError(f"relation {part + 1} of the claim is not about a probability")
+    if not isinstance(chance, Chance):
+        raise InputError(f"relation {part + 1} of the claim is not about a trial")
     return chance
 
 

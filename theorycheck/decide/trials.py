@@ -19,6 +19,7 @@ from theorycheck.decide.certificate import Certificate
 from theorycheck.decide.judge import acquit, certify
 from theorycheck.decide.plain_run import in_numpy, with_ties_closed
 from theorycheck.decide.statements import CLAIMED_PROBABILITY, Question, Trial, chance_at
+from theorycheck.errors import InputError
 from theorycheck.results import Trials
 
 #: The chance that a true claim is refuted on statistical evidence, over all of its tests.
@@ -55,7 +56,10 @@ def allowed_failure(claimed: Any) -> Fraction:
 
 def _chance_in_floats(question: Question, part: int) -> Chance:
     floats = witnesses.in_floats(question.claim.space, question.instance)
-    return chance_at(as_list(question.claim.run(floats)), part)
+    chance = chance_at(as_list(question.claim.run(floats)), part)
+    if chance.at_least is None:
+        raise InputError(f"relation {part + 1} of the claim is about a mean, not a probability")
+    return chance
 
 
 def _fails_in_floats(relation: Sides) -> bool:
@@ -95,9 +99,9 @@ def replayed(
                 break
     if failures:
         first = next(iter(failures.values()))
-        allowed = allowed_failure(first.quantities[CLAIMED_PROBABILITY])
         with in_numpy():
             plain = float(to_float(_chance_in_floats(question, part).at_least))
+        allowed = allowed_failure(first.quantities[CLAIMED_PROBABILITY])
         if not math.isclose(1 - plain, allowed, rel_tol=1e-6, abs_tol=1e-13):
             why = f"the exact run claims {float(1 - allowed):.6g} as the probability"
             return replace(first, status="disputed", why=f"{why}, and NumPy {plain:.6g}")

@@ -31,8 +31,8 @@ _MOST_NUMBERS = 20_000
 #: Below this, a right side may be mere rounding.
 _SMALLEST_RHS = 1e-10
 
-#: (exact instance, relation number) -> the constant that it needs there, or None if unknown.
-Remeasure = Callable[[Instance, int], float | None]
+#: (exact instance, relation number, its measure) -> the constant that the judge finds it needs.
+Remeasure = Callable[[Instance, int, Measure], float]
 
 
 @dataclass(eq=False)
@@ -179,17 +179,17 @@ class _Climber:
     def _measure_again(self, elite: Elite) -> Instance:
         probe = self.probe
         if elite.measure.is_sampled:
-            probe.trial_seed = probe.fresh_seed()
+            probe.trial_seed, instance = probe.fresh_seed(), probe.freeze(elite.point)
             found = self._usable(probe.run(elite.point.floats(), 12 * probe.trials).parts)
-            elite.score = found.ratio if found else 0.0
-            return probe.freeze(elite.point)
+            elite.score = self.remeasure(instance, self.part, found) if found else 0.0
+            return instance
         # Short decimals make a readable witness, unless the ratio hangs on the last digits.
         for rounding in (to_digits(3), faithfully):
             instance = probe.freeze(elite.point, rounding)
-            ratio = self.remeasure(instance, self.part)
-            if ratio is not None and math.isclose(ratio, elite.score, rel_tol=1e-3):
+            ratio = self.remeasure(instance, self.part, elite.measure)
+            if math.isclose(ratio, elite.score, rel_tol=1e-3):
                 break
-        elite.score = elite.score if ratio is None else ratio
+        elite.score = ratio
         return instance
 
 
