@@ -142,12 +142,14 @@ class Exact:
         return Fraction(int(centre.p), int(centre.q))
 
     def __floor__(self) -> int:
+        _note_rounding(self)
+        return self._whole_part()
+
+    def _whole_part(self) -> int:
         if not self.is_finite:
             raise Undefined("an infinite or undefined number was rounded")
         if self.is_symbolic:
             raise Uncertifiable("an expression in k cannot be rounded")
-        if (run := current_run()) and run.trace:
-            run.trace.rounded.append(self)
         nearest = int((values.midpoint(self.value) + fmpq(1, 2)).floor())
         below = nearest if self >= nearest else nearest - 1
         # A script checks both ends. Only a blurred run, which takes them as ties, can miss one.
@@ -155,7 +157,8 @@ class Exact:
         return below
 
     def __ceil__(self) -> int:
-        return -math.floor(-self)
+        _note_rounding(self)
+        return -(-self)._whole_part()
 
     def __trunc__(self) -> int:
         return math.floor(self) if self >= 0 else math.ceil(self)
@@ -229,6 +232,11 @@ class Exact:
 
     def __format__(self, specification: str) -> str:
         return format(self.approximately(), specification) if specification else str(self)
+
+
+def _note_rounding(number: Exact) -> None:
+    if (run := current_run()) and run.trace:
+        run.trace.rounded.append(number)
 
 
 def _same_computation(a: Exact, b: Exact, matched: set[tuple[int, int]]) -> bool:
