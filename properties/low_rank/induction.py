@@ -4,10 +4,11 @@ Counts, alpha and lambda are positive symbols. A comparison that does not involv
 decided for all of their values, or else stops the run. So one run stands for every episode.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import product
+from typing import Any
 
 import sympy
 
@@ -21,7 +22,19 @@ from theorycheck.learners.ovi.planning import widths
 from .guarantees import Method, sizes_of
 
 
-@cache
+def once(check: Callable[..., bool]) -> Callable[..., bool]:
+    """For a costly check that opens its own run, so that no kind of run changes its answer."""
+    remembered = cache(check)
+
+    def answer(*arguments: Any, **options: Any) -> bool:
+        # All ordinary runs share one cache, where a traced or a blurred run would start afresh.
+        with exact_mode():
+            return remembered(*arguments, **options)
+
+    return answer
+
+
+@once
 def trap_holds(method: Method, oracle: bool) -> bool:
     """After one vain try of action 1 and any number of action 0, the next episode adds one more."""
     with exact_mode(Run(lift=lift)):
@@ -31,7 +44,7 @@ def trap_holds(method: Method, oracle: bool) -> bool:
         return stays and bool(planted.game.law[0][0, 0, BAD] == 1)
 
 
-@cache
+@once
 def ambush_waits(method: Method, k: int) -> bool:
     """After any visits to the two contexts with action 0 and no rare outcome, action 0 is next."""
     with exact_mode(Run(lift=lift)):

@@ -59,10 +59,12 @@ def solve(payoffs: ArrayLike, concept: str = "ne") -> Array:
 def _as_games(payoffs: ArrayLike) -> Array:
     try:
         games = np.asarray(payoffs)
-        if games.dtype != object:
-            games = np.ascontiguousarray(games.astype(float, casting="same_kind", copy=False))
-    except (TypeError, ValueError) as error:
+    except ValueError as error:
         raise InputError(f"payoffs must be an array of real numbers: {error}") from None
+    if games.dtype.kind not in "biufO":
+        raise InputError(f"payoffs must be an array of real numbers, not of {games.dtype}")
+    if games.dtype != object:
+        games = np.ascontiguousarray(games, dtype=float)
     if games.ndim < 3 or games.shape[1] != games.ndim - 2 or 0 in games.shape[1:]:
         raise InputError(
             "payoffs must have shape (games, players, A1, ..., An), with one axis of at least "
@@ -78,8 +80,8 @@ def _as_games(payoffs: ArrayLike) -> Array:
 
 def _as_fractions(numbers: Array) -> Array:
     """Python's own numbers as fractions, so that dividing them does not round."""
-    convert = np.frompyfunc(lambda x: Fraction(x) if isinstance(x, int | float) else x, 1, 1)
-    return np.asarray(convert(numbers))
+    entries = [Fraction(x) if isinstance(x, int | float) else x for x in numbers.ravel().tolist()]
+    return np.array(entries, dtype=object).reshape(numbers.shape)
 
 
 def _lone_choice(games: Array) -> Array:

@@ -146,10 +146,10 @@ def joint_policy(policies: Sequence[Policy]) -> Policy:
 
 def point_masses(outcomes: ArrayLike, count: int) -> Array:
     """Integers in range(count) as distributions on a new last axis, in the current arithmetic."""
-    chosen = np.asarray(outcomes, dtype=int)
+    chosen = np.asarray(outcomes)
     if chosen.size and not 0 <= chosen.min() <= chosen.max() < count:
         raise InputError(f"outcomes must lie in 0..{count - 1}, not {chosen.min()}..{chosen.max()}")
-    return np.asarray(number((chosen[..., None] == np.arange(count)).astype(int)))
+    return np.asarray(number(chosen[..., None] == np.arange(count)))
 
 
 def _pair(first: Policy, second: Policy) -> Policy:

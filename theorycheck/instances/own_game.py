@@ -36,11 +36,14 @@ class GivenGame(Built):
     """A domain of one game. It has no parts, so a witness leaves it to the game's file."""
 
     def __init__(self, game: POMG, name: str) -> None:
-        arrays = (game.initial, game.emissions, game.transitions, game.rewards)
-        rounded = [to_float(array) for array in arrays]
-        # Copies, because a claim may write to its arguments.
-        super().__init__(lambda: POMG(*map(np.array, arrays if current_run() else rounded)))
+        self.arrays = (game.initial, game.emissions, game.transitions, game.rewards)
+        self.rounded = [to_float(array) for array in self.arrays]
         self.name = name
+        super().__init__(self._copy)
+
+    def _copy(self) -> POMG:
+        """A new game each time, because a claim may write to its arguments."""
+        return POMG(*map(np.array, self.arrays if current_run() else self.rounded))
 
     def describe(self) -> str:
         return f"the game {self.name} (any rewards are brought into [0, 1])"

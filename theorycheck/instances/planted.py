@@ -58,7 +58,8 @@ def ambush(rare: Number) -> Planted:
 def arms(count: int, secret: int) -> Planted:
     """Of `count` actions only the `secret` one leads to GOOD. Model j says that it is action j."""
     _require_secret(secret, count)
-    features = point_masses(np.eye(count, dtype=int)[:, None, :], 2)
+    is_secret = np.arange(count)[:, None] == np.arange(count)  # (models, actions)
+    features = point_masses(is_secret[:, None, :], 2)
     models = Factors(features, np.broadcast_to(eye(2), (count, 2, 2)))
     return Planted(_two_steps(ones(1), zeros((1, count)), features[secret]), [models])
 

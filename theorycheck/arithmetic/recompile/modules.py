@@ -1,10 +1,10 @@
-"""Recompiled copies of the user's modules and functions."""
+"""Recompiled copies of modules and functions: the user's, and the library's."""
 
 import __future__
 
 import ast
 import builtins
-import importlib
+import inspect
 import linecache
 import re
 import sys
@@ -13,14 +13,16 @@ import traceback
 from collections.abc import Iterator, Mapping
 from contextvars import ContextVar
 from functools import cache, lru_cache
+from operator import attrgetter
 from pathlib import Path
-from types import CellType, CodeType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from theorycheck.arithmetic.arrays import is_exact
-from theorycheck.arithmetic.mode import PRECISIONS, Uncertifiable, exact_mode
+from theorycheck.arithmetic.mode import PRECISIONS, Uncertifiable, exact_mode, float_mode
+from theorycheck.arithmetic.recompile.library import is_library, take_on_members
 from theorycheck.arithmetic.recompile.rewrite import RUNTIME, rewrite
 
 #: The top-level package of every paper that the loader imports, bundled ones included.
@@ -46,6 +48,8 @@ def is_users(namespace: Mapping[str, Any]) -> bool:
     name, file = namespace.get("__name__") or "", namespace.get("__file__")
     if name.startswith(PAPERS):
         return True
+    if is_library(name):
+        return False
     if file is None:
         is_folder = "__path__" in namespace and not any(map(_is_installed, namespace["__path__"]))
         return name == "__main__" or is_folder
@@ -70,13 +74,14 @@ def _import(
     return _exact_value(builtins.__import__(name, namespace, None, names, level))
 
 
+#: What every recompiled module starts with. The package adds the runtime.
+COMMON_GLOBALS: dict[str, Any] = {"__builtins__": vars(builtins) | {"__import__": _import}}
+
+
 def _new_namespace(original: Mapping[str, Any]) -> dict[str, Any]:
     kept = ("__name__", "__file__", "__package__", "__path__", "__spec__")
-    return {name: original[name] for name in kept if name in original} | {
-        "__builtins__": vars(builtins) | {"__import__": _import},
-        RUNTIME: importlib.import_module("theorycheck.arithmetic.recompile.runtime"),
-        _ORIGINAL: original,
-    }
+    own = {name: original[name] for name in kept if name in original}
+    return own | COMMON_GLOBALS | {_ORIGINAL: original}
 
 
 def recompiled_module(original: dict[str, Any]) -> ModuleType:
@@ -101,7 +106,8 @@ def recompiled_module(original: dict[str, Any]) -> ModuleType:
         namespace["__name__"] = _COPY
         sys.modules[_COPY] = copy
     if filename := original.get("__file__"):
-        token = in_script.set(in_script.get() or original["__name__"] == "__main__")
+        is_script = in_script.get() or original["__name__"] == "__main__"
+        token = in_script.set(is_script and not is_library(original["__name__"]))
         try:
             _execute(_statements(_source(filename), filename), namespace)
         finally:
@@ -115,6 +121,10 @@ def _execute(statements: list[tuple[ast.stmt, CodeType]], namespace: dict[str, A
         for statement, code in statements:
             try:
                 exec(code, namespace)
+                if isinstance(statement, ast.ClassDef) and is_library(namespace["__name__"]):
+                    original = namespace[_ORIGINAL][statement.name]
+                    take_on_members(original, namespace[statement.name])
+                    namespace[statement.name] = original
             except Exception as error:
                 for name in _put_in_doubt(statement, namespace, [node for node, _ in statements]):
                     namespace.pop(name, None)
@@ -152,7 +162,29 @@ def _holds_floats(x: Any) -> bool:
 
 
 def _exact_value(x: Any) -> Any:
-    return recompiled_module(vars(x)) if isinstance(x, ModuleType) and is_users(vars(x)) else x
+    if x is sys.modules[_package.__name__]:
+        return _package
+    if isinstance(x, ModuleType):
+        return recompiled_module(vars(x)) if is_library(x.__name__) or is_users(vars(x)) else x
+    return from_library(x)
+
+
+#: Our own package as recompiled code sees it: `theorycheck.games` leads to a copy.
+_package = ModuleType("theorycheck")
+vars(_package)["__getattr__"] = lambda name: _exact_value(getattr(sys.modules["theorycheck"], name))
+
+
+def from_library(x: Any) -> Any:
+    """The copy of a top-level function of the library. Anything else comes back as it is.
+
+    A class of the library is ready for exact runs after this, and so are its instances.
+    """
+    module = getattr(x, "__module__", None) or ""
+    if not is_library(module):
+        return x
+    original = vars(sys.modules[module])
+    copy, name = recompiled_module(original), getattr(x, "__qualname__", "")
+    return getattr(copy, name) if original.get(name) is x else x
 
 
 def _inherited(name: str, x: Any) -> Any:
@@ -199,8 +231,8 @@ def recompiled_function(function: FunctionType) -> FunctionType:
         )
     code = matches[0]
     namespace = _new_namespace(function.__globals__)
-    from_file = function.__globals__.get("__file__") and function.__module__.startswith(PAPERS)
-    if from_file:
+    module = function.__globals__["__name__"]
+    if is_library(module) or (function.__globals__.get("__file__") and module.startswith(PAPERS)):
         namespace = vars(recompiled_module(function.__globals__))
     else:
         used = {name for inner in _nested(code) for name in inner.co_names} - {RUNTIME}
@@ -219,12 +251,19 @@ def recompiled_function(function: FunctionType) -> FunctionType:
 
 def original_of(function: Any) -> Any:
     """The float version of a top-level function that may be recompiled."""
-    namespace = getattr(function, "__globals__", {})
+    namespace = getattr(inspect.unwrap(function), "__globals__", {})
     if _ORIGINAL not in namespace:
         return function
-    if function.__qualname__ not in namespace[_ORIGINAL]:
+    original, name = namespace[_ORIGINAL], function.__qualname__
+    if name in original:
+        return original[name]
+    if "<" in name or not is_library(namespace["__name__"]):
         raise Uncertifiable(f"{function.__name__} runs in floats, so define it at the top level")
-    return namespace[_ORIGINAL][function.__qualname__]
+    with float_mode():
+        member = attrgetter(name)(sys.modules[namespace["__name__"]])
+    if isinstance(function, MethodType):
+        return MethodType(getattr(member, "__func__", member), function.__self__)
+    return member
 
 
 def explain(error: BaseException) -> str:
@@ -236,8 +275,10 @@ def explain(error: BaseException) -> str:
         cause = f"{type(error).__name__}: {error}"
     if not own:
         return cause
-    frame, line = own[-1]
-    if isinstance(error, NameError) and error.name in frame.f_globals.get("__lost__", ()):
-        return str(frame.f_globals["__lost__"][error.name])
+    lost = own[-1][0].f_globals.get("__lost__", {})
+    if isinstance(error, NameError) and error.name in lost:
+        return str(lost[error.name])
+    users = [place for place in own if not is_library(place[0].f_globals.get("__name__", ""))]
+    frame, line = (users or own)[-1]
     text = linecache.getline(frame.f_code.co_filename, line).strip()
     return f"{Path(frame.f_code.co_filename).name}:{line}: `{text}`: {cause}"

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from theorycheck.arithmetic.recompile.library import in_floats
 from theorycheck.errors import InputError
 from theorycheck.games.formats.json_game import JsonGame, read_json, write_json
 from theorycheck.games.formats.model import Model
@@ -39,6 +40,7 @@ BUNDLED = {path.stem: path for path in sorted((Path(__file__).parent / "bundled"
 DEFAULT_HORIZON = 3
 
 
+@in_floats
 def read_game(game: Path | str) -> GameFile:
     """Read a file, or a bundled game by its name."""
     path = BUNDLED.get(str(game).lower().replace("-", ""), Path(game))

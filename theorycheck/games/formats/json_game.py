@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from theorycheck.arithmetic import Array, Number, exact
+from theorycheck.arithmetic.recompile.library import in_floats
 from theorycheck.errors import InputError
 from theorycheck.games.formats.source import (
     MAX_HORIZON,
@@ -45,6 +46,7 @@ class JsonGame:
     transitions: Array
     rewards: Array
 
+    @in_floats
     def to_pomg(self, horizon: int, exact: bool = False) -> POMG:
         """The first `horizon` steps. A game whose steps are all alike can also be prolonged."""
         given = max(len(self.emissions), len(self.transitions), self.rewards.shape[1])
@@ -179,6 +181,7 @@ def _values(text: str) -> Iterator[tuple[Place, int]]:
                 place.append(0 if token[0] == "[" else None)
 
 
+@in_floats
 def write_json(game: POMG, path: Path | str, description: str = "") -> None:
     """Save a game. Rationals are kept exactly, and floats as their shortest decimals."""
     fields = {"format": FORMAT, "description": description, "horizon": game.horizon}

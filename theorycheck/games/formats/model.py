@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from theorycheck.arithmetic import Array
+from theorycheck.arithmetic.recompile.library import in_floats
 from theorycheck.games.formats.source import convert
 from theorycheck.games.kernels import require_room
 from theorycheck.games.pomg import POMG
@@ -48,6 +49,7 @@ class Model:
             copies[action, state] = numbers.setdefault((state, sensor), len(numbers))
         return copies
 
+    @in_floats
     def to_pomg(self, horizon: int, exact: bool = False) -> POMG:
         """The same game, undiscounted, for `horizon` actions.
 

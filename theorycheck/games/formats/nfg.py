@@ -10,6 +10,7 @@ import numpy as np
 from flint import fmpq
 
 from theorycheck.arithmetic import Array
+from theorycheck.arithmetic.recompile.library import in_floats
 from theorycheck.games.formats.source import (
     MAX_PLAYERS,
     Fault,
@@ -38,6 +39,7 @@ class NormalForm:
     #: (players, A1, ..., An), rationals.
     payoffs: Array
 
+    @in_floats
     def to_pomg(self, horizon: int, exact: bool = False) -> POMG:
         """The game repeated `horizon` times, with one state and nothing to observe."""
         n, *actions = self.payoffs.shape

@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from theorycheck.arithmetic import Array, to_float
+from theorycheck.arithmetic.recompile.library import in_floats
 from theorycheck.errors import InputError
 from theorycheck.games.windows import WindowGame
 from theorycheck.learners.ovi.loop import MAX_EPISODES
@@ -61,6 +62,7 @@ def save_dataset(dataset: Dataset, game: WindowGame, path: Path | str) -> None:
         raise InputError(f"{path}: cannot write the data set: {error.strerror}") from error
 
 
+@in_floats
 def load_dataset(path: Path | str, game: WindowGame) -> Dataset:
     """Read a data set, and refuse it unless it could have come from this game."""
     try:

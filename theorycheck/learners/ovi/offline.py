@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from theorycheck.arithmetic import Number
+from theorycheck.arithmetic.recompile.library import in_floats
 from theorycheck.errors import InputError
 from theorycheck.games.windows import Rules, WindowGame, equilibrium
 from theorycheck.learners.ovi.loop import require_episodes
@@ -51,7 +52,13 @@ def plan_offline(
 
     The printed algorithm adds it, and so seeks out what the data cover least.
     """
-    fits = representation.fit(counts, None, rng or np.random.default_rng(0))
+    fits = representation.fit(counts, None, rng or _fixed_generator())
     known = estimate(game, fits, counts, bonus)
     policy = equilibrium(known.shifted(-1 if subtract else 1), concept)
     return Plan.of(Data(counts, counts), known, policy)
+
+
+@in_floats
+def _fixed_generator() -> np.random.Generator:
+    """An exact run may pass this on to a learner, though it refuses any draw from it."""
+    return np.random.default_rng(0)
