@@ -6,7 +6,7 @@ import numpy as np
 from flint import fmpq_mat
 
 from theorycheck.arithmetic.arrays import Array, elementwise, exact
-from theorycheck.arithmetic.mode import current_run
+from theorycheck.arithmetic.mode import current_run, untraced, with_origin
 from theorycheck.arithmetic.scalar import Exact
 from theorycheck.arithmetic.values import ZERO, blurred, midpoint
 
@@ -96,8 +96,10 @@ def det(matrix: Array) -> Exact:
 
 
 def rank(matrix: Array) -> int:
-    fast = _in_flint(matrix)
-    return len(_row_reduce(matrix)[1]) if fast is None else int(fast.rank())
+    with untraced():  # A script does its own elimination.
+        fast = _in_flint(matrix)
+        found = len(_row_reduce(matrix)[1]) if fast is None else int(fast.rank())
+    return with_origin(found, "rank", matrix.shape[1], tuple(matrix.flat))
 
 
 def solve(matrix: Array, right: Array) -> Array:

@@ -38,6 +38,8 @@ class Trace:
     decisions: list[tuple[str, Any, Any]] = field(default_factory=list)
     #: The numbers that were rounded to an int, which has no origin.
     rounded: list[Any] = field(default_factory=list)
+    #: For a script: turns an int and its origin into an int that keeps that origin.
+    keep_whole: Callable[[int, tuple[Any, ...]], int] | None = None
     operations: int = 0
 
     def count_operation(self) -> None:
@@ -72,6 +74,13 @@ _current: ContextVar[Run | None] = ContextVar("exact run", default=None)
 current_run = _current.get
 
 
+def with_origin(whole: int, *origin: Any) -> int:
+    """The same int. In a run for a script, it remembers how it was found."""
+    run = current_run()
+    keep = run.trace.keep_whole if run and run.trace else None
+    return keep(whole, origin) if keep else whole
+
+
 def leave_floats() -> None:
     """Note that NumPy overflows here, or holds fewer digits than a blurred run allows for."""
     if run := current_run():
@@ -88,6 +97,17 @@ def exact_mode(run: Run | None = None, precision: int = PRECISIONS[0]) -> Iterat
             yield run
     finally:
         _current.reset(token)
+
+
+@contextmanager
+def untraced() -> Iterator[None]:
+    """Leave some steps out of the trace, if there is one."""
+    run = current_run() or Run()
+    trace, run.trace = run.trace, None
+    try:
+        yield
+    finally:
+        run.trace = trace
 
 
 @contextmanager

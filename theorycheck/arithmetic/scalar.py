@@ -13,7 +13,7 @@ import numpy as np
 from flint import arb, fmpq, fmpz
 
 from theorycheck.arithmetic import values
-from theorycheck.arithmetic.mode import Uncertifiable, Undefined, current_run
+from theorycheck.arithmetic.mode import Uncertifiable, Undefined, current_run, with_origin
 from theorycheck.arithmetic.values import Value
 
 _COMPARISON_BY_SIGN = {-1: "<", 0: "==", 1: ">"}
@@ -154,7 +154,7 @@ class Exact:
         below = nearest if self >= nearest else nearest - 1
         # A script checks both ends. Only a blurred run, which takes them as ties, can miss one.
         self.compare(Exact(fmpq(below + 1 if below == nearest else below)))
-        return below
+        return with_origin(below, "floor", self)
 
     def __ceil__(self) -> int:
         _note_rounding(self)
@@ -180,7 +180,7 @@ class Exact:
                 "a fraction is stored in an array of integers, which drops its fractional part; "
                 "make the array with np.zeros or dtype=float"
             )
-        return whole
+        return int(whole)
 
     def __floordiv__(self, other: Any) -> Any:
         if coerce(other) is None:
@@ -276,7 +276,7 @@ def coerce(x: Any) -> Exact | None:
     if type(x) is Exact:
         return x
     if isinstance(x, int | np.integer | np.bool_ | fmpz):
-        return Exact(fmpq(int(x)))
+        return Exact(fmpq(int(x)), getattr(x, "origin", None))
     if isinstance(x, float | np.floating):
         return _from_float(float(x))
     if isinstance(x, numbers.Rational):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from theorycheck.arithmetic import Exact, exact, exact_mode, values
-from theorycheck.arithmetic.mode import Undecided, Undefined, current_run
+from theorycheck.arithmetic.mode import Undecided, Undefined, current_run, untraced, with_origin
 from theorycheck.claims.relations import Sides
 from theorycheck.claims.trials import mean_relations
 from theorycheck.decide.statements import Enumerated, Statement
@@ -93,16 +93,11 @@ def exact_sides(relation: Sides) -> tuple[np.ndarray, ...]:
 
 
 def entries_of(relation: Sides, part: int = 0) -> list[Entry]:
-    run = current_run()
-    assert run is not None
     lhs, rhs = exact_sides(relation)
     # A script checks the one entry that fails, so the others leave no trace.
-    trace, run.trace = run.trace, None
-    try:
+    with untraced():
         triples = zip(lhs.flat, rhs.flat, np.ndindex(lhs.shape), strict=True)
         return [Entry(relation, a, b, at, _fails(relation, a, b), part) for a, b, at in triples]
-    finally:
-        run.trace = trace
 
 
 def closest(entries: list[Entry]) -> Entry | None:
@@ -135,8 +130,8 @@ def _probability(statement: Enumerated) -> Sides:
     failure = exact(0)
     for weight, entry in ranked:
         if entry.fails:
-            entry.lhs.compare(entry.rhs)  # Leaves this outcome's failure in the trace.
-            failure += weight
+            sign = entry.lhs.compare(entry.rhs)  # Leaves this outcome's failure in the trace.
+            failure += weight * with_origin(1, "indicator", sign, entry.lhs, entry.rhs)
     return Sides(">=", 1 - failure, statement.at_least)
 
 

@@ -1,4 +1,4 @@
-"""Interval arithmetic on the standard library, copied into the scripts that need it."""
+"""Interval arithmetic on the standard library. A script gets a copy of the parts that it calls."""
 
 import math
 from decimal import Decimal, localcontext
@@ -21,7 +21,8 @@ class Interval:
         self.low, self.high = _trimmed(low, math.floor), _trimmed(high, math.ceil)
 
     def __add__(self, other: Any) -> Any:
-        if isinstance(other, float):  # An infinity.
+        if isinstance(other, float):
+            assert math.isinf(other), "a rounded number"
             return other
         low, high = ends(other)
         return Interval(self.low + low, self.high + high)
@@ -60,12 +61,24 @@ class Interval:
     def __float__(self) -> float:
         return float(self.low)
 
-    def __str__(self) -> str:
-        return f"{float(self):.15g}..."
-
 
 def ends(x: Any) -> tuple[Any, Any]:
     return (x.low, x.high) if isinstance(x, Interval) else (x, x)
+
+
+def shown(x: Any) -> str:
+    """A short fraction as it is, and anything else to 15 digits."""
+    if isinstance(x, float) or (isinstance(x, F) and max(abs(x.numerator), x.denominator) < 1e40):
+        return str(x)
+    low = getattr(x, "low", x)
+    with localcontext(prec=15, Emin=-(10**9), Emax=10**9):
+        return str(Decimal(low.numerator) / low.denominator)
+
+
+def floor(x: Any) -> F:
+    low, high = map(math.floor, ends(x))
+    assert low == high, "an interval around a whole number"
+    return F(low)
 
 
 def maximum(a: Any, b: Any) -> Any:
@@ -128,7 +141,23 @@ def power(x: Any, y: Any) -> Any:
     if y == 0:
         return F(1)
     half = power(x, F(y // 2))
+    if isinstance(half, F) and max(abs(half.numerator), half.denominator).bit_length() > 20_000:
+        half = Interval(half, half)
     return half * half * x if y % 2 else half * half
+
+
+def rank(rows: list[list[Any]]) -> F:
+    """By elimination: each pivot is surely not 0, and what is left at the end is exactly 0."""
+    for i, row in enumerate(rows):
+        for j, pivot in enumerate(row):
+            if pivot > 0 or pivot < 0:
+                rest = [
+                    [other[m] - other[j] * row[m] / pivot for m in range(len(row)) if m != j]
+                    for other in rows[:i] + rows[i + 1 :]
+                ]
+                return 1 + rank(rest)
+    assert all(ends(x) == (0, 0) for row in rows for x in row), "an interval around 0"
+    return F(0)
 
 
 def _eigenvalues_above(matrix: list[list[F]], level: F) -> tuple[int, int]:

@@ -185,10 +185,11 @@ def _reproduction(check: ClaimResult | StudyResult, context: Context) -> Iterato
 def script_words(claim: ClaimResult, context: Context) -> list[Span]:
     """Where the stand-alone script is, or why there is none."""
     if claim.script:
-        return [
-            Span(f"python scripts/{context.script_name(claim)}", "code"),
-            Span(" recomputes both sides from the witness, with the standard library alone."),
-        ]
+        source = "members of the family at growing k" if claim.limit else "the witness"
+        words = f" recomputes the comparison from {source}, with the standard library alone."
+        if claim.limit:
+            words += " Finitely many k illustrate the limit and do not prove it."
+        return [Span(f"python scripts/{context.script_name(claim)}", "code"), Span(words)]
     if claim.no_script:
         return [Span(f"There is no stand-alone script: {sentence(claim.no_script)}")]
     return [Span("There is no stand-alone script.")] if claim.verdict == "refuted" else []
