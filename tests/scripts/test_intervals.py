@@ -151,6 +151,7 @@ def test_values_that_are_exact():
     assert intervals.power(F(-2), F(-3)) == F(-1, 8)
     assert intervals.relative_entropy(zero, zero) == 0
     assert intervals.relative_entropy(one, zero) == math.inf
+    assert zero * intervals.pi() == zero / intervals.pi() == 0
     assert intervals.pi() + math.inf == math.inf
 
 

@@ -19,9 +19,7 @@ AWKWARD = "Lemma \"1\"\nraise SystemExit(3)\r''' coding: utf-16 \\\0 é"
 
 @cache
 def claims():
-    return {
-        claim.name: claim for claim in load_paper(ROOT / "tests/scripts/false_claims.py").claims
-    }
+    return {claim.name: claim for claim in load_paper(ROOT / "tests/papers/with_scripts.py").claims}
 
 
 def refuted(claim):

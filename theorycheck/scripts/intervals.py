@@ -27,7 +27,9 @@ class Interval:
         low, high = ends(other)
         return Interval(self.low + low, self.high + high)
 
-    def __mul__(self, other: Any) -> "Interval":
+    def __mul__(self, other: Any) -> Any:
+        if other == 0:
+            return F(0)
         products = [a * b for a in ends(self) for b in ends(other)]
         return Interval(min(products), max(products))
 
@@ -37,7 +39,7 @@ class Interval:
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def __neg__(self) -> "Interval":
+    def __neg__(self) -> Any:
         return self * -1
 
     def __sub__(self, other: Any) -> Any:
