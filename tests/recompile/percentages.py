@@ -101,6 +101,10 @@ def shares():
     return tc.Built(lambda k: math.ceil(k / 100 * 100))
 
 
+def applied(function, rng):
+    return function(7)
+
+
 def simulated(share, rng):
     return share.method(), by_math(share.k, share.n), isinstance(share, Share)
 

@@ -108,6 +108,8 @@ def test_floats_stay_floats_after_an_exact_run_and_inside_a_simulation(lib):
         assert type(share) is lib.Share and share.remembered == 7
         assert Sampler(0).simulate(resolve(lib.simulated), share) == (8, 8, True)
         assert Sampler(0).simulate(share.simulated) == 8
+        for function in (resolve(lib.rounder)(100), resolve(lib.by_partial)):
+            assert function(7) == 7 and Sampler(0).simulate(lib.applied, function) == 8
     assert share.method() == share.remembered == lib.Share.SEVEN == 8
 
 

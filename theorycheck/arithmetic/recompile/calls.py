@@ -8,6 +8,7 @@ from typing import Any
 
 from theorycheck.arithmetic.mode import Uncertifiable
 from theorycheck.arithmetic.recompile import caches, library, modules, standins
+from theorycheck.arithmetic.recompile.lone_functions import recompiled_function
 from theorycheck.arithmetic.recompile.operators import without_floats
 from theorycheck.arithmetic.recompile.rewrite import RUNTIME
 
@@ -73,7 +74,7 @@ def _resolve(function: Any, module: str) -> Any:
     if any(function is plain for plain in _UNWRAPPED):
         return function
     if isinstance(function, FunctionType) and modules.is_users(function.__globals__):
-        return modules.recompiled_function(function)
+        return recompiled_function(function)
     if _is_recompiled(getattr(function, "__wrapped__", None)):
         return function
     if isinstance(function, partial):
@@ -99,7 +100,7 @@ def _from_library(function: Any, module: str) -> Any:
     if copy is not function or vars(sys.modules[module]).get(owner.__name__) is owner:
         return copy
     if isinstance(function, FunctionType) and library.is_library(function.__globals__["__name__"]):
-        return modules.recompiled_function(function)
+        return recompiled_function(function)
     return _refusal(function, module)
 
 

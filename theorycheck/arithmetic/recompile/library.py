@@ -62,12 +62,15 @@ class _Member:
         return (self.exact if current_run() else self.plain).__get__(instance, owner)
 
 
-class _Property(_Member):
-    def __set__(self, instance: Any, value: Any) -> None:
-        (self.exact if current_run() else self.plain).__set__(instance, value)
-
-    def __delete__(self, instance: Any) -> None:
-        (self.exact if current_run() else self.plain).__delete__(instance)
+def _property(plain: Any, exact: Any) -> property:
+    """As `_Member`, but it can be set, and it is quicker: floats read a game's sizes often."""
+    get_plain, get_exact = plain.fget, exact.fget
+    return property(
+        lambda self: get_exact(self) if current_run() else get_plain(self),
+        lambda self, value: (exact if current_run() else plain).__set__(self, value),
+        lambda self: (exact if current_run() else plain).__delete__(self),
+        plain.__doc__,
+    )
 
 
 def _cells(member: Any) -> Iterator[CellType]:
@@ -84,7 +87,7 @@ def take_on_members(original: type, copy: type) -> None:
     for name, exact in vars(copy).items():
         plain = vars(original).get(name)
         if isinstance(plain, property):
-            setattr(original, name, _Property(plain, exact))
+            setattr(original, name, _property(plain, exact))
         elif isinstance(plain, cached_property | staticmethod | classmethod) or _is_method(plain):
             setattr(original, name, _Member(plain, exact))
         elif type(plain) in (int, float):
@@ -93,7 +96,7 @@ def take_on_members(original: type, copy: type) -> None:
             continue
         # This is where `super()` finds its class.
         for cell in _cells(exact):
-            if cell == CellType(copy):
+            if cell.cell_contents is copy:
                 cell.cell_contents = original
 
 

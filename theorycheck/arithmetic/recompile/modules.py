@@ -1,4 +1,4 @@
-"""Recompiled copies of modules and functions: the user's, and the library's."""
+"""Recompiled copies of modules: the user's, and the library's."""
 
 import __future__
 
@@ -6,13 +6,12 @@ import ast
 import builtins
 import inspect
 import linecache
-import re
 import sys
 import sysconfig
 import traceback
 from collections.abc import Iterator, Mapping
 from contextvars import ContextVar
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from operator import attrgetter
 from pathlib import Path
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
@@ -20,7 +19,6 @@ from typing import Any
 
 import numpy as np
 
-from theorycheck.arithmetic.arrays import is_exact
 from theorycheck.arithmetic.mode import PRECISIONS, Uncertifiable, exact_mode, float_mode
 from theorycheck.arithmetic.recompile.library import is_library, take_on_members
 from theorycheck.arithmetic.recompile.rewrite import RUNTIME, rewrite
@@ -56,12 +54,12 @@ def is_users(namespace: Mapping[str, Any]) -> bool:
     return str(file).endswith(".py") and not _is_installed(file)
 
 
-def _source(filename: str) -> str:
+def source_of(filename: str) -> str:
     return "".join(linecache.getlines(filename))
 
 
 @lru_cache(maxsize=512)
-def _statements(source: str, filename: str) -> list[tuple[ast.stmt, CodeType]]:
+def compiled_statements(source: str, filename: str) -> list[tuple[ast.stmt, CodeType]]:
     return [
         (statement, compile(ast.Module([statement], []), filename, "exec", _FLAGS, True))
         for statement in rewrite(source, filename).body
@@ -71,14 +69,14 @@ def _statements(source: str, filename: str) -> list[tuple[ast.stmt, CodeType]]:
 def _import(
     name: str, namespace: Any = None, _: Any = None, names: Any = (), level: int = 0
 ) -> Any:
-    return _exact_value(builtins.__import__(name, namespace, None, names, level))
+    return exact_value(builtins.__import__(name, namespace, None, names, level))
 
 
 #: What every recompiled module starts with. The package adds the runtime.
 COMMON_GLOBALS: dict[str, Any] = {"__builtins__": vars(builtins) | {"__import__": _import}}
 
 
-def _new_namespace(original: Mapping[str, Any]) -> dict[str, Any]:
+def new_namespace(original: Mapping[str, Any]) -> dict[str, Any]:
     kept = ("__name__", "__file__", "__package__", "__path__", "__spec__")
     own = {name: original[name] for name in kept if name in original}
     return own | COMMON_GLOBALS | {_ORIGINAL: original}
@@ -91,13 +89,13 @@ def recompiled_module(original: dict[str, Any]) -> ModuleType:
         return copy
     copy = original[_COPY] = ModuleType(original["__name__"])
     namespace = vars(copy)
-    namespace.update(_new_namespace(original), __lost__={})
+    namespace.update(new_namespace(original), __lost__={})
 
     def submodule(name: str) -> Any:
         if name in namespace["__lost__"]:
             raise Uncertifiable(namespace["__lost__"][name])
         if isinstance(original.get(name), ModuleType):
-            return _exact_value(original[name])
+            return exact_value(original[name])
         raise AttributeError(name)
 
     namespace["__getattr__"] = submodule
@@ -109,7 +107,7 @@ def recompiled_module(original: dict[str, Any]) -> ModuleType:
         is_script = in_script.get() or original["__name__"] == "__main__"
         token = in_script.set(is_script and not is_library(original["__name__"]))
         try:
-            _execute(_statements(_source(filename), filename), namespace)
+            _execute(compiled_statements(source_of(filename), filename), namespace)
         finally:
             in_script.reset(token)
     return copy
@@ -153,15 +151,7 @@ def _is_mutable(x: Any) -> bool:
     return isinstance(x, np.ndarray | list | dict | set) or hasattr(type(x), RUNTIME)
 
 
-def _holds_floats(x: Any) -> bool:
-    if isinstance(x, list | tuple | set | dict):
-        return any(map(_holds_floats, x.values() if isinstance(x, dict) else x))
-    if isinstance(x, float | np.floating | np.ndarray) and not is_exact(x):
-        return np.asarray(x).dtype.kind not in "iub"
-    return not isinstance(x, type) and is_users(vars(sys.modules[type(x).__module__]))
-
-
-def _exact_value(x: Any) -> Any:
+def exact_value(x: Any) -> Any:
     if x is sys.modules[_package.__name__]:
         return _package
     if isinstance(x, ModuleType):
@@ -169,9 +159,14 @@ def _exact_value(x: Any) -> Any:
     return from_library(x)
 
 
+def _package_attribute(name: str) -> Any:
+    vars(_package)[name] = found = exact_value(getattr(sys.modules[_package.__name__], name))
+    return found
+
+
 #: Our own package as recompiled code sees it: `theorycheck.games` leads to a copy.
 _package = ModuleType("theorycheck")
-vars(_package)["__getattr__"] = lambda name: _exact_value(getattr(sys.modules["theorycheck"], name))
+vars(_package)["__getattr__"] = _package_attribute
 
 
 def from_library(x: Any) -> Any:
@@ -187,78 +182,49 @@ def from_library(x: Any) -> Any:
     return getattr(copy, name) if original.get(name) is x else x
 
 
-def _inherited(name: str, x: Any) -> Any:
-    """A value that a lone function takes from outside. How a float was made is no longer known."""
-    if _holds_floats(x):
-        raise Uncertifiable(
-            f"{name} was computed in floats outside the function; define it inside, or build it "
-            "from integers or fractions.Fraction"
-        )
-    return _exact_value(x)
-
-
-def _constant_in_cells(name: str, notebook: dict[str, Any]) -> CodeType | None:
-    """The exact form of `name = 0.45` or `name = 1 / 3`, if that is how a notebook last set it."""
-    if type(notebook[name]) is not float:
-        return None
-    cells = notebook.get("In", [])
-    lines = [line for cell in cells for line in cell.splitlines()]
-    settings = [line for line in lines if re.match(rf"\s*{name}\s*[-+*/]*=", line)]
-    plain = re.fullmatch(rf"{name} *=([-+*/(). \deE]+)(#.*)?", settings[-1]) if settings else None
-    if plain and eval(plain[1].strip(), {}) == notebook[name]:
-        return _statements(plain[0], "<cell>")[0][1]
-    return None
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
+def nested_code(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _nested(constant)
+            yield from nested_code(constant)
 
 
-def recompiled_function(function: FunctionType) -> FunctionType:
-    """Recompile one function, for code that cannot be run again whole, such as a notebook's."""
-    original = function.__code__
-    statements = _statements(_source(original.co_filename), original.co_filename)
-    place = (original.co_qualname, original.co_firstlineno)
-    codes = (code for _, top in statements for code in _nested(top))
+def same_code(function: FunctionType, compiled: list[CodeType]) -> CodeType:
+    """A function's code in another compilation of its file."""
+    place = (function.__code__.co_qualname, function.__code__.co_firstlineno)
+    codes = (code for top in compiled for code in nested_code(top))
     matches = [code for code in codes if (code.co_qualname, code.co_firstlineno) == place]
     if len(matches) != 1:
         raise Uncertifiable(
             f"the source of {function.__name__} cannot be found, and the exact run needs it; "
             "define it with `def` in a file or a notebook cell"
         )
-    code = matches[0]
-    namespace = _new_namespace(function.__globals__)
-    module = function.__globals__["__name__"]
-    if is_library(module) or (function.__globals__.get("__file__") and module.startswith(PAPERS)):
-        namespace = vars(recompiled_module(function.__globals__))
-    else:
-        used = {name for inner in _nested(code) for name in inner.co_names} - {RUNTIME}
-        for name in used & function.__globals__.keys():
-            if code_of_constant := _constant_in_cells(name, function.__globals__):
-                exec(code_of_constant, namespace)
-            else:
-                namespace[name] = _inherited(name, function.__globals__[name])
-    cells = dict(zip(original.co_freevars, function.__closure__ or (), strict=True))
-    closure = [CellType(_inherited(name, cells[name].cell_contents)) for name in code.co_freevars]
-    copy = FunctionType(code, namespace, function.__name__, None, tuple(closure))
-    copy.__defaults__ = _inherited("a default argument", function.__defaults__)
-    copy.__kwdefaults__ = _inherited("a default argument", function.__kwdefaults__)
-    return copy
+    return matches[0]
+
+
+def _plain_closure(function: FunctionType) -> FunctionType:
+    """A function that the library made during an exact run, such as an opponent's reply."""
+    file = function.__code__.co_filename
+    code = same_code(function, [compile(source_of(file), file, "exec")])
+    closure = [CellType(original_of(cell.cell_contents)) for cell in function.__closure__ or ()]
+    namespace = function.__globals__[_ORIGINAL]
+    return FunctionType(code, namespace, function.__name__, function.__defaults__, tuple(closure))
 
 
 def original_of(function: Any) -> Any:
-    """The float version of a top-level function that may be recompiled."""
+    """The float version of a function that may be recompiled."""
+    if isinstance(function, partial):
+        return partial(original_of(function.func), *function.args, **function.keywords)
     namespace = getattr(inspect.unwrap(function), "__globals__", {})
     if _ORIGINAL not in namespace:
         return function
     original, name = namespace[_ORIGINAL], function.__qualname__
     if name in original:
         return original[name]
-    if "<" in name or not is_library(namespace["__name__"]):
+    if not is_library(namespace["__name__"]):
         raise Uncertifiable(f"{function.__name__} runs in floats, so define it at the top level")
+    if "<" in name:
+        return _plain_closure(inspect.unwrap(function))
     with float_mode():
         member = attrgetter(name)(sys.modules[namespace["__name__"]])
     if isinstance(function, MethodType):
