@@ -6,7 +6,7 @@ decided for all of their values, or else stops the run. So one run stands for ev
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, wraps
 from itertools import product
 from typing import Any
 
@@ -26,6 +26,7 @@ def once(check: Callable[..., bool]) -> Callable[..., bool]:
     """For a costly check that opens its own run, so that no kind of run changes its answer."""
     remembered = cache(check)
 
+    @wraps(check)
     def answer(*arguments: Any, **options: Any) -> bool:
         # All ordinary runs share one cache, where a traced or a blurred run would start afresh.
         with exact_mode():
