@@ -1,6 +1,7 @@
 """A slip into floats in the library's own code must not decide a verdict."""
 
 import importlib
+import subprocess
 import sys
 from pathlib import Path
 
@@ -133,3 +134,14 @@ def test_integer_payoffs_are_solved_exactly():
     with exact_mode():
         joint = resolve(solve)(np.array([[row, -row]]))
         assert (joint[0] == exact([[1, 2], [2, 4]]) / 9).all()
+
+
+def test_a_module_may_be_met_before_its_package():
+    program = """
+import theorycheck.equilibria as package
+from theorycheck.arithmetic.recompile import calls, modules
+
+copy = calls.resolve(package.solve)
+assert modules.recompiled_module(vars(package)).solve is copy
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -149,7 +149,7 @@ def point_masses(outcomes: ArrayLike, count: int) -> Array:
     chosen = np.asarray(outcomes)
     if chosen.size and not 0 <= chosen.min() <= chosen.max() < count:
         raise InputError(f"outcomes must lie in 0..{count - 1}, not {chosen.min()}..{chosen.max()}")
-    return np.where(chosen[..., None] == np.arange(count), number(1), number(0))
+    return np.asarray(np.where(chosen[..., None] == np.arange(count), number(1), number(0)))
 
 
 def _pair(first: Policy, second: Policy) -> Policy:

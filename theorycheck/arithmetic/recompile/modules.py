@@ -84,6 +84,10 @@ def new_namespace(original: Mapping[str, Any]) -> dict[str, Any]:
 
 def recompiled_module(original: dict[str, Any]) -> ModuleType:
     """Run a module's source again, exactly, given its namespace."""
+    package = original["__name__"].rpartition(".")[0]
+    if is_library(package):
+        # A package goes first, as in an import: it may need names from a module that imports it.
+        recompiled_module(vars(sys.modules[package]))
     if _COPY in original:
         copy: ModuleType = original[_COPY]
         return copy
