@@ -19,9 +19,13 @@ Number = Any
 Shape = int | tuple[int, ...]
 
 
-def elementwise(function: Callable[..., Any], arguments: int = 1) -> Any:
+def elementwise(function: Callable[..., Any], arguments: int = 1, identity: Any = None) -> Any:
     """A ufunc that applies `function` to exact versions of its arguments' entries."""
-    return np.frompyfunc(lambda *entries: function(*map(_entry, entries)), arguments, 1)
+
+    def on_entries(*entries: Any) -> Any:
+        return function(*map(_entry, entries))
+
+    return np.frompyfunc(on_entries, arguments, 1, identity=identity)
 
 
 def _entry(x: Any) -> Exact:
@@ -32,7 +36,7 @@ def _entry(x: Any) -> Exact:
     entry = coerce(x)
     if entry is None:
         raise Uncertifiable(f"a {type(x).__name__} stands where a real number is needed")
-    return entry
+    return entry.as_python(False) if entry.is_python else entry
 
 
 _exact_entries = np.frompyfunc(_entry, 1, 1)

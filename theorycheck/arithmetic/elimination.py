@@ -82,13 +82,13 @@ def _row_reduce(matrix: Array) -> tuple[Array, list[int], Exact]:
     return reduced, columns, scale
 
 
-def _require_square(matrix: Array) -> None:
+def require_square(matrix: Array) -> None:
     if matrix.shape[0] != matrix.shape[1]:
-        raise ValueError(f"a square matrix is needed, not one of shape {matrix.shape}")
+        raise np.linalg.LinAlgError(f"a square matrix is needed, not one of shape {matrix.shape}")
 
 
 def det(matrix: Array) -> Exact:
-    _require_square(matrix)
+    require_square(matrix)
     if (fast := _in_flint(matrix)) is not None:
         return Exact(fast.det())
     _, columns, scale = _row_reduce(matrix)
@@ -104,7 +104,7 @@ def rank(matrix: Array) -> int:
 
 def solve(matrix: Array, right: Array) -> Array:
     """(n, n) and (n,) or (n, k)."""
-    _require_square(matrix)
+    require_square(matrix)
     n, targets = len(matrix), right.reshape(len(right), -1)
     fast, fast_targets = _in_flint(matrix), _in_flint(targets)
     if fast is not None and fast_targets is not None and fast.rank() == n:

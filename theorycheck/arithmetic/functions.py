@@ -36,6 +36,7 @@ def sqrt(x: Number) -> Number:
 
 
 def _rounded(rounding: Callable[[Any], int], x: Number) -> Number:
+    x = exact(x) if wants_exact(x) else x
     if np.ndim(x) == 0:
         return rounding(np.asarray(x).item())
     entries = [rounding(entry) for entry in np.asarray(x).flat]
@@ -66,6 +67,18 @@ def minimum(a: Number, b: Number) -> Number:
     if wants_exact(a, b) and not all_integers(a, b):
         return exact_minimum(a, b)
     return np.minimum(a, b)
+
+
+def may_be_one(total: Number) -> Any:
+    """Whether each exact number can be 1, as a NumPy boolean or an array of them.
+
+    Irrational probabilities, such as a softmax, can be seen to sum to 1 only within a ball.
+    """
+
+    def test(x: Exact) -> bool:
+        return bool(x.value.contains(1) if x.is_ball else x == 1)
+
+    return np.asarray(elementwise(test)(total), dtype=bool)[()]
 
 
 def kl(p: Number, q: Number) -> Number:

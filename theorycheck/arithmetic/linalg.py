@@ -18,7 +18,7 @@ def per_matrix(function: Callable[[Array], Any], matrices: Any) -> Any:
     """Apply an exact function of one matrix to each matrix of a stack (..., m, n)."""
     stack = np.asarray(exact(matrices))
     if stack.ndim < 2:
-        raise ValueError(f"a matrix is needed, not an array of shape {stack.shape}")
+        raise np.linalg.LinAlgError(f"a matrix is needed, not an array of shape {stack.shape}")
     if stack.ndim == 2:
         return function(stack)
     return np.array([per_matrix(function, inner) for inner in stack])
@@ -93,8 +93,9 @@ def eig_min(M: Number) -> Number:
     """The smallest eigenvalue; the smallest real part, if the matrix is not symmetric."""
 
     def in_exact(matrix: Array) -> Number:
-        spectrum = spectra.general_eigenvalues(matrix)
-        return getattr(spectrum[0], "real", spectrum[0])
+        if spectra.is_symmetric(matrix):
+            return spectra.eigenvalues(matrix)[0]
+        return exact_minimum.reduce([x.real for x in spectra.general_eigenvalues(matrix)])
 
     def in_floats(matrix: Array) -> Number:
         spectrum = np.linalg.eigvalsh if _looks_symmetric(matrix) else np.linalg.eigvals
@@ -127,7 +128,7 @@ def sqrtm(M: Number) -> Array:
 def norm(x: Number, ord: Any = 2, axis: int | tuple[int, int] | None = None) -> Number:
     """A vector's p-norm, or a matrix's operator norm; also "fro" and "nuc", as in NumPy."""
     if np.ndim(x) == 0:
-        return abs(x)
+        return abs(exact(x) if wants_exact(x) else x)
     if not wants_exact(x):
         return np.linalg.norm(to_float(x), ord, axis)
     x = exact(x)

@@ -39,15 +39,19 @@ def _reflected(forward: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
 
 def _comparison(*true_signs: int) -> Callable[[Any, Any], Any]:
     def method(self: Exact, other: Any) -> Any:
-        other = coerce(other)
-        # NumPy's booleans, as in a float run: `~(x > 0)` must not turn into -2.
-        return NotImplemented if other is None else np.bool_(self.compare(other) in true_signs)
+        if isinstance(other, list | tuple | range) and not self.is_python:
+            return np.vectorize(partial(method, self), [bool])(np.array(other, dtype=object))
+        number = coerce(other)
+        if number is None:
+            return NotImplemented
+        holds = self.compare(number) in true_signs
+        return holds if self.is_python and is_python_number(other) else np.bool_(holds)
 
     return method
 
 
 def _unary(name: str, operation: Callable[[Value], Value]) -> Callable[[Any], Exact]:
-    return lambda self: derive(operation(self.value), name, self)
+    return lambda self: derive(operation(self.value), name, self).as_python(self.is_python)
 
 
 class Exact:
@@ -55,13 +59,25 @@ class Exact:
 
     It has no `__float__` and refuses to meet a float, so nothing can round it unnoticed.
     `origin` is (operation, *operands), kept for balls and throughout a traced run.
+
+    It stands for a NumPy float, or for Python's if `is_python`. Their comparisons differ: NumPy's
+    broadcast over a list, and give booleans for which `True + True` is `True`.
     """
 
-    __slots__ = ("origin", "value")
+    __slots__ = ("is_python", "origin", "value")
 
     def __init__(self, value: Value, origin: tuple[Any, ...] | None = None) -> None:
         self.value = value
         self.origin = origin
+        self.is_python = False
+
+    def as_python(self, is_python: bool = True) -> Exact:
+        """The same number, standing for a Python float, or else for NumPy's."""
+        if is_python == self.is_python:
+            return self
+        copy = Exact(self.value, self.origin)
+        copy.is_python = is_python
+        return copy
 
     __add__ = _forward("+", values.add)
     __sub__ = _forward("-", values.subtract)
@@ -124,6 +140,12 @@ class Exact:
     def is_undefined(self) -> bool:
         return type(self.value) is float and math.isnan(self.value)
 
+    def is_nan(self) -> bool:
+        """Whether floats hold NaN here. Of x/0 nothing can be asked, as they hold an infinity."""
+        if self.value is values.POLE:
+            raise Undefined("a number was divided by zero")
+        return self.is_undefined
+
     @property
     def is_symbolic(self) -> bool:
         return type(self.value) not in (fmpq, arb, float)
@@ -166,7 +188,8 @@ class Exact:
     def __round__(self, digits: int | None = None) -> Any:
         if digits is not None:
             scale = Exact(fmpq(10)) ** digits
-            return round(self * scale) / scale
+            rounded = round(self * scale) / scale if self.is_finite else self
+            return rounded.as_python(self.is_python)
         shifted = self + Fraction(1, 2)
         nearest = math.floor(shifted)
         is_odd_tie = nearest % 2 == 1 and shifted == nearest
@@ -201,6 +224,12 @@ class Exact:
 
     def conjugate(self) -> Exact:
         return self
+
+    real = property(conjugate)
+
+    @property
+    def imag(self) -> Exact:
+        return Exact(values.ZERO).as_python(self.is_python)
 
     def __bool__(self) -> bool:
         return bool(self != 0)
@@ -282,6 +311,11 @@ def coerce(x: Any) -> Exact | None:
     if isinstance(x, numbers.Rational):
         return Exact(fmpq(int(x.numerator), int(x.denominator)))
     return Exact(x) if type(x) is fmpq else None
+
+
+def is_python_number(x: Any) -> bool:
+    """Whether x is one of Python's own numbers in a float run, and not NumPy's."""
+    return x.is_python if type(x) is Exact else type(x) in (int, bool, float, Fraction)
 
 
 def pi() -> Exact:

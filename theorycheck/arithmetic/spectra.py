@@ -1,15 +1,15 @@
 """Eigenvalues and matrix functions in exact arithmetic, on object arrays of `Exact`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, ctx
+from flint import acb_mat, arb, arb_mat, ctx
 
 from theorycheck.arithmetic import elimination, values
 from theorycheck.arithmetic.arrays import Array, elementwise, exact, to_float
+from theorycheck.arithmetic.complexes import Complex
 from theorycheck.arithmetic.mode import Uncertifiable, Undecided, Undefined
 from theorycheck.arithmetic.scalar import Exact, derive
 
@@ -19,19 +19,7 @@ LARGEST_FACTORED = 40
 root_of_square = elementwise(Exact.root_of_square)
 
 
-@dataclass(frozen=True)
-class Complex:
-    """An eigenvalue that is not real. Only its parts and its modulus can be used."""
-
-    real: Exact
-    imag: Exact
-    modulus: Exact
-
-    def __abs__(self) -> Exact:
-        return self.modulus
-
-
-def _require_numbers(matrix: Array) -> None:
+def require_numbers(matrix: Array) -> None:
     if any(entry.is_symbolic for entry in matrix.flat):
         raise Uncertifiable("a matrix that depends on k has no eigenvalues here; use tc.psd")
     if not all(entry.is_finite for entry in matrix.flat):
@@ -40,7 +28,8 @@ def _require_numbers(matrix: Array) -> None:
 
 def is_symmetric(matrix: Array) -> bool:
     """Whether the matrix equals its transpose, as far as its balls can tell."""
-    _require_numbers(matrix)
+    elimination.require_square(matrix)
+    require_numbers(matrix)
     gaps = (
         values.subtract(a.value, b.value) for a, b in zip(matrix.flat, matrix.T.flat, strict=True)
     )
@@ -53,6 +42,9 @@ def _roots(matrix: Any) -> list[tuple[Any, Any]]:
     for factor, multiplicity in matrix.charpoly().factor()[1]:
         if factor.degree() == 1:
             simple = [(-factor[0] / factor[1], arb(0))]
+        elif factor.degree() == 2 and (gap := 4 * factor[0] * factor[2] - factor[1] ** 2) > 0:
+            real, imag = -factor[1] / (2 * factor[2]), values.sqrt(gap) / (2 * factor[2])
+            simple = [(real, imag), (real, -imag)]
         else:
             simple = [(root.real, root.imag) for root, _ in factor.complex_roots()]
         roots += [root for root in simple for _ in range(multiplicity)]
@@ -105,22 +97,39 @@ def eigenvalues(matrix: Array) -> Array:
     return np.array([derive(value, "eigenvalue", i, entries) for i, value in enumerate(found)])
 
 
+def _isolated_roots(matrix: Array) -> list[tuple[Any, Any]]:
+    """(real part, imaginary part) of the eigenvalues of a matrix of balls, if all are simple."""
+    failure = Undecided("the eigenvalues of a matrix that is not symmetric are too close together")
+    try:
+        roots = acb_mat(_balls(matrix)).eig()
+    except ValueError:
+        raise failure from None
+    # Each ball holds one eigenvalue. If its mirror image meets no other, that one is real.
+    for root in roots:
+        if root.imag.contains(0) and sum(map(root.conjugate().overlaps, roots)) > 1:
+            raise failure
+    upper = [(root.real, root.imag) for root in roots if root.imag > 0]
+    real = [(root.real, arb(0)) for root in roots if root.imag.contains(0)]
+    return sorted(real + upper, key=lambda root: values.midpoint(root[0]))
+
+
 def general_eigenvalues(matrix: Array) -> Array:
-    """The eigenvalues of any square matrix, as `Exact` or `Complex`."""
+    """The eigenvalues of any square matrix, as `Exact` or `Complex`, by rising real part."""
     if is_symmetric(matrix):
         return eigenvalues(matrix)
     matrix = elimination.as_lapack_sees(matrix)
-    if not all(entry.is_rational for entry in matrix.flat):
-        raise Uncertifiable("eigenvalues need a matrix that is symmetric or rational")
+    if all(entry.is_rational for entry in matrix.flat):
+        roots = _roots(elimination.rational_matrix(matrix))
+    else:
+        roots = _isolated_roots(matrix)
     found: list[Any] = []
-    for real, imag in _roots(elimination.rational_matrix(matrix)):
+    for real, imag in roots:
         x, y = (derive(part, "eigenvalue of a non-symmetric matrix") for part in (real, imag))
-        if imag.is_zero():
+        if imag == 0:
             found.append(x)
         elif imag > 0:
-            # A conjugate pair shares its numbers, so that sorting by modulus meets no tie.
-            modulus = (x**2 + y**2).sqrt()
-            found += [Complex(x, y, modulus), Complex(x, -y, modulus)]
+            upper = Complex(x, y)
+            found += [upper, upper.conjugate()]
     return np.array(found)
 
 
@@ -130,9 +139,15 @@ def singular_values(matrix: Array) -> Array:
     return np.asarray(root_of_square(eigenvalues(elimination.product(tall.T, tall)))[::-1])
 
 
-def _eigenspaces(matrix: Array) -> list[tuple[Exact, int, Array]]:
+def eigenspaces(matrix: Array) -> list[tuple[Exact, int, Array]]:
     """(eigenvalue, multiplicity, projector) for each distinct eigenvalue, ascending."""
-    spectrum = eigenvalues(matrix)
+    spectrum = general_eigenvalues(matrix)
+    is_real = not any(isinstance(value, Complex) for value in spectrum)
+    if not is_symmetric(matrix) and not (is_real and (spectrum[1:] != spectrum[:-1]).all()):
+        raise Uncertifiable(
+            "eigenvectors and matrix functions need a matrix that is symmetric or has distinct "
+            "real eigenvalues; use np.linalg.eigvals or np.linalg.solve"
+        )
     groups = [[spectrum[0]]]
     for previous, value in pairwise(spectrum):
         if value == previous:
@@ -149,36 +164,19 @@ def _eigenspaces(matrix: Array) -> list[tuple[Exact, int, Array]]:
     return spaces
 
 
-def eigh(matrix: Array) -> tuple[Array, Array]:
-    """Eigenvalues (n,) and one choice of orthonormal eigenvectors, as columns (n, n)."""
-    spaces = _eigenspaces(matrix)
-    spectrum = [value for value, count, _ in spaces for _ in range(count)]
-    bases = [elimination.orthonormal_basis(projector, count) for _, count, projector in spaces]
-    return np.array(spectrum), np.hstack(bases)
-
-
-def svd(matrix: Array) -> tuple[Array, Array, Array]:
-    """U (m, m), the singular values, and V' (n, n)."""
-    squares, right = eigh(matrix.T @ matrix)
-    singular, right = root_of_square(squares[::-1])[: min(matrix.shape)], right[:, ::-1]
-    rank = elimination.rank(matrix)
-    left = matrix @ right[:, :rank] / singular[:rank]
-    unreached = elimination.identity(len(matrix)) - left @ left.T
-    completion = elimination.orthonormal_basis(unreached, len(matrix) - rank)
-    return np.hstack([left, completion]), singular, right.T
-
-
 def matrix_function(function: Callable[[Exact], Any], matrix: Array) -> Array:
-    """Apply a function to the eigenvalues of a symmetric matrix."""
-    return np.asarray(sum(function(value) * space for value, _, space in _eigenspaces(matrix)))
+    """Apply a function to the eigenvalues."""
+    return np.asarray(sum(function(value) * space for value, _, space in eigenspaces(matrix)))
 
 
 def sqrtm(matrix: Array) -> Array:
+    if not is_symmetric(matrix):
+        raise ValueError("sqrtm needs a symmetric matrix")
     return matrix_function(Exact.sqrt, matrix)
 
 
 def expm(matrix: Array) -> Array:
-    _require_numbers(matrix)
+    require_numbers(matrix)
     if all(entry.is_rational and entry.value == 0 for entry in matrix.flat):
         return elimination.identity(len(matrix))
     entries = _balls(matrix).exp().entries()

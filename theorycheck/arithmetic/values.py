@@ -131,8 +131,13 @@ def power(x: Value, y: Value) -> Value:
     if type(x) is not float and type(y) is fmpq and y.q == 1:
         return _integer_power(x, int(y.p))
     base_sign = sign(x)
+    if base_sign < 0 and type(y) is fmpq and y.q == 1:  # The base is minus infinity.
+        return multiply(_integer_power(-ONE, int(y.p)), power(-x, y))
     if base_sign < 0:
         return NAN
+    if base_sign == 0 and type(x) is arb and not x.is_zero() and type(y) is fmpq and y > 0:
+        # A root magnifies the rounding error of a number that was taken to be 0.
+        return (x.abs_upper() ** y).union(arb(0))
     if base_sign == 0:
         return {1: ZERO, 0: ONE, -1: POLE}[sign(y)]
     if type(x) is float or type(y) is float:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from theorycheck.arithmetic import Array
+from theorycheck.arithmetic import Array, may_be_one
 from theorycheck.errors import InputError
 
 #: The most numbers that one array over a history tree may hold: 400 MB of floats.
@@ -36,7 +36,7 @@ def require_distributions(
         unnormalised = ~(abs(totals - 1) <= FLOAT_TOLERANCE)
     else:
         negative = rows < 0
-        unnormalised = totals != 1
+        unnormalised = ~may_be_one(totals)
     for faults, values, complaint in (
         (negative, rows, "has the negative probability {}"),
         (unnormalised, totals, "sums to {}, not 1"),

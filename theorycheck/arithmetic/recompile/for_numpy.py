@@ -1,264 +1,317 @@
-"""Stand-ins for the NumPy functions that make, reduce and rearrange arrays."""
+"""Stand-ins for the NumPy functions that make, rearrange and multiply arrays."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from theorycheck.arithmetic import functions
-from theorycheck.arithmetic.arrays import Array, elementwise, exact, is_exact
-from theorycheck.arithmetic.mode import Undefined, leave_floats
-from theorycheck.arithmetic.recompile import for_ufuncs
-from theorycheck.arithmetic.recompile.operators import narrow, without_floats
-from theorycheck.arithmetic.spectra import root_of_square
+from theorycheck.arithmetic.arrays import Array, elementwise, exact
+from theorycheck.arithmetic.complexes import Complex
+from theorycheck.arithmetic.mode import Undefined
+from theorycheck.arithmetic.recompile import kinds
+from theorycheck.arithmetic.recompile.adapters import (
+    Function,
+    Standin,
+    compute,
+    moving,
+    ordering,
+    summing,
+    with_out,
+)
+from theorycheck.arithmetic.recompile.for_ufuncs import UFUNCS
+from theorycheck.arithmetic.recompile.kinds import as_array, as_type, holds_reals, is_real_dtype
+from theorycheck.arithmetic.scalar import Exact
 
-Function = Callable[..., Any]
-
-#: These only move or compare entries, so NumPy's own serve for exact numbers.
-REARRANGING = """
-    all any append argmax argmin argpartition argsort argwhere array_equal array_split atleast_1d
-    atleast_2d block broadcast_arrays broadcast_to column_stack compress concatenate conj copy
-    count_nonzero delete diag diag_indices diagflat diagonal dstack equal errstate expand_dims
-    extract fill_diagonal intersect1d rot90 setdiff1d union1d
-    flatnonzero flip fliplr flipud greater greater_equal hstack indices insert isin ix_ less
-    less_equal lexsort logical_and logical_not logical_or logical_xor meshgrid moveaxis ndenumerate
-    ndim ndindex nonzero not_equal pad partition put_along_axis ravel ravel_multi_index repeat
-    reshape roll searchsorted select seterr shape size sort split squeeze stack swapaxes take
-    take_along_axis tile transpose tril tril_indices triu triu_indices unique unravel_index vstack
-    where
+_MOVING = """
+    append argmax argmin argwhere array_equal array_split atleast_1d atleast_2d atleast_3d block
+    broadcast_arrays broadcast_shapes broadcast_to choose column_stack compress concatenate copy
+    copyto count_nonzero delete diag diag_indices diag_indices_from diagflat diagonal dstack
+    errstate expand_dims extract fill_diagonal flatnonzero flip fliplr flipud hsplit hstack indices
+    insert issubdtype ix_ matrix_transpose meshgrid moveaxis ndenumerate ndim ndindex nonzero pad
+    place put put_along_axis putmask ravel ravel_multi_index repeat require reshape resize roll
+    rot90 select seterr shape size split squeeze stack swapaxes take take_along_axis tile transpose
+    tril tril_indices tril_indices_from trim_zeros triu triu_indices triu_indices_from
+    unravel_index vsplit vstack where
 """.split()  # noqa: SIM905
 
-SUMS_AND_PRODUCTS = """
-    abs add convolve cross cumprod cumsum diff dot einsum floor_divide inner kron matmul mod
-    multiply negative outer polyval prod square subtract sum tensordot trace vdot vecdot
-""".split()  # noqa: SIM905
+#: Functions, and the names of their arguments that hold numbers.
+_ORDERING = {
+    "sort argsort partition argpartition": "a",
+    "unique": "ar",
+    "lexsort": "keys",
+    "searchsorted": "a v",
+    "digitize": "x bins",
+    "isin": "element test_elements",
+    "union1d intersect1d setdiff1d setxor1d": "ar1 ar2",
+}
+_SUMMING = {
+    "cumsum cumprod trace": "a",
+    "dot inner outer vdot kron tensordot cross": "a b",
+    "matmul vecdot": "x1 x2",
+    "convolve correlate": "a v",
+    "polyval": "p x",
+    "vander": "x",
+}
 
 
-def _is_real(dtype: Any) -> bool:
-    if np.dtype(dtype) in (np.float32, np.float16):
-        leave_floats()
-    return np.dtype(dtype).kind in "fO"
+def _adapted(adapter: Function, table: dict[str, str]) -> dict[str, Function]:
+    return {
+        name: adapter(getattr(np, name), *data.split())
+        for names, data in table.items()
+        for name in names.split()
+    }
 
 
-def astype(x: Any, dtype: Any, copy: bool = True) -> Any:
-    if _is_real(dtype):
-        return exact(x)
-    if np.dtype(dtype).kind in "iu":
-        return narrow(elementwise(math.trunc)(x))
-    return np.asarray(x).astype(dtype)
+def astype(x: Any, /, dtype: Any, *, copy: bool = True) -> Any:
+    array = as_array(x)
+    has_it = holds_reals(array) if is_real_dtype(dtype) else array.dtype == dtype
+    return array if has_it and not copy else as_type(array, dtype)
 
 
-def _array(x: Any, dtype: Any = None, *, copy: bool | None = True, ndmin: int = 0) -> Any:
-    array = without_floats(np.array(x, copy=copy, ndmin=ndmin))
-    array = np.asarray(array)
-    if dtype is None or np.dtype(dtype) == object or (_is_real(dtype) and is_exact(array)):
-        return array
-    return np.asarray(astype(array, dtype))
+def _asarray(a: Any, dtype: Any = None) -> Any:
+    if dtype is not None and np.dtype(dtype) == object:
+        array = np.asarray(a, dtype=object)
+        is_numbers = all(isinstance(entry, Exact | float) for entry in array.flat)
+        return as_array(array) if is_numbers else array
+    return as_array(a) if dtype is None else astype(a, dtype, copy=False)
 
 
-def _filled(value: Any) -> Function:
-    def standin(shape: Any, dtype: Any = float) -> Array:
-        return np.full(shape, exact(value)) if _is_real(dtype) else np.full(shape, value, dtype)
-
-    return standin
+def _array(object: Any, dtype: Any = None, *, copy: bool | None = True, ndmin: int = 0) -> Any:
+    return np.array(_asarray(object, dtype), copy=copy, ndmin=ndmin)
 
 
-def _like(value: int) -> Function:
-    def standin(model: Any, dtype: Any = None) -> Any:
-        return _filled(value)(np.shape(model), dtype or np.asarray(model).dtype)
-
-    return standin
+def _fromiter(iter: Iterable[Any], dtype: Any, count: int = -1) -> Any:
+    return _asarray(np.fromiter(iter, object, count), dtype)
 
 
-def _full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
-    return _array(np.full(shape, without_floats(fill_value)), dtype)
+def _full(shape: Any, fill_value: Any, dtype: Any = None) -> Array:
+    return np.full(shape, _asarray(fill_value, dtype))
+
+
+def _full_like(a: Any, fill_value: Any, dtype: Any = None, *, shape: Any = None) -> Array:
+    if dtype is not None:
+        model = as_type(fill_value, dtype)
+        return np.full_like(np.asarray(a), model, model.dtype, shape=shape)
+    filled = np.zeros_like(as_array(a), shape=shape)
+    filled = kinds.as_reals(filled) if holds_reals(as_array(a)) else filled
+    kinds.store(filled, ..., fill_value)
+    return filled
+
+
+def _filled(value: int) -> Function:
+    return lambda shape, dtype=None: np.full(shape, as_type(value, dtype))
+
+
+def _filled_like(value: int) -> Function:
+    return lambda a, dtype=None, *, shape=None: _full_like(a, value, dtype, shape=shape)
+
+
+def _empty(shape: Any, dtype: Any = None) -> Any:
+    return np.empty(shape, object) if np.dtype(dtype) == object else _filled(0)(shape, dtype)
 
 
 def _pattern(function: Function) -> Function:
-    """A matrix of zeros and ones, such as `np.eye`."""
-
-    def standin(*arguments: Any, dtype: Any = float, **options: Any) -> Any:
-        return astype(function(*arguments, dtype=int, **options), dtype)
-
-    return standin
+    """`np.eye` or `np.tri`."""
+    return lambda N, M=None, k=0, dtype=None: as_type(function(N, M, k, int), dtype)
 
 
-def _arange(start: Any, stop: Any = None, step: Any = 1, dtype: Any = None) -> Any:
+def _arange(start: Any = 0, stop: Any = None, step: Any = 1, dtype: Any = None) -> Any:
     start, stop = (0, start) if stop is None else (start, stop)
-    if functions.all_integers(start, stop, step):
-        return _array(np.arange(start, stop, step), dtype)
+    if not holds_reals([start, stop, step]):
+        return _asarray(np.arange(start, stop, step), dtype)
+    if dtype is not None and not is_real_dtype(dtype) and not exact(step).is_integer():
+        raise TypeError("it would round the step to an integer")
     count = math.ceil((exact(stop) - start) / step)
-    return _array(start + exact(np.arange(count)) * step, dtype)
+    first = exact(start) if dtype is None else as_type(start, dtype)[()]
+    return _asarray(first + exact(np.arange(count)) * step, dtype)
 
 
-def _linspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True) -> Any:
-    shares = exact(np.arange(num)) / max(num - 1 if endpoint else num, 1)
-    return exact(start) + np.multiply.outer(shares, exact(stop) - exact(start))
+def _linspace(
+    start: Any,
+    stop: Any,
+    num: int = 50,
+    endpoint: bool = True,
+    retstep: bool = False,
+    dtype: Any = None,
+) -> Any:
+    if num < 0:
+        raise ValueError("the number of samples is negative")
+    steps, width = num - 1 if endpoint else num, exact(stop) - exact(start)
+    points = exact(start) + np.multiply.outer(exact(np.arange(num)) / max(steps, 1), width)
+    if dtype is not None and not is_real_dtype(dtype):
+        points = as_type(points if np.dtype(dtype) == bool else UFUNCS["floor"](points), dtype)
+    return (
+        (points, width / steps if steps > 0 else Exact(math.nan).as_python()) if retstep else points
+    )
 
 
-def _extreme(plain: Function, ufunc: Any) -> Function:
-    def standin(x: Any, axis: Any = None, **options: Any) -> Any:
-        if functions.all_integers(x, options.get("initial", 0)):
-            return plain(x, axis, **options)
-        x = np.asarray(exact(x))
-        axes = range(x.ndim) if axis is None else np.atleast_1d(axis) % x.ndim
-        # An exact ufunc reduces one axis at a time.
-        for one_axis in sorted(axes, reverse=True):
-            x = ufunc.reduce(x, one_axis, **options)
-        return np.asarray(x)[()]
-
-    return standin
+def _logspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True, base: Any = 10) -> Any:
+    if np.ndim(base):
+        raise TypeError("it takes one base")
+    return exact(base) ** _linspace(start, stop, num, endpoint)
 
 
-largest = _extreme(np.max, functions.exact_maximum)
-smallest = _extreme(np.min, functions.exact_minimum)
+def _geomspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True) -> Any:
+    start, stop = exact(start), exact(stop)
+    if np.any(start * stop <= 0):
+        raise ValueError("a geometric sequence cannot reach zero")
+    return start * np.power.outer(stop / start, _linspace(0, 1, num, endpoint)).T
 
 
-def mean(x: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
-    x = np.asarray(exact(x))
-    total = x.sum(axis=axis, keepdims=keepdims)
-    return total * np.size(total) / x.size
+def _diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None) -> Any:
+    ends = {name: x for name, x in (("prepend", prepend), ("append", append)) if x is not None}
+
+    def diff(array: Any, *values: Any) -> Any:
+        return np.diff(array, n, axis, **dict(zip(ends, values, strict=True)))
+
+    return compute(diff, diff, [a, *ends.values()])
 
 
-def _average(x: Any, axis: Any = None, weights: Any = None) -> Any:
-    if weights is None:
-        return mean(x, axis)
-    x, weights = exact(x), exact(weights)
-    if weights.shape != x.shape:
-        return np.moveaxis(x, axis, -1) @ weights / weights.sum()
-    return (x * weights).sum(axis=axis) / weights.sum(axis=axis)
+def _einsum(subscripts: str, *operands: Any, dtype: Any = None, optimize: Any = False) -> Any:
+    if not isinstance(subscripts, str):
+        raise TypeError("it takes its subscripts as text")
+    if optimize and any(as_array(x).dtype == bool for x in operands):
+        raise TypeError("with `optimize`, it may add masks up as masks")
+    einsum = partial(np.einsum, subscripts, optimize=optimize)
+    return compute(einsum, einsum, operands, dtype)
 
 
-def _var(x: Any, axis: Any = None, *, ddof: int = 0, keepdims: bool = False) -> Any:
-    x = np.asarray(exact(x))
-    squares = ((x - mean(x, axis, keepdims=True)) ** 2).sum(axis=axis, keepdims=keepdims)
-    return squares / (x.size // np.size(squares) - ddof)
-
-
-def _cov(m: Any, y: Any = None, rowvar: bool = True, bias: bool = False, ddof: Any = None) -> Any:
-    blocks = [exact(block) for block in (m, y) if block is not None]
-    rows = np.vstack([block if rowvar else block.T for block in blocks])
-    centred = rows - mean(rows, 1, keepdims=True)
-    lost = (0 if bias else 1) if ddof is None else ddof
-    return (centred @ centred.T / (rows.shape[1] - lost)).squeeze()[()]
-
-
-def _corrcoef(x: Any, y: Any = None, rowvar: bool = True) -> Any:
-    covariance = np.atleast_2d(_cov(x, y, rowvar))
-    variances = np.diag(covariance)
-    return (covariance / root_of_square(np.outer(variances, variances))).squeeze()[()]
-
-
-def _quantile(x: Any, q: Any, axis: int | None = None) -> Any:
-    ordered = np.moveaxis(np.sort(exact(x), axis=axis), axis or 0, 0)
-    if np.ndim(q):
-        return np.array([_quantile(ordered, level, 0) for level in q])
-    position = exact(q) * (len(ordered) - 1)
-    below, above = math.floor(position), math.ceil(position)
-    return ordered[below] + (position - below) * (ordered[above] - ordered[below])
-
-
-def _clip(x: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: Any = None) -> Any:
+def _clip(a: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: Any = None) -> Any:
     low, high = (min if a_min is None else a_min), (max if a_max is None else a_max)
-    x = x if low is None else functions.maximum(x, low)
-    return x if high is None else functions.minimum(x, high)
+    a = UFUNCS["maximum"](a, a if low is None else low)
+    return a if high is None else UFUNCS["minimum"](a, high)
 
 
-def _nan_to_num(x: Any, nan: Any = 0, posinf: Any = None, neginf: Any = None) -> Any:
-    def replace(entry: Any) -> Any:
+def _round(a: Any, decimals: int = 0) -> Any:
+    on_reals = elementwise(lambda entry: round(entry, decimals))
+    return compute(partial(np.round, decimals=decimals), on_reals, [a], wide=False)
+
+
+def _nan_to_num(
+    x: Any, copy: bool = True, nan: Any = 0, posinf: Any = None, neginf: Any = None
+) -> Any:
+    def replace(entry: Exact) -> Any:
         if entry.is_finite:
             return entry
-        replacement = nan if for_ufuncs.is_nan(entry) else (posinf if entry > 0 else neginf)
+        replacement = nan if entry.is_nan() else (posinf if entry > 0 else neginf)
         if replacement is None:
             raise Undefined("an infinity was replaced by the largest float")
         return exact(replacement)
 
-    return elementwise(replace)(x)
+    array = _array(x, copy=copy or None)
+    if holds_reals(array):
+        array[...] = elementwise(replace)(array)
+    return array if array.ndim else array[()]
 
 
-def _nansum(x: Any, axis: Any = None) -> Any:
-    return np.sum(_nan_to_num(x, 0, math.inf, -math.inf), axis=axis)
+def _isclose(
+    a: Any,
+    b: Any,
+    rtol: Any = Fraction("1e-5"),
+    atol: Any = Fraction("1e-8"),
+    equal_nan: bool = False,
+) -> Any:
+    def is_close(x: Exact, y: Exact, relative: Exact, absolute: Exact) -> Any:
+        if x.is_nan() or y.is_nan():
+            return equal_nan and x.is_nan() and y.is_nan()
+        return abs(x - y) <= absolute + relative * abs(y) if x.is_finite and y.is_finite else x == y
+
+    return np.asarray(elementwise(is_close, 4)(a, b, rtol, atol), dtype=bool)[()]
 
 
-def _isclose(a: Any, b: Any, rtol: Any = Fraction("1e-5"), atol: Any = Fraction("1e-8")) -> Any:
-    def is_close(x: Any, y: Any) -> Any:
-        return abs(x - y) <= atol + rtol * abs(y) if x.is_finite and y.is_finite else x == y
+def _part(name: str) -> Function:
+    """`np.real` or `np.imag`."""
 
-    return np.asarray(elementwise(is_close, 2)(a, b), dtype=bool)[()]
+    def standin(val: Any) -> Any:
+        if isinstance(val, Exact | Complex | int | np.generic):
+            return getattr(val, name)
+        array = as_array(val)
+        if not holds_reals(array) or (name == "real" and Complex not in map(type, array.flat)):
+            return getattr(array, name)
+        return np.frompyfunc(lambda x: getattr(x, name), 1, 1)(array, out=np.empty_like(array))
 
-
-def _round(x: Any, decimals: int = 0) -> Any:
-    return elementwise(lambda entry: round(entry, decimals))(x)
-
-
-def _bincount(x: Any, weights: Any = None, minlength: int = 0) -> Any:
-    counts = np.bincount(x, minlength=minlength)
-    if weights is None:
-        return counts
-    totals = exact(0 * counts)
-    np.add.at(totals, x, exact(weights))
-    return totals
+    return standin
 
 
-def vectorize(function: Function, otypes: Any = None) -> Function:
-    return lambda *arguments: narrow(np.vectorize(function, otypes=[object])(*arguments))
+def _vectorize(pyfunc: Function, otypes: Any = None) -> Function:
+    def on_entries(*entries: Any) -> Any:
+        return pyfunc(*map(kinds.as_python, entries))
+
+    def call(*arguments: Any) -> Any:
+        arrays = [as_array(x) for x in arguments]
+        # Without `otypes`, NumPy makes one more call to learn the type of the results.
+        first = None if otypes else pyfunc(*(array.flat[0] for array in arrays))
+        results = np.asarray(np.frompyfunc(on_entries, len(arrays), 1)(*arrays), dtype=object)
+        if any(map(np.ndim, results.flat)):
+            raise TypeError("the function must return one number")
+        if not otypes:
+            return _full_like(first, results, shape=results.shape)
+        (dtype,) = otypes
+        return as_type(results, dtype)
+
+    return Standin("a vectorized function", call)
 
 
-def apply_along_axis(function: Function, axis: int, x: Any) -> Any:
-    def as_objects(row: Array) -> Array:
-        return np.asarray(function(row), dtype=object)
+def _apply_along_axis(
+    func1d: Function, axis: int, arr: Any, *arguments: Any, **options: Any
+) -> Any:
+    def on_row(row: Array) -> Array:
+        return as_array(func1d(row, *arguments, **options))
 
-    return narrow(np.apply_along_axis(as_objects, axis, x))
+    return as_array(np.apply_along_axis(on_row, axis, as_array(arr)))
 
+
+def _fromfunction(function: Function, shape: Any, *, dtype: Any = float) -> Any:
+    return function(*as_type(np.indices(shape), dtype))
+
+
+#: These take a function, which must itself be made exact.
+HIGHER_ORDER: dict[str, Function] = {
+    "vectorize": _vectorize,
+    "apply_along_axis": _apply_along_axis,
+    "fromfunction": _fromfunction,
+}
 
 STANDINS: dict[str, Function] = {
+    **{name: moving(getattr(np, name)) for name in _MOVING},
+    **_adapted(ordering, _ORDERING),
+    **{name: with_out(standin) for name, standin in _adapted(summing, _SUMMING).items()},
     "array": _array,
-    "asarray": partial(_array, copy=None),
-    "ascontiguousarray": _array,
-    "fromiter": lambda items, dtype: _array(list(items), dtype),
+    "asarray": _asarray,
+    "asanyarray": _asarray,
+    "ascontiguousarray": lambda a, dtype=None: np.ascontiguousarray(_asarray(a, dtype)),
+    "fromiter": _fromiter,
     "astype": astype,
     "zeros": _filled(0),
-    "empty": _filled(0),
     "ones": _filled(1),
-    "zeros_like": _like(0),
-    "empty_like": _like(0),
-    "ones_like": _like(1),
+    "empty": _empty,
     "full": _full,
-    "full_like": lambda model, fill_value, dtype=None: _full(np.shape(model), fill_value, dtype),
+    "zeros_like": _filled_like(0),
+    "ones_like": _filled_like(1),
+    "empty_like": _filled_like(0),
+    "full_like": _full_like,
     "eye": _pattern(np.eye),
-    "identity": _pattern(np.identity),
     "tri": _pattern(np.tri),
+    "identity": lambda n, dtype=None: as_type(np.identity(n, int), dtype),
     "arange": _arange,
     "linspace": _linspace,
-    "logspace": lambda start, stop, num=50, base=10: base ** _linspace(start, stop, num),
-    "geomspace": lambda start, stop, num=50: start * (exact(stop) / start) ** _linspace(0, 1, num),
-    "max": largest,
-    "amax": largest,
-    "min": smallest,
-    "amin": smallest,
-    "ptp": lambda x, axis=None: largest(x, axis) - smallest(x, axis),
-    "mean": mean,
-    "average": _average,
-    "var": _var,
-    "std": lambda *arguments, **options: root_of_square(_var(*arguments, **options)),
-    "cov": _cov,
-    "corrcoef": _corrcoef,
-    "quantile": _quantile,
-    "percentile": lambda x, q, axis=None: _quantile(x, exact(q) / 100, axis),
-    "median": lambda x, axis=None: _quantile(x, Fraction(1, 2), axis),
-    "clip": _clip,
+    "logspace": _logspace,
+    "geomspace": _geomspace,
+    "diff": _diff,
+    "einsum": with_out(_einsum),
+    "divmod": lambda a, b, /: (UFUNCS["floor_divide"](a, b), UFUNCS["remainder"](a, b)),
+    "clip": with_out(_clip),
+    "round": with_out(_round),
+    "around": with_out(_round),
     "nan_to_num": _nan_to_num,
-    "nansum": _nansum,
     "isclose": _isclose,
     "allclose": lambda *arguments, **options: bool(_isclose(*arguments, **options).all()),
-    "round": _round,
-    "around": _round,
-    "bincount": _bincount,
-    "real": lambda x: np.frompyfunc(lambda entry: getattr(entry, "real", entry), 1, 1)(x),
-    "isscalar": lambda x: np.ndim(x) == 0 and not isinstance(x, np.ndarray),
-    "vectorize": vectorize,
-    "apply_along_axis": apply_along_axis,
+    "real": _part("real"),
+    "imag": _part("imag"),
+    "isreal": lambda x: _part("imag")(x) == 0,
+    "iscomplex": lambda x: _part("imag")(as_array(x)) != 0,
+    "isscalar": lambda element: isinstance(element, Exact | Complex) or np.isscalar(element),
 }

@@ -1,20 +1,81 @@
-"""Stand-ins for the elementwise functions of NumPy and SciPy."""
+"""Stand-ins for NumPy's elementwise functions, with their keywords and methods."""
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from theorycheck.arithmetic import functions
-from theorycheck.arithmetic.arrays import elementwise, exact
-from theorycheck.arithmetic.mode import Undefined
-from theorycheck.arithmetic.recompile.operators import as_numpy_holds, narrow, without_overflow
+from theorycheck.arithmetic.arrays import Array, elementwise, exact
+from theorycheck.arithmetic.recompile import kinds
+from theorycheck.arithmetic.recompile.adapters import Function, compute
 from theorycheck.arithmetic.scalar import Exact, pi
-from theorycheck.arithmetic.values import POLE
 
-Function = Callable[..., Any]
+#: These cannot overflow, and NumPy has no loop for them on Python's integers.
+_NEVER_WIDE = ("reciprocal", "fmod")
+
+
+@dataclass(frozen=True)
+class Ufunc:
+    """A real ufunc, and the ufunc that does the same to arrays of exact numbers."""
+
+    real: Any
+    on_reals: Any
+
+    def _compute(self, method: str, data: Any, dtype: Any, **options: Any) -> Any:
+        def on_reals(*operands: Any) -> Any:
+            result = getattr(self.on_reals, method)(*operands, **options)
+            is_test = self.real.types[0].endswith("->?") and self.real.types[1].endswith("->?")
+            return np.asarray(result, dtype=bool)[()] if is_test else result
+
+        real = partial(getattr(self.real, method), **options)
+        return compute(real, on_reals, data, dtype, self.real.__name__ not in _NEVER_WIDE)
+
+    def __call__(self, *data: Any, out: Any = None, where: Any = True, dtype: Any = None) -> Any:
+        if len(data) > self.real.nin:
+            data, out = data[: self.real.nin], data[self.real.nin :]
+        (out,) = out if isinstance(out, tuple) else (out,)
+        if where is True:
+            result = self._compute("__call__", data, dtype)
+            return result if out is None else kinds.write_out(out, result)
+        if out is None:
+            raise TypeError("`where` without `out` leaves entries unset")
+        chosen = np.broadcast_to(where, out.shape)
+        data = tuple(np.broadcast_to(kinds.as_array(x), out.shape)[chosen] for x in data)
+        return kinds.write_out(out, self._compute("__call__", data, dtype), chosen)
+
+    def reduce(
+        self,
+        array: Any,
+        axis: Any = 0,
+        dtype: Any = None,
+        *,
+        keepdims: bool = False,
+        initial: Any = None,
+        where: Any = True,
+    ) -> Any:
+        array, options = kinds.as_array(array), {"axis": axis, "keepdims": keepdims}
+        if where is not True:
+            # Objects get no identity of their own under a mask.
+            options["where"], initial = where, self.real.identity if initial is None else initial
+        if initial is not None:
+            is_real = kinds.holds_reals(array) or (dtype and kinds.is_real_dtype(dtype))
+            options["initial"] = exact(initial) if is_real else int(initial)
+        return self._compute("reduce", [array], dtype, **options)
+
+    def accumulate(self, array: Any, axis: int = 0, dtype: Any = None) -> Any:
+        return self._compute("accumulate", [array], dtype, axis=axis)
+
+    def outer(self, left: Any, right: Any, /) -> Any:
+        return self._compute("outer", [left, right], None)
+
+    def at(self, target: Array, indices: Any, /, *operands: Any) -> None:
+        places = np.arange(target.size).reshape(target.shape)[indices]
+        spread = [np.broadcast_to(kinds.as_array(x), np.shape(places)).flat for x in operands]
+        for place, *entries in zip(np.ravel(places), *spread, strict=True):
+            kinds.store(target.flat, place, self(target.flat[place], *entries))
 
 
 def log_in_base(x: Exact, base: Exact) -> Exact:
@@ -27,25 +88,29 @@ def log_in_base(x: Exact, base: Exact) -> Exact:
     return ratio
 
 
-def is_nan(x: Exact) -> bool:
-    if x.value is POLE:
-        raise Undefined("a number was divided by zero")
-    return x.is_undefined
+def _sign(x: Exact) -> Any:
+    return x if x.is_undefined else exact(x.compare(exact(0)))
 
 
 def _arcsin(x: Exact) -> Any:
     return x * pi() / 2 if abs(x) == 1 else (x / (1 - x * x).sqrt()).apply("atan")
 
 
-def _x_log_y(x: Exact, y: Exact) -> Any:
-    return x if x == 0 else x * y.log()
+def _arctan(x: Exact) -> Any:
+    return x.apply("atan") if x.is_finite else _sign(x) * pi() / 2
 
 
-def _sign(x: Exact) -> Any:
-    return exact(x.compare(exact(0)))
+def _arctan2(y: Exact, x: Exact) -> Any:
+    if x == 0:
+        return _sign(y) * pi() / 2
+    return _arctan(y / x) + (0 if x > 0 else pi() if y >= 0 else -pi())
 
 
-_OF_ONE: dict[str, Callable[[Exact], Any]] = {
+def _rounding(to_integer: Callable[[Exact], int]) -> Callable[[Exact], Any]:
+    return lambda x: exact(to_integer(x)) if x.is_finite else x
+
+
+ON_ENTRIES: dict[str, Function] = {
     "log": Exact.log,
     "log2": lambda x: log_in_base(x, exact(2)),
     "log10": lambda x: log_in_base(x, exact(10)),
@@ -57,131 +122,58 @@ _OF_ONE: dict[str, Callable[[Exact], Any]] = {
     "cbrt": lambda x: _sign(x) * abs(x) ** exact("1/3"),
     "reciprocal": lambda x: 1 / x,
     "fabs": abs,
+    "sign": _sign,
     "sin": lambda x: x.apply("sin"),
     "cos": lambda x: x.apply("cos"),
     "tan": lambda x: x.apply("sin") / x.apply("cos"),
     "arcsin": _arcsin,
     "arccos": lambda x: x - 1 if x == 1 else pi() / 2 - _arcsin(x),
-    "arctan": lambda x: x.apply("atan"),
+    "arctan": _arctan,
     "sinh": lambda x: (x.exp() - (-x).exp()) / 2,
     "cosh": lambda x: (x.exp() + (-x).exp()) / 2,
     "tanh": lambda x: x.apply("tanh"),
-    "arcsinh": lambda x: (x + (x * x + 1).sqrt()).log(),
+    "arcsinh": lambda x: (x + (x * x + 1).sqrt()).log() if x.is_finite else x,
     "arccosh": lambda x: (x + (x * x - 1).sqrt()).log(),
     "arctanh": lambda x: ((1 + x).log() - (1 - x).log()) / 2,
-    "ceil": lambda x: exact(math.ceil(x)),
-    "floor": lambda x: exact(math.floor(x)),
-    "trunc": lambda x: exact(math.trunc(x)),
-    "rint": lambda x: exact(round(x)),
-}
-
-_OF_TWO: dict[str, Callable[[Exact, Exact], Any]] = {
-    "divide": lambda a, b: a / b,
+    **dict.fromkeys(("deg2rad", "radians"), lambda x: x * pi() / 180),
+    **dict.fromkeys(("rad2deg", "degrees"), lambda x: x * 180 / pi()),
+    "ceil": _rounding(math.ceil),
+    "floor": _rounding(math.floor),
+    "trunc": _rounding(math.trunc),
+    "rint": _rounding(round),
+    "isnan": Exact.is_nan,
+    "isinf": lambda x: not x.is_nan() and not x.is_finite,
+    "isfinite": lambda x: not x.is_nan() and x.is_finite,
+    "logical_not": lambda x: not x,
+    "logical_and": lambda a, b: bool(a) and bool(b),
+    "logical_or": lambda a, b: bool(a) or bool(b),
+    "logical_xor": lambda a, b: bool(a) != bool(b),
+    "maximum": Exact.maximum,
+    "minimum": Exact.minimum,
+    "fmax": lambda a, b: b if a.is_nan() else a if b.is_nan() else a.maximum(b),
+    "fmin": lambda a, b: b if a.is_nan() else a if b.is_nan() else a.minimum(b),
+    "fmod": lambda a, b: a - math.trunc(a / b) * b,
     "float_power": lambda a, b: a**b,
     "hypot": lambda a, b: (a * a + b * b).root_of_square(),
+    "arctan2": _arctan2,
     "heaviside": lambda x, at_zero: at_zero if x == 0 else exact(int(x > 0)),
-    "fmax": lambda a, b: b if is_nan(a) else a if is_nan(b) else a.maximum(b),
-    "fmin": lambda a, b: b if is_nan(a) else a if is_nan(b) else a.minimum(b),
     "logaddexp": lambda a, b: (a.exp() + b.exp()).log(),
+    "logaddexp2": lambda a, b: log_in_base(2**a + 2**b, exact(2)),
 }
 
-#: These keep integers whole, so that the result can still be an index.
-_WHOLE_ON_INTEGERS: dict[str, Any] = {
-    "maximum": functions.exact_maximum,
-    "minimum": functions.exact_minimum,
-    "sign": elementwise(_sign),
-    "power": elementwise(lambda a, b: a**b, 2),
-}
-
-_EXACT_UFUNCS = {
-    **{name: elementwise(function) for name, function in _OF_ONE.items()},
-    **{name: elementwise(function, 2) for name, function in _OF_TWO.items()},
-    **_WHOLE_ON_INTEGERS,
-}
+#: NumPy's own loops for objects serve for these. The last line's take whole numbers only.
+_ON_OBJECTS = """
+    absolute add conjugate divide floor_divide multiply negative positive power remainder square
+    subtract equal greater greater_equal less less_equal not_equal
+    bitwise_and bitwise_or bitwise_xor invert left_shift right_shift gcd lcm
+""".split()  # noqa: SIM905
 
 
-def _keeping_integers(function: Function, *arguments: Any, **options: Any) -> Any:
-    result = function(*arguments, **options)
-    entries = np.asarray(result)
-    if functions.all_integers(*arguments) and all(x == math.floor(x) for x in entries.flat):
-        whole = np.frompyfunc(int, 1, 1)(entries)
-        return narrow(as_numpy_holds(whole, *map(np.asarray, arguments)))
-    return result
+def from_entries(real: Any, on_entries: Function) -> Ufunc:
+    return Ufunc(real, elementwise(on_entries, real.nin, real.identity))
 
 
-def _test(question: Callable[[Exact], bool]) -> Function:
-    return lambda x: np.asarray(elementwise(question)(x), dtype=bool)[()]
-
-
-def _at(ufunc: np.ufunc, target: Any, indices: Any, operand: Any) -> None:
-    ufunc.at(target, indices, exact(operand) if target.dtype == object else operand)
-
-
-def method(ufunc: np.ufunc, name: str) -> Function | None:
-    """The stand-in for `np.maximum.accumulate`, `np.add.outer` and their like."""
-    if ufunc in (np.add, np.subtract, np.multiply, np.logical_and, np.logical_or):
-        return partial(_at, ufunc) if name == "at" else without_overflow(getattr(ufunc, name))
-    if ufunc.__name__ not in _EXACT_UFUNCS:
-        return None
-    standin: Function = getattr(_EXACT_UFUNCS[ufunc.__name__], name)
-    return partial(_keeping_integers, standin) if ufunc.__name__ in _WHOLE_ON_INTEGERS else standin
-
-
-STANDINS: dict[str, Function] = {
-    **_EXACT_UFUNCS,
-    **{name: partial(_keeping_integers, ufunc) for name, ufunc in _WHOLE_ON_INTEGERS.items()},
-    "isnan": _test(is_nan),
-    "isinf": _test(lambda x: not is_nan(x) and not x.is_finite),
-    "isfinite": _test(lambda x: not is_nan(x) and x.is_finite),
-}
-
-
-def _logsumexp(a: Any, axis: Any = None, b: Any = 1, keepdims: bool = False) -> Any:
-    terms = exact(b) * functions.exact_exp(a)
-    return functions.exact_log(np.sum(terms, axis=axis, keepdims=keepdims))
-
-
-def _softmax(x: Any, axis: Any = None) -> Any:
-    weights = functions.exact_exp(x)
-    return weights / np.sum(weights, axis=axis, keepdims=True)
-
-
-def _counting(count: Callable[..., int], arguments: int) -> Function:
-    """SciPy's `comb` or `factorial`, which give an int only when asked to be exact."""
-    ufunc = elementwise(lambda *entries: count(*map(int, entries)), arguments)
-
-    def standin(*entries: Any, **options: bool) -> Any:
-        if options.keys() - {"exact"}:
-            raise TypeError(f"only the option `exact` has an exact form, not {sorted(options)}")
-        return ufunc(*entries) if options.get("exact") else exact(ufunc(*entries))
-
-    return standin
-
-
-def _normal_quantile(p: Exact) -> Any:
-    if not 0 < p < 1:
-        return exact(-math.inf if p == 0 else math.inf if p == 1 else math.nan)
-    return exact(2).sqrt() * (2 * p - 1).apply("erfinv")
-
-
-SCIPY_SPECIAL: dict[str, Function] = {
-    "xlogy": elementwise(_x_log_y, 2),
-    "xlog1py": elementwise(lambda x, y: _x_log_y(x, 1 + y), 2),
-    "entr": elementwise(lambda x: -_x_log_y(x, x)),
-    "rel_entr": functions.exact_relative_entropy,
-    "kl_div": lambda p, q: functions.exact_relative_entropy(p, q) - exact(p) + exact(q),
-    "expit": elementwise(lambda x: 1 / (1 + (-x).exp())),
-    "logit": elementwise(lambda x: x.log() - (1 - x).log()),
-    "erf": elementwise(lambda x: x.apply("erf")),
-    "erfc": elementwise(lambda x: x.apply("erfc")),
-    "ndtr": elementwise(lambda x: (-x / exact(2).sqrt()).apply("erfc") / 2),
-    "ndtri": elementwise(_normal_quantile),
-    "gamma": elementwise(lambda x: x.apply("gamma")),
-    "gammaln": elementwise(lambda x: x.apply("lgamma")),
-    "comb": _counting(math.comb, 2),
-    "binom": _counting(math.comb, 2),
-    "factorial": _counting(math.factorial, 1),
-    "logsumexp": _logsumexp,
-    "softmax": _softmax,
-    "log_softmax": lambda x, axis=None: exact(x) - _logsumexp(x, axis, keepdims=True),
+UFUNCS: dict[str, Ufunc] = {
+    **{name: from_entries(getattr(np, name), ON_ENTRIES[name]) for name in ON_ENTRIES},
+    **{name: Ufunc(getattr(np, name), getattr(np, name)) for name in _ON_OBJECTS},
 }

@@ -1,9 +1,11 @@
 """Rewrite a syntax tree so that its arithmetic goes through the exact runtime."""
 
 import ast
+from pathlib import Path
 
 #: The global name under which recompiled code finds the runtime. It also marks such code.
 RUNTIME = "__exact__"
+_LIBRARY = Path(__file__).parents[2]
 
 _OPERATORS: dict[type[ast.operator], str] = {
     ast.Add: "add",
@@ -27,8 +29,9 @@ def _hook(name: str, *arguments: ast.expr) -> ast.expr:
 
 
 class _Rewriter(ast.NodeTransformer):
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, filename: str) -> None:
         self.lines = source.encode().splitlines()
+        self.is_library = Path(filename).is_relative_to(_LIBRARY)
 
     def visit(self, node: ast.AST) -> ast.AST:
         if isinstance(node, ast.pattern):
@@ -67,7 +70,16 @@ class _Rewriter(ast.NodeTransformer):
         # Python mangles private names as it compiles, so those cannot be looked up by text.
         if not isinstance(node.ctx, ast.Load) or node.attr.startswith("__"):
             return node
+        # The library looks at a dtype to tell which arithmetic it is in.
+        if node.attr == "dtype" and not self.is_library:
+            return _hook("dtype_in_floats", node.value)
         return _hook("attribute", node.value, ast.Constant(node.attr))
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.ctx, ast.Store):
+            node.value = _hook("storing", node.value)
+        return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
@@ -97,6 +109,6 @@ class _Rewriter(ast.NodeTransformer):
 
 def rewrite(source: str, filename: str) -> ast.Module:
     """The module's tree, rewritten, with every line number as it was."""
-    tree = _Rewriter(source).visit(ast.parse(source, filename))
+    tree = _Rewriter(source, filename).visit(ast.parse(source, filename))
     assert isinstance(tree, ast.Module)
     return ast.fix_missing_locations(tree)

@@ -8,10 +8,11 @@ import numpy as np
 
 from theorycheck.arithmetic.arrays import exact
 from theorycheck.arithmetic.recompile.calls import resolve
-from theorycheck.arithmetic.recompile.operators import operate, update, without_floats
-from theorycheck.arithmetic.scalar import Exact
+from theorycheck.arithmetic.recompile.for_methods import attribute, dtype_in_floats
+from theorycheck.arithmetic.recompile.kinds import store, without_floats
+from theorycheck.arithmetic.recompile.operators import operate, update
 
-__all__ = ["operate", "resolve", "update"]
+__all__ = ["attribute", "dtype_in_floats", "operate", "resolve", "update"]
 
 index = np.s_
 
@@ -27,17 +28,23 @@ def literal(text: str, value: float | complex) -> Any:
         is_its_text = float(text) == value
     except ValueError:  # Inside an f-string, Python 3.11 gives no usable position.
         is_its_text = False
-    return exact(Fraction(text.replace("_", "") if is_its_text else repr(value)))
+    return exact(Fraction(text.replace("_", "") if is_its_text else repr(value))).as_python()
 
 
-def attribute(owner: Any, name: str) -> Any:
-    if type(owner) in (Exact, int) and not hasattr(owner, name):
-        # In floats this was a NumPy scalar, which has the attributes of an array.
-        owner = np.asarray(owner)
-    if name == "real" and isinstance(owner, np.ndarray):
-        return resolve(np.real)(owner)
-    found = getattr(owner, name)
-    return found if type(found) is tuple else without_floats(found)
+class _Storing:
+    def __init__(self, array: Any) -> None:
+        self.array = array
+
+    def __getitem__(self, key: Any) -> Any:
+        return self.array[key]
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        store(self.array, key, value)
+
+
+def storing(owner: Any) -> Any:
+    """What `owner[key] = value` assigns to, so that an array converts what it is given."""
+    return _Storing(owner) if isinstance(owner, np.ndarray | np.flatiter) else owner
 
 
 def update_item(name: str, owner: Any, key: Any, operand: Any) -> None:

@@ -2,84 +2,89 @@
 
 import math
 import operator
+import statistics
 import sys
-from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from theorycheck.arithmetic.recompile import (
     for_linalg,
+    for_methods,
     for_numpy,
     for_python,
+    for_reductions,
+    for_special,
     for_statistics,
     for_ufuncs,
 )
-from theorycheck.arithmetic.recompile.operators import operate, without_floats, without_overflow
+from theorycheck.arithmetic.recompile.adapters import Function, Standin, with_out
 
-Function = Callable[..., Any]
+UFUNC_METHODS = ("reduce", "accumulate", "outer", "at")
+#: SciPy is slow to import, and a claim that calls it has imported it already.
+SCIPY = ("scipy.linalg", "scipy.special", "scipy.stats")
 
+
+def _named(module: Any, functions: dict[str, Any]) -> dict[Any, Standin]:
+    return {
+        operator.attrgetter(name)(module): Standin(f"{module.__name__}.{name}", function)
+        for name, function in functions.items()
+    }
+
+
+def _builtin(functions: dict[Any, Function]) -> dict[Any, Standin]:
+    return {
+        real: Standin(real.__name__, function, np.dtype(real) if real in (float, int) else None)
+        for real, function in functions.items()
+    }
+
+
+_HIGHER_ORDER = _named(np, for_numpy.HIGHER_ORDER) | _builtin(for_python.HIGHER_ORDER)
 #: Stand-ins that take a function, which must itself be made exact.
-HIGHER_ORDER = (
-    for_python.largest,
-    for_python.smallest,
-    for_python.accumulate,
-    for_numpy.vectorize,
-    for_numpy.apply_along_axis,
-)
-
-_OPERATORS = ("add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow")
-#: Array methods that change the array, or that have no function of the same name.
-_PLAIN_METHODS = ("copy", "fill", "flatten", "item", "reshape", "sort", "tolist", "transpose")
+HIGHER_ORDER = frozenset(_HIGHER_ORDER.values())
 
 
-def _rearranging(function: Function) -> Function:
-    return lambda *arguments, **options: without_floats(function(*arguments, **options))
+def _of_scipy(name: str) -> dict[str, Any]:
+    if name == "scipy.linalg":
+        from theorycheck.arithmetic.recompile import for_scipy_linalg
 
-
-def _named(module: Any, table: dict[str, Function]) -> dict[Any, Function]:
-    """Leaves out the names that this version of the module does not have."""
-    present = (name for name in table if hasattr(module, name.partition(".")[0]))
-    return {operator.attrgetter(name)(module): table[name] for name in present}
+        return for_scipy_linalg.STANDINS
+    if name == "scipy.stats":
+        return for_statistics.SCIPY
+    return for_special.STANDINS | {
+        ufunc: for_ufuncs.from_entries(getattr(sys.modules[name], ufunc), on_entries)
+        for ufunc, on_entries in for_special.ON_ENTRIES.items()
+    }
 
 
 @cache
-def _table(imported: tuple[str, ...]) -> dict[Any, Function]:
-    table: dict[Any, Function] = {}
-    for name in for_numpy.REARRANGING:
-        table[getattr(np, name)] = _rearranging(getattr(np, name))
-    for name in for_numpy.SUMS_AND_PRODUCTS:
-        table[getattr(np, name)] = without_overflow(getattr(np, name))
-    table |= _named(np, for_numpy.STANDINS | for_ufuncs.STANDINS)
-    table |= _named(np.linalg, for_linalg.NUMPY)
-    table |= _named(math, for_python.MATH)
-    table |= _named(operator, {name: partial(operate, name) for name in _OPERATORS})
-    table |= for_python.BUILTINS
+def table(imported: tuple[str, ...] = SCIPY) -> dict[Any, Standin]:
+    """From each real function to its stand-in, given the parts of SciPy that are imported."""
+    found = _HIGHER_ORDER | _builtin(for_python.BUILTINS)
+    found |= _named(np, for_numpy.STANDINS | for_reductions.STANDINS) | _named(
+        np, for_ufuncs.UFUNCS
+    )
+    found |= _named(np.linalg, for_linalg.STANDINS)
+    found |= _named(math, for_python.MATH) | _named(operator, for_python.OPERATOR)
+    found |= _named(statistics, for_statistics.PYTHON)
     for name in imported:
-        table |= _named(sys.modules[name], _IF_IMPORTED[name])
-    return table
+        found |= _named(sys.modules[name], _of_scipy(name))
+    return found
 
 
-_IF_IMPORTED = {
-    "scipy.linalg": for_linalg.SCIPY,
-    "scipy.special": for_ufuncs.SCIPY_SPECIAL,
-    "scipy.stats": for_statistics.SCIPY,
-    "statistics": for_statistics.PYTHON,
-}
-
-
-def find(function: Any) -> Function | None:
+def find(function: Any) -> Standin | None:
     """The stand-in for a function or a bound method, if there is one."""
+    if isinstance(function, Standin):
+        return function
     owner, name = getattr(function, "__self__", None), getattr(function, "__name__", "")
     if isinstance(owner, np.ndarray | np.generic):
-        if name in _PLAIN_METHODS:
-            return _rearranging(function)
-        standin = for_numpy.astype if name == "astype" else find(getattr(np, name, None))
-        return partial(standin, owner) if standin else None
+        return for_methods.bound(owner, name)
     if isinstance(owner, np.ufunc):
-        return for_ufuncs.method(owner, name)
+        ufunc = getattr(find(owner), "function", None)
+        if not isinstance(ufunc, for_ufuncs.Ufunc) or name not in UFUNC_METHODS:
+            return None
+        return Standin(f"ufunc.{name}", with_out(getattr(ufunc, name)))
     if getattr(type(function), "__hash__", None) is None:
         return None
-    # SciPy is slow to import, and a claim that calls it has imported it already.
-    return _table(tuple(name for name in _IF_IMPORTED if name in sys.modules)).get(function)
+    return table(tuple(name for name in SCIPY if name in sys.modules)).get(function)
