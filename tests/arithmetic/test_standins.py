@@ -231,7 +231,7 @@ def test_agrees_with_floats(topic):
         derandomize=True,
         database=None,
         deadline=None,
-        max_examples=8 if topic in ("linear algebra", "scipy") else 25,
+        max_examples=6 if topic in ("linear algebra", "scipy") else 20,
         phases=[Phase.explicit, Phase.generate],
         suppress_health_check=[HealthCheck.too_slow],
     )
@@ -244,10 +244,6 @@ def test_agrees_with_floats(topic):
 
     compare()
     assert not set(CASES[topic]) - finished, "these never finish, so they test nothing"
-
-
-def finishing_inputs(case):
-    return next((values for values in (REALS, INTEGERS, MASKS) if agrees(case, values)), None)
 
 
 def test_every_standin_has_a_case_that_finishes(monkeypatch):

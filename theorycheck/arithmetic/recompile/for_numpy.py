@@ -31,8 +31,8 @@ _MOVING = """
     copyto count_nonzero delete diag diag_indices diag_indices_from diagflat diagonal dstack
     errstate expand_dims extract fill_diagonal flatnonzero flip fliplr flipud hsplit hstack indices
     insert issubdtype ix_ matrix_transpose meshgrid moveaxis ndenumerate ndim ndindex nonzero pad
-    place put put_along_axis putmask ravel ravel_multi_index repeat require reshape resize roll
-    rot90 select seterr shape size split squeeze stack swapaxes take take_along_axis tile transpose
+    place put put_along_axis putmask ravel ravel_multi_index repeat require resize roll
+    rot90 select seterr shape size split stack swapaxes take take_along_axis tile
     tril tril_indices tril_indices_from trim_zeros triu triu_indices triu_indices_from
     unravel_index vsplit vstack where
 """.split()  # noqa: SIM905
@@ -63,6 +63,16 @@ def _adapted(adapter: Function, table: dict[str, str]) -> dict[str, Function]:
         for names, data in table.items()
         for name in names.split()
     }
+
+
+def _keeping_scalars(function: Function) -> Function:
+    """On one of NumPy's scalars these call its method, which gives a scalar back."""
+
+    def standin(a: Any, *arguments: Any, **options: Any) -> Any:
+        result = moving(function)(a, *arguments, **options)
+        return result[()] if type(a) is Exact and not a.is_python else result
+
+    return standin
 
 
 def astype(x: Any, /, dtype: Any, *, copy: bool = True) -> Any:
@@ -277,6 +287,7 @@ HIGHER_ORDER: dict[str, Function] = {
 
 STANDINS: dict[str, Function] = {
     **{name: moving(getattr(np, name)) for name in _MOVING},
+    **{name: _keeping_scalars(getattr(np, name)) for name in ("reshape", "squeeze", "transpose")},
     **_adapted(ordering, _ORDERING),
     **{name: with_out(standin) for name, standin in _adapted(summing, _SUMMING).items()},
     "array": _array,

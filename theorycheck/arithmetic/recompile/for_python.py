@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import operator
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import partial, reduce
