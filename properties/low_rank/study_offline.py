@@ -117,7 +117,8 @@ def offline_gap_in_coverage(effort: Effort) -> Plan:
     output policy, which nobody knows in advance.
     """
     omegas, n = [4**power for power in range(2, 8)], 10**12
-    margins = np.geomspace(1e-4, 0.4, 20)
+    # The worst margin doubles from one omega to the next. A grid out of step would show a drift.
+    margins = 0.4 / 2 ** np.arange(13)
 
     def agent_for(bait: float) -> OVI:
         planted = trap(bait)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from math import ceil
 
 import numpy as np
 
@@ -114,22 +115,24 @@ def optimism_in_H(effort: Effort) -> Plan:
     If |M| counted whole sequences of models, its logarithm would supply a factor $\\sqrt{H}$
     and this example would fail. The control takes the wrong model at every step.
     """
-    ladder, n = [16, 32, 64, 128, 256], 10**8
+    ladder, n = [8, 48, 256], 10**8
+
+    def measure(H: int, rng: np.random.Generator) -> list[float]:
+        planted = chain(H, n)
+        game, sizes = planted.game, sizes_of(planted.game, planted.models, n, 1 / 10)
+        # With one action, uniform actions and replanning change nothing.
+        agent = OVI(game, MLE(planted.models), parameters.theorem_6, sizes, uniform_steps=0)
+        plan = next(run(agent, [n], rng)).latest
+        wrong = replace(game, law=[step.law[1] for step in planted.models])
+        true, learned, worst = (
+            values(model, plan.policy)[0] for model in (game, plan.estimate.model, wrong)
+        )
+        return [true - learned, true - worst, plan.upper[0] - learned]
 
     def experiment(rng: np.random.Generator) -> Array:
-        table = []
-        for H in ladder:
-            planted = chain(H, n)
-            game, sizes = planted.game, sizes_of(planted.game, planted.models, n, 1 / 10)
-            # With one action, uniform actions and replanning change nothing.
-            agent = OVI(game, MLE(planted.models), parameters.theorem_6, sizes, uniform_steps=0)
-            plan = next(run(agent, [n], rng)).latest
-            wrong = replace(game, law=[step.law[1] for step in planted.models])
-            true, learned, worst = (
-                values(model, plan.policy)[0] for model in (game, plan.estimate.model, wrong)
-            )
-            table.append([true - learned, true - worst, plan.upper[0] - learned])
-        return np.array(table).T
+        # A short chain has few steps to err in. It is noisy and cheap, so a run averages several.
+        tables = [[measure(H, rng) for _ in range(ceil(96 / H))] for H in ladder]
+        return np.array([np.mean(table, axis=0) for table in tables]).T
 
     def conclude(samples: Samples, rng: np.random.Generator) -> Finding:
         errors, worst, bonuses = samples["ovi"].swapaxes(0, 1)

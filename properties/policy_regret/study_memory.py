@@ -39,7 +39,7 @@ def regret_in_m(effort: Effort) -> Plan:
     The ladder is built anew for each K, and slopes are fitted from m = 17 on.
     """
     T, H, d = by_effort(effort, 200_000, 10**6, 4 * 10**6), 2, 2
-    memories = np.array([2, 3, 5, 9, 17, 33, 65, 129])
+    memories = np.array([2, 5, 17, 33, 65, 129, 257])
     batches = {
         "printed K": np.full(len(memories), batch_count(d, T)),
         "retuned K": np.array([ceil(sqrt(d * T / (m - 1))) for m in memories]),
@@ -98,7 +98,7 @@ def policy_against_external_regret(effort: Effort) -> Plan:
     """
     problem, n = dilemma(0.2).problem(), 2
     lengths = np.array(
-        by_effort(effort, [200, 1000, 5000], [300, 2000, 15_000], [10**3, 10**4, 10**5])
+        by_effort(effort, [500, 2000, 8000], [300, 2000, 15_000], [10**3, 10**4, 10**5])
     )
 
     def both_regrets(rng: np.random.Generator) -> Array:
@@ -123,9 +123,8 @@ def policy_against_external_regret(effort: Effort) -> Plan:
         )
 
     batched = partial(regret_table, MiniBatchedExp3(), [problem], lengths.tolist())
-    return repeat(
-        {"EXP3": both_regrets, "batched": batched}, by_effort(effort, 24, 24, 32), conclude
-    )
+    runs = {"EXP3": by_effort(effort, 24, 24, 32), "batched": by_effort(effort, 4, 24, 32)}
+    return repeat({"EXP3": both_regrets, "batched": batched}, runs, conclude)
 
 
 @paper.study(

@@ -103,9 +103,9 @@ def regret_in_H(effort: Effort) -> Plan:
     observed and paid at every later step.
 
     A longer episode then raises the stakes and tells little more. The control widens the confidence
-    radius in proportion to H.
+    radius in proportion to H. The first step pays nothing, which steepens the curve below H = 16.
     """
-    T, horizons, gaps = 10_000, np.array([4, 16, 64, 256]), GAPS[:5]
+    T, horizons, gaps = 10_000, np.array([16, 64, 256]), GAPS[:5]
     families = [[dilemma(gap, MEMORY, horizon=H).problem() for gap in gaps] for H in horizons]
     d, beta = family_settings(families[-1], T)
     bound = Bound(name=BOUND, x=horizons.tolist(), y=theorem_bound(horizons, MEMORY, beta, d, T))
@@ -119,7 +119,7 @@ def regret_in_H(effort: Effort) -> Plan:
         "horizon H",
         facts,
         effort,
-        runs=24,
+        runs=32,
     )
 
 
