@@ -45,6 +45,32 @@ class Estimate:
         low, high = np.nanquantile(self.resampled, [tail, 1 - tail], axis=0)
         return np.minimum(low, self.value), np.maximum(high, self.value)
 
+    @property
+    def low(self) -> Floats:
+        return self.band()[0]
+
+    @property
+    def high(self) -> Floats:
+        return self.band()[1]
+
+    def text(self, form: str) -> str:
+        """A single number with its band, each in the format `form`."""
+        value, low, high = (format(float(each), form) for each in (self.value, *self.band()))
+        return f"{value} (band {low} to {high})"
+
+    def __getitem__(self, points: slice | NDArray[np.bool_]) -> "Estimate":
+        return Estimate(self.value[points], self.resampled[:, points], self.runs)
+
+    def __mul__(self, factor: float | Floats) -> "Estimate":
+        return Estimate(self.value * factor, self.resampled * factor, self.runs)
+
+    def __truediv__(self, divisor: float | Floats) -> "Estimate":
+        return Estimate(self.value / divisor, self.resampled / divisor, self.runs)
+
+    def __sub__(self, other: "Estimate") -> "Estimate":
+        """The difference of two statistics of the same resamples."""
+        return Estimate(self.value - other.value, self.resampled - other.resampled, self.runs)
+
 
 def bootstrap(curve: Curve, rng: np.random.Generator, *, worst_is_least: bool = False) -> Estimate:
     """The family's worst mean at each point. Runs are resampled whole: their points correlate."""
@@ -74,10 +100,10 @@ def log_log_slope(x: ArrayLike, y: ArrayLike) -> Floats:
         return np.asarray((offset * log_y).sum(axis=-1) / (offset**2).sum(axis=-1))
 
 
-def slope_estimate(x: Floats, curve: Estimate, fitted: NDArray[np.bool_]) -> Estimate | None:
-    """The slope over the `fitted` points, or None where the curve or many resamples have none."""
-    slope = log_log_slope(x[fitted], curve.value[fitted])
-    resampled = log_log_slope(x[fitted], curve.resampled[:, fitted])
+def slope_estimate(x: Floats, curve: Estimate) -> Estimate | None:
+    """The log-log slope, or None where the curve or many resamples have none."""
+    slope = log_log_slope(x, curve.value)
+    resampled = log_log_slope(x, curve.resampled)
     if np.isnan(slope) or np.isnan(resampled).mean() > 1 - CONFIDENCE:
         return None
     return Estimate(slope, resampled, curve.runs)

@@ -2,20 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from theorycheck.errors import InputError
 from theorycheck.results import Bound, Finding, Outcome, Series
 from theorycheck.studies.curves import Curve, Estimate, Floats, bootstrap, slope_estimate
+from theorycheck.studies.growth import SLACK, Status, growth
 
-Status = Literal["keeps", "breaks", "unclear"]
-
-#: The log-log slope that a ratio may have and still count as level. One logarithm has slope 0.1
-#: from 1e3 to 1e6.
-SLACK = 0.15
 ROUNDING = 1e-9
 
 
@@ -47,10 +41,10 @@ def judge(
 ) -> Finding:
     """Hold each curve against the first bound, or the one that it names. The others are only drawn.
 
-    With a `hidden_constant`, a curve breaks an upper bound when its ratio to the whole bound has a
-    log-log slope above `slack` over the range `fit`. Without one, it breaks the bound by crossing
-    it. Either way the whole bootstrap band must agree. The outcome is "no power" unless there is a
-    control and every control breaks its bound.
+    With a `hidden_constant`, a curve breaks an upper bound when its ratio to the whole bound rises
+    over the range `fit` as a steady power of x, with an exponent above `slack`. Without one, it
+    breaks the bound by crossing it. Either way the whole bootstrap band must agree. The outcome is
+    "no power" unless there is a control and every control breaks its bound.
     """
     if not any(curve.role == "subject" for curve in curves):
         raise InputError("a study needs a curve whose role is 'subject'")
@@ -108,7 +102,7 @@ def _try(
     x = np.asarray(curve.x, dtype=float)
     fitted = (fit[0] <= x) & (x <= fit[1])
     claimed = _values_at(x, bound, curve)
-    ratio = Estimate(mean.value / claimed, mean.resampled / claimed, mean.runs)
+    ratio = mean / claimed
     extreme = np.min if lower else np.max
     constant = Estimate(
         np.asarray(extreme(ratio.value)), extreme(ratio.resampled, axis=1), mean.runs
@@ -124,33 +118,17 @@ def _try(
         role=curve.role,
         constant=max(float(constant.value), 0.0),
     )
-    if (slope := slope_estimate(x, mean, fitted)) is not None:
+    if (slope := slope_estimate(x[fitted], mean[fitted])) is not None:
         series.slope = float(slope.value)
         series.slope_low, series.slope_high = map(float, slope.band())
 
     if hidden_constant:
-        return _Trial(series, *_growth(x, ratio, fitted, lower, slack))
+        in_range = x[fitted], mean[fitted], claimed[fitted]
+        control = curve.role == "control"
+        return _Trial(series, *growth(*in_range, lower=lower, slack=slack, control=control))
     status = _side(constant, 1 - ROUNDING if lower else 1 + ROUNDING, lower)
     extent = "least" if lower else "greatest"
-    return _Trial(series, status, f"its {extent} ratio to it is {_with_band(constant, '.3g')}")
-
-
-def _growth(
-    x: Floats, ratio: Estimate, fitted: NDArray[np.bool_], lower: bool, slack: float
-) -> tuple[Status, str]:
-    """Whether the ratio to the bound drifts the wrong way."""
-    if fitted.sum() < 2:
-        return "unclear", "a slope needs two points"
-    if ratio.band()[1][fitted][-1] <= 0:
-        return "breaks" if lower else "keeps", "it ends at or below zero"
-    slope = slope_estimate(x, ratio, fitted)
-    if slope is None:
-        return "unclear", "it has too few positive points for a slope"
-    status = _side(slope, -slack if lower else slack, lower)
-    if status == "keeps" and (ratio.value[fitted] <= 0).any():
-        # The slope leaves out the points at zero, so it cannot vouch for a curve that has some.
-        return "unclear", "it is at zero in places, which a log-log slope cannot judge"
-    return status, f"its ratio to it has slope {_with_band(slope, '.2f')}"
+    return _Trial(series, status, f"its {extent} ratio to it is {constant.text('.3g')}")
 
 
 def _side(estimate: Estimate, limit: float, lower: bool) -> Status:
@@ -160,11 +138,6 @@ def _side(estimate: Estimate, limit: float, lower: bool) -> Status:
     if low > limit:
         return "keeps" if lower else "breaks"
     return "unclear"
-
-
-def _with_band(estimate: Estimate, form: str) -> str:
-    low, high = estimate.band()
-    return f"{float(estimate.value):{form}} (band {float(low):{form}} to {float(high):{form}})"
 
 
 def _bound_for(curve: Curve, bounds: list[Bound]) -> Bound:
