@@ -33,15 +33,19 @@ _CONTROLS = 3
 Pair = tuple[Exact, Exact]
 
 
+def _magnitude(x: values.Value) -> Any:
+    """|x| as a ball of no width, which unlike a float has no least or greatest size."""
+    return abs(arb(x).mid())
+
+
 def _distance(a: Exact, b: Exact) -> Any:
-    """|a - b| as a ball, which unlike a float has no least or greatest size."""
     if a.is_finite and b.is_finite:
-        return abs(arb(values.midpoint(a.value) - values.midpoint(b.value)))
+        return _magnitude(a.value - b.value)
     return arb(0 if type(a.value) is type(b.value) and a.value == b.value else math.inf)
 
 
 def _size(sides: Pair) -> Any:
-    return sum((abs(arb(values.midpoint(x.value))) for x in sides if x.is_finite), arb(0))
+    return sum((_magnitude(x.value) for x in sides if x.is_finite), arb(0))
 
 
 def _drift(sides: Pair, plain: Pair) -> Any:
@@ -99,10 +103,11 @@ def _blurred_run(question: Question) -> tuple[list[Sides] | None, bool]:
 
 
 def _encloses(blurred: Pair, plain: Pair) -> bool:
+    """A side that no step computed, such as the literal 0.3, is no ball, yet floats round it."""
     return all(
         ball.value.contains(arb(x.value))
         if ball.is_ball and x.is_finite
-        else _distance(ball, x) == 0
+        else _distance(ball, x) <= TIGHT * _size((ball, x))
         for ball, x in zip(blurred, plain, strict=True)
     )
 
@@ -161,7 +166,7 @@ def _controls(question: Question) -> Iterator[Question]:
 def _is_rounding(certificate: Certificate, sides: Pair, plain: Pair) -> bool:
     """Whether two pairs of sides differ in their last bits, or by what cancellation leaves."""
     drift, size = _drift(sides, plain), _size(sides)
-    if drift <= TIGHT * size:
+    if drift <= TIGHT * size and not certificate.closest.relation.is_hidden:
         return True
     if not drift <= 1e-9 * (size + 1):
         return False
@@ -169,6 +174,21 @@ def _is_rounding(certificate: Certificate, sides: Pair, plain: Pair) -> bool:
     if blurred is None or _form(blurred) != _form(certificate.relations):
         return False
     return _encloses(_pair_at(blurred, certificate.closest), plain)
+
+
+def _has_each_side(entry: Entry, plain: Pair) -> bool:
+    pairs = zip((entry.lhs, entry.rhs), plain, strict=True)
+    return all(_distance(x, y) <= LOOSE * _size((x, x)) for x, y in pairs)
+
+
+def _shows_violation(entry: Entry, plain: Pair) -> bool:
+    """Whether the plain sides are so near the exact ones that they fail for the same reason."""
+    if entry.relation.is_hidden:
+        # A constant makes up for any right side above 0, however small it is beside the left.
+        return _has_each_side(entry, plain)
+    sides = entry.lhs, entry.rhs
+    drift = _drift(sides, plain)
+    return bool(drift <= LOOSE * _size(sides) and 2 * drift < _distance(*sides))
 
 
 def objection(certificate: Certificate) -> str | None:
@@ -180,8 +200,7 @@ def objection(certificate: Certificate) -> str | None:
     except NoSides as instead:
         return f"the exact run finds a violation, and NumPy {instead}"
     with exact_mode():
-        drift = _drift(sides, plain)
-        if drift <= LOOSE * _size(sides) and 2 * drift < _distance(*sides):
+        if _shows_violation(entry, plain):
             return None
         if not _is_rounding(certificate, sides, plain):
             return _difference(sides, plain)
@@ -199,5 +218,4 @@ def has_same_ratio(certificate: Certificate, entry: Entry) -> bool:
     except NoSides:
         return False
     with exact_mode():
-        pairs = zip((entry.lhs, entry.rhs), plain, strict=True)
-        return all(_distance(x, y) <= LOOSE * _size((x, x)) for x, y in pairs)
+        return _has_each_side(entry, plain)

@@ -15,7 +15,7 @@ def _past_the_edge(certificate: Certificate) -> Certificate:
     """A hidden constant fails only where it also fails with its logarithms read as at least 1."""
     generous = generously(certificate)
     if not generous.entries:
-        return replace(certificate, status="unknown", why=generous.why, entries=[])
+        return replace(certificate, status=generous.status, why=generous.why, entries=[])
     if generous.status == "holds":
         entries = [replace(entry, fails=False) for entry in certificate.entries]
         return replace(certificate, status="holds", entries=entries, is_at_edge=True)

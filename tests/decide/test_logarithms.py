@@ -1,0 +1,158 @@
+"""A hidden constant fails only if it still does with its bound's logarithms at least 1."""
+
+import math
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+
+import theorycheck as tc
+from theorycheck.arithmetic.mode import current_run
+from theorycheck.decide.exact_run import exact_run
+from theorycheck.decide.judge import certify
+from theorycheck.decide.logarithms import generously
+
+
+def is_raised():
+    """Whether this is the run in which logarithms are raised."""
+    run = current_run()
+    return bool(run and run.read_logarithm and not run.trace)
+
+
+@pytest.mark.parametrize(
+    ("bound", "expected"),
+    [
+        (lambda x: np.log(x), 1),
+        (lambda x: np.log(x + 20), math.log(21)),
+        (lambda x: np.log(x / 2), 1),
+        (lambda x: 3 * np.log(x) ** 2, 3),
+        (lambda x: np.sqrt(np.log(x) / 4), 0.5),
+        (lambda x: np.log(np.log(x + 1)), 1),
+        (lambda x: np.log(x) + np.log(x), 2),
+        (lambda x: x * np.log(x), 1),
+        (lambda x: math.ceil(np.log(x)), 1),
+        (lambda x: math.floor(np.log(x)), 1),
+        # Minus a logarithm below 0 is the logarithm of a reciprocal.
+        (lambda x: -np.log(x), 1),
+        (lambda x: 5 - np.log(x / 2), 6),
+        (lambda x: -2 * np.log(x), 2),
+        (lambda x: np.log(x) * -2, 2),
+        (lambda x: np.log(x) / -2, 0.5),
+        (lambda x: -(2 * np.log(x)), 2),
+        (lambda x: -(np.log(x) + 1), 0),
+        (lambda x: 0 - (0 - np.log(x)), 1),
+        (lambda x: np.log(x) - 5, -4),
+        (lambda x: -np.maximum(np.log(x), -5), 1),
+        (lambda x: -np.minimum(np.log(x), 5), 1),
+        (lambda x: np.sqrt(-np.log(x)), 1),
+        (lambda x: np.log(x) * np.log(x), 1),
+        (lambda x: np.log(x) - np.log(x + 1), 1 - math.log(2)),
+        # A bound is never lowered.
+        (lambda x: 1 / np.log(x + 1), 1 / math.log(2)),
+        (lambda x: np.sqrt(0.5 - np.log(x) ** 2), math.sqrt(0.5)),
+        (lambda x: x, 1),
+    ],
+)
+def test_the_bound_is_read_with_logarithms_of_at_least_1(ask, bound, expected):
+    generous = generously(exact_run(ask(lambda x: tc.lesssim(1, bound(x)), x=1)))
+    assert generous.closest.rhs.approximately() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("bound", "is_mean"),
+    [
+        (lambda p, q: -(p * np.log(p)).sum(), True),
+        (lambda p, q: (np.log(p / q) * p).sum(), True),
+        (lambda p, q: (p * np.log(p) - p * np.log(q)).sum(), True),
+        (lambda p, q: (-p * np.log(p)).sum(), True),
+        (lambda p, q: np.sqrt((p * np.log(p / q)).sum() / 2), True),
+        (lambda p, q: (p * np.log(1 + q)).sum(), False),
+        (lambda p, q: (p / 2 * np.log(1 + p)).sum(), False),
+        (lambda p, q: (4 * p * np.log(1 + p)).sum(), False),
+        (lambda p, q: 6 * p[0] * np.log(1 + p[0]) + 0 * p[1] * np.log(p[1]) * 1, False),
+        (lambda p, q: sum(w * np.log(1 + w) for w in (6 * p[0], p[0], p[0] + 0, p[0] * 0)), False),
+    ],
+)
+def test_a_mean_of_logarithms_stays_as_it_is(ask, bound, is_mean):
+    question = ask(lambda p, q: tc.lesssim(1, bound(p, q)), p=[F(1, 4), F(3, 4)], q=[F(1, 2)] * 2)
+    written = exact_run(question)
+    gain = generously(written).closest.rhs.approximately() - written.closest.rhs.approximately()
+    assert gain == pytest.approx(0) if is_mean else gain > 0.1
+
+
+def test_a_failure_at_the_edge_of_a_logarithm_is_none(ask):
+    certificate = certify(ask(lambda n: tc.lesssim(1, np.log(n)), n=1))
+    assert (certificate.status, certificate.is_at_edge) == ("holds", True)
+    assert (certificate.sides().rhs, certificate.closest.fails) == ("0", False)
+
+
+@pytest.mark.parametrize(
+    ("function", "place", "rhs"),
+    [
+        (lambda n: tc.lesssim(1, (n - 1) * np.log(n)), (0, []), "0"),
+        (lambda n: tc.lesssim(1, np.log(n) - 2), (0, []), "-2"),
+        (lambda n: tc.lesssim(1 + np.log(n), 0), (0, []), "0"),
+        (lambda n: tc.lesssim(1, [np.log(n), 0, np.log(n)]), (0, [1]), "0"),
+        (lambda n: [tc.lesssim(1, np.log(n)), tc.le(0.5, np.log(n))], (1, []), "0"),
+    ],
+)
+def test_a_failure_that_remains_is_shown_with_its_sides_as_written(ask, function, place, rhs):
+    certificate = certify(ask(function, n=1))
+    shown = certificate.sides()
+    assert (certificate.status, certificate.is_at_edge) == ("violated", False)
+    assert ((shown.part, shown.entry), shown.rhs) == (place, rhs)
+
+
+def test_the_left_side_keeps_its_logarithms(ask):
+    generous = generously(exact_run(ask(lambda n: tc.lesssim(np.log(n), np.log(n)), n=1)))
+    assert (generous.sides().lhs, generous.sides().rhs) == ("0", "1")
+
+
+@pytest.mark.parametrize(
+    "wrapper", [lambda trial: tc.with_probability(1, trial), tc.in_expectation]
+)
+def test_the_logarithms_in_a_trial_are_read_so_too(ask, wrapper):
+    def claim(n):
+        return wrapper(lambda draw: tc.lesssim(draw.bernoulli(0.5), np.log(n)))
+
+    assert certify(ask(claim, n=1)).is_at_edge
+
+
+def test_past_the_edge_a_trial_is_still_to_be_sampled(ask):
+    def claim(n):
+        return [tc.lesssim(1, np.log(n)), tc.in_expectation(lambda draw: tc.le(draw.normal(), 1))]
+
+    assert certify(ask(claim, n=1)).status == "sampled"
+
+
+def test_a_tie_among_the_raised_logarithms_is_no_obstacle(ask):
+    def claim(n):
+        level = np.log(n)
+        return tc.lesssim(1, level * (np.sqrt(1 + level) * np.sqrt(2) >= 2))
+
+    assert certify(ask(claim, n=1)).is_at_edge
+
+
+def test_the_logarithms_are_read_at_the_precision_that_the_claim_needs(ask):
+    def claim(n):
+        return tc.lesssim((np.sqrt(2) ** 2 - 2) * 1e60 + 1, (n - 1) * np.log(n))
+
+    def branching(n):
+        return tc.lesssim(1, np.log(n) * (np.sqrt(2) ** 2 * 10**400 > 2 * 10**400 - 1))
+
+    assert certify(ask(claim, n=1)).status == "disputed"
+    assert certify(ask(branching, n=1)).is_at_edge
+
+
+@pytest.mark.parametrize(
+    ("function", "why"),
+    [
+        (lambda n: tc.assume(not is_raised()) or tc.lesssim(1, np.log(n)), "a hypothesis fails"),
+        (lambda n: tc.lesssim([1][is_raised()], np.log(n)), "IndexError"),
+        (lambda n: [tc.lesssim(1, np.log(n))] * (1 + is_raised()), "ValueError"),
+    ],
+)
+def test_a_claim_that_cannot_be_read_so_is_not_refuted(ask, function, why):
+    certificate = certify(ask(function, n=1))
+    assert (certificate.status, certificate.entries) == ("unknown", [])
+    assert "at least 1" in certificate.why and why in certificate.why
