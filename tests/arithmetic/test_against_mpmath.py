@@ -1,5 +1,6 @@
 """Exact results agree with high-precision mpmath, and balls enclose them."""
 
+import inspect
 import math
 import operator
 from fractions import Fraction
@@ -11,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from theorycheck import arithmetic as ar
-from theorycheck.arithmetic import exact, exact_mode
+from theorycheck.arithmetic import exact, exact_mode, spectra
 from theorycheck.arithmetic.mode import Run, Uncertifiable, Undecided, Undefined
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
@@ -157,3 +158,47 @@ def test_one_computation_equals_itself():
     assert ar.log(3) / 2 == ar.log(3) / 2
     with pytest.raises(Undecided):
         assert ar.log(3) / 2 == ar.log(3) / (2 + exact("1e-200"))
+
+
+@seeded
+@given(matrices(3, 3))
+def test_eigenvalues_of_a_matrix_of_balls_that_is_not_symmetric(rows):
+    # The diagonal keeps the eigenvalues apart, and the corner makes two of them complex.
+    rows = np.array(rows) / 4 + [[0, -9, 0], [9, 0, 0], [0, 0, 9]]
+    found = spectra.general_eigenvalues(exact(rows) * ar.sqrt(2))
+    truths = mpmath.eig(in_mpmath(rows) * mpmath.sqrt(2), right=False)
+    assert [type(value) is ar.Exact for value in found] == [False, False, True]
+    for truth in truths:
+        assert any(encloses(x.real, truth.real) and encloses(x.imag, truth.imag) for x in found)
+
+
+def test_a_repeated_eigenvalue_of_balls_is_not_called_real():
+    with pytest.raises(Undecided):
+        spectra.general_eigenvalues(exact([[1, 1], [0, 1]]) * ar.sqrt(2))
+
+
+def test_a_blurred_root_of_zero_holds_what_floats_give():
+    with exact_mode(Run(blurred=True)):
+        root = ar.sqrt(exact("1/10") + exact("2/10") - exact("3/10"))
+    assert root.value.contains(math.sqrt(0.1 + 0.2 - 0.3))
+
+
+def test_irrational_probabilities_may_sum_to_one():
+    weights = ar.exp(exact([1, 2]))
+    total = (weights / weights.sum()).sum()
+    totals = [total, total + exact("1e-30"), exact(1), exact("999/1000")]
+    assert ar.may_be_one(totals).tolist() == [True, False, True, False]
+
+
+#: These are about floats, or compute nothing.
+TAKE_FLOATS = {"Array", "Exact", "Number", "exact_mode", "is_exact", "to_float"}
+TAKE_FLOATS |= {"eye", "ones", "zeros"}
+
+
+@pytest.mark.parametrize("name", sorted(set(ar.__all__) - TAKE_FLOATS))
+@pytest.mark.parametrize("x", [7.000000000000001, np.eye(2) * 7.000000000000001])
+def test_every_function_refuses_a_float_in_an_exact_run(name, x):
+    function = getattr(ar, name)
+    parameters = inspect.signature(function).parameters.values()
+    with pytest.raises(Uncertifiable, match="outside exact arithmetic"):
+        function(*(x for parameter in parameters if parameter.default is parameter.empty))

@@ -84,8 +84,10 @@ def _is_lower(UPLO: str | None) -> bool | None:
 
 
 def _eigh(a: Any, UPLO: str | None = None) -> Eigh:
-    matrix = one_matrix(from_triangle(a, _is_lower(UPLO)))
-    return Eigh(*eigenvectors.eigh(matrix, np.linalg.eigh(to_float(a), UPLO or "L")[1]))  # type: ignore[arg-type]
+    lower = _is_lower(UPLO)
+    matrix = one_matrix(from_triangle(a, lower))
+    guide = np.linalg.eigh(to_float(matrix), "U" if lower is False else "L").eigenvectors
+    return Eigh(*eigenvectors.eigh(matrix, guide))
 
 
 def eigvals(a: Any) -> Any:
@@ -151,13 +153,13 @@ def truncated_inverse(matrix: Array, share: Any, floor: Any = 0) -> tuple[Array,
     if not (share or floor):
         return inverse, rank
     singular = spectra.singular_values(matrix)
-    kept = min(rank, np.count_nonzero(singular > floor + share * singular[0]))
+    kept = min(rank, int(np.count_nonzero(singular > floor + share * singular[0])))
     if kept == rank:
         return inverse, rank
     # The squares of the singular values that are kept lie above this.
     between = (singular[kept - 1] ** 2 + singular[kept] ** 2) / 2 if kept else np.inf
     projector = spectra.matrix_function(lambda x: exact(x > between), matrix.T @ matrix)
-    return projector @ inverse, int(kept)
+    return projector @ inverse, kept
 
 
 def _pinv(a: Any, rcond: Any = None, *, rtol: Any = None) -> Any:

@@ -41,7 +41,7 @@ def is_real_dtype(dtype: Any) -> bool:
 def holds_reals(x: Any) -> bool:
     if isinstance(x, np.ndarray):
         if x.dtype != object:
-            return x.dtype.kind == "f"
+            return bool(x.dtype.kind == "f")
         return x.size == 0 or not all(isinstance(entry, _WHOLE) for entry in x.flat)
     if isinstance(x, list | tuple):
         return any(map(holds_reals, x))
