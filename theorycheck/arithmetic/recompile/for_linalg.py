@@ -8,6 +8,7 @@ import numpy as np
 
 from theorycheck.arithmetic import eigenvectors, elimination, linalg, spectra
 from theorycheck.arithmetic.arrays import Array, exact, to_float
+from theorycheck.arithmetic.complexes import Complex
 from theorycheck.arithmetic.functions import log
 from theorycheck.arithmetic.mode import Uncertifiable
 from theorycheck.arithmetic.recompile import kinds
@@ -31,7 +32,9 @@ def one_matrix(a: Any) -> Array:
 
 
 def norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Any:
-    x = np.asarray(exact(x))
+    x = kinds.as_array(x)
+    # A vector may hold complex eigenvalues.
+    x = np.asarray(exact(abs(x) if x.ndim == 1 and Complex in map(type, x) else x))
     if ord is None:
         size = spectra.root_of_square(np.sum(x * x, axis=axis))
     else:
@@ -162,7 +165,8 @@ def truncated_inverse(matrix: Array, share: Any, floor: Any = 0) -> tuple[Array,
     return projector @ inverse, kept
 
 
-def _pinv(a: Any, rcond: Any = None, *, rtol: Any = None) -> Any:
+def _pinv(a: Any, rcond: Any = None, hermitian: bool = False, *, rtol: Any = None) -> Any:
+    a = from_triangle(a, lower=True) if hermitian else a
     share = rtol if rcond is None else rcond
     return linalg.per_matrix(lambda matrix: truncated_inverse(matrix, share)[0], a)
 

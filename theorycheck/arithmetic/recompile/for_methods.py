@@ -7,12 +7,12 @@ import numpy as np
 
 from theorycheck.arithmetic.arrays import Array
 from theorycheck.arithmetic.complexes import Complex
-from theorycheck.arithmetic.recompile import for_numpy, for_reductions, kinds
+from theorycheck.arithmetic.recompile import for_creation, for_numpy, for_reductions, kinds
 from theorycheck.arithmetic.recompile.adapters import Function, Standin, moving
 from theorycheck.arithmetic.recompile.for_ufuncs import UFUNCS
 from theorycheck.arithmetic.scalar import Exact
 
-_FUNCTIONS = for_numpy.STANDINS | for_reductions.STANDINS
+_FUNCTIONS = for_creation.STANDINS | for_numpy.STANDINS | for_reductions.STANDINS
 
 #: `x.name(...)` is `np.name(x, ...)` for these, and for no others.
 _SAME_AS_FUNCTION = """

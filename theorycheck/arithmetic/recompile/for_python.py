@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from theorycheck.arithmetic.arrays import exact
-from theorycheck.arithmetic.recompile import for_numpy, for_special, for_ufuncs, kinds, operators
+from theorycheck.arithmetic.recompile import for_creation, for_special, for_ufuncs, kinds, operators
 from theorycheck.arithmetic.recompile.adapters import Function
 from theorycheck.arithmetic.recompile.operators import operate
 from theorycheck.arithmetic.scalar import Exact
@@ -34,7 +34,7 @@ def _int(x: Any = 0, /, *arguments: int, **options: int) -> int:
 
 
 def _numpy_scalar(dtype: Any, x: Any = 0, /) -> Any:
-    return for_numpy.astype(x, dtype, copy=False) if np.ndim(x) else kinds.as_type(x, dtype)[()]
+    return for_creation.astype(x, dtype, copy=False) if np.ndim(x) else kinds.as_type(x, dtype)[()]
 
 
 def _fraction(numerator: Any = 0, denominator: Any = None) -> Any:

@@ -9,7 +9,7 @@ from numpy.lib.array_utils import normalize_axis_tuple
 
 from theorycheck.arithmetic.arrays import Array, elementwise, exact
 from theorycheck.arithmetic.mode import Undefined
-from theorycheck.arithmetic.recompile import for_numpy
+from theorycheck.arithmetic.recompile import for_creation, for_numpy
 from theorycheck.arithmetic.recompile.adapters import Function, with_out
 from theorycheck.arithmetic.recompile.for_ufuncs import UFUNCS
 from theorycheck.arithmetic.recompile.kinds import as_array, as_reals, holds_reals, is_real_dtype
@@ -71,6 +71,20 @@ def _std(*arguments: Any, **options: Any) -> Any:
 def _without_nan(reduction: Function) -> Function:
     def standin(a: Any, *arguments: Any, where: Any = True, **options: Any) -> Any:
         return reduction(a, *arguments, where=where & ~UFUNCS["isnan"](a), **options)
+
+    return standin
+
+
+def _place_of(extreme: str) -> Function:
+    """`np.nanargmax` or `np.nanargmin`, given the ufunc that skips NaN."""
+
+    def standin(a: Any, axis: int | None = None) -> Any:
+        defined = ~UFUNCS["isnan"](a)
+        if not np.all(np.any(defined, axis)):
+            raise ValueError("every entry is undefined")
+        best = UFUNCS[extreme].reduce(a, axis, keepdims=True)
+        is_best = UFUNCS["equal"](a, best, out=np.zeros(np.shape(a), bool), where=defined)
+        return is_best.argmax(axis)
 
     return standin
 
@@ -166,7 +180,7 @@ def _histogram(a: Any, bins: Any = 10, range: Any = None) -> Any:
         if low > high:
             raise ValueError("the range of a histogram must rise")
         margin = Fraction(1, 2) if low == high else 0
-        bins = for_numpy.STANDINS["linspace"](low - margin, high + margin, bins + 1)
+        bins = for_creation.STANDINS["linspace"](low - margin, high + margin, bins + 1)
     edges = as_array(bins)
     if np.any(edges[:-1] > edges[1:]) or len(edges) < 2:
         raise ValueError("the edges of a histogram must rise")
@@ -223,6 +237,8 @@ _WITH_OUT: dict[str, Function] = {
 
 STANDINS: dict[str, Function] = {
     **{name: with_out(standin) for name, standin in _WITH_OUT.items()},
+    "nanargmax": _place_of("fmax"),
+    "nanargmin": _place_of("fmin"),
     "average": _average,
     "cov": _cov,
     "corrcoef": _corrcoef,

@@ -51,6 +51,7 @@ ON_ENTRIES: dict[str, Function] = {
     "logit": lambda x: x.log() - (1 - x).log(),
     "erf": lambda x: x.apply("erf"),
     "erfc": lambda x: x.apply("erfc"),
+    "erfinv": lambda x: _normal_quantile((x + 1) / 2) / exact(2).sqrt(),
     "ndtr": lambda x: (-x / exact(2).sqrt()).apply("erfc") / 2,
     "ndtri": _normal_quantile,
     "gamma": lambda x: x.apply("gamma"),

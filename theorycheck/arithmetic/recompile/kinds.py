@@ -71,7 +71,8 @@ def as_array(x: Any) -> Array:
     if array.dtype.kind == "f":
         # NumPy may have turned the integers in a list into floats.
         array = np.asarray(x, dtype=object)
-    return np.asarray(as_reals(array) if holds_reals(array) else without_floats(array))
+    has_reals = array.dtype == object and any(map(holds_reals, array.flat))
+    return np.asarray(as_reals(array) if has_reals else without_floats(array))
 
 
 def as_operand(x: Any) -> Any:

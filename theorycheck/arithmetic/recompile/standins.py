@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from theorycheck.arithmetic.recompile import (
+    for_creation,
     for_linalg,
     for_methods,
     for_numpy,
@@ -40,7 +41,7 @@ def _builtin(functions: dict[Any, Function]) -> dict[Any, Standin]:
     }
 
 
-_HIGHER_ORDER = _named(np, for_numpy.HIGHER_ORDER) | _builtin(for_python.HIGHER_ORDER)
+_HIGHER_ORDER = _named(np, for_creation.HIGHER_ORDER) | _builtin(for_python.HIGHER_ORDER)
 #: Stand-ins that take a function, which must itself be made exact.
 HIGHER_ORDER = frozenset(_HIGHER_ORDER.values())
 
@@ -62,9 +63,8 @@ def _of_scipy(name: str) -> dict[str, Any]:
 def table(imported: tuple[str, ...] = SCIPY) -> dict[Any, Standin]:
     """From each real function to its stand-in, given the parts of SciPy that are imported."""
     found = _HIGHER_ORDER | _builtin(for_python.BUILTINS)
-    found |= _named(np, for_numpy.STANDINS | for_reductions.STANDINS) | _named(
-        np, for_ufuncs.UFUNCS
-    )
+    found |= _named(np, for_creation.STANDINS | for_numpy.STANDINS | for_reductions.STANDINS)
+    found |= _named(np, for_ufuncs.UFUNCS)
     found |= _named(np.linalg, for_linalg.STANDINS)
     found |= _named(math, for_python.MATH) | _named(operator, for_python.OPERATOR)
     found |= _named(statistics, for_statistics.PYTHON)
