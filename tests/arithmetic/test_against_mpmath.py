@@ -14,6 +14,8 @@ from hypothesis import strategies as st
 from theorycheck import arithmetic as ar
 from theorycheck.arithmetic import exact, exact_mode, spectra
 from theorycheck.arithmetic.mode import Run, Uncertifiable, Undecided, Undefined
+from theorycheck.errors import InputError
+from theorycheck.games.kernels import require_distributions
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 fractions = st.fractions(-20, 20, max_denominator=50)
@@ -202,3 +204,10 @@ def test_every_function_refuses_a_float_in_an_exact_run(name, x):
     parameters = inspect.signature(function).parameters.values()
     with pytest.raises(Uncertifiable, match="outside exact arithmetic"):
         function(*(x for parameter in parameters if parameter.default is parameter.empty))
+
+
+def test_a_softmax_is_accepted_as_a_distribution():
+    weights = ar.exp(exact([1, 2]))
+    require_distributions(weights / weights.sum(), "the policy", str)
+    with pytest.raises(InputError, match="not 1"):
+        require_distributions(weights / 10, "the policy", str)
