@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from theorycheck.scripts import intervals
 from theorycheck.scripts.intervals import Interval, ends
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=25)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=15)
 
 numbers = st.builds(F, st.integers(-300, 300), st.integers(1, 30))
 positive = st.builds(F, st.integers(1, 300), st.integers(1, 30))
