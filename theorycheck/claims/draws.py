@@ -10,7 +10,16 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from theorycheck.arithmetic import Array, Exact, Number, exact, is_exact, number, to_float
+from theorycheck.arithmetic import (
+    Array,
+    Exact,
+    Number,
+    exact,
+    is_exact,
+    may_be_one,
+    number,
+    to_float,
+)
 from theorycheck.arithmetic.arrays import binary
 from theorycheck.arithmetic.mode import Undefined, current_run, float_mode
 from theorycheck.arithmetic.recompile.modules import original_of
@@ -163,11 +172,6 @@ class TooManyOutcomes(BaseException):
     """The trial cannot be enumerated within the limit."""
 
 
-def _may_be_one(total: Exact) -> bool:
-    """Irrational probabilities, such as a softmax, can be seen to sum to 1 only within a ball."""
-    return bool(total.value.contains(1) if total.is_ball else total == 1)
-
-
 class _Path(Draw):
     """One way through a trial: follows the given choices, and then always the first."""
 
@@ -187,7 +191,7 @@ class _Path(Draw):
     def _support(self, p: Array) -> Array:
         if not current_run():
             _distribution(p)
-        elif (p < 0).any() or not _may_be_one(p.sum()):
+        elif (p < 0).any() or not may_be_one(p.sum()):
             raise Undefined("a draw's probabilities do not sum to 1")
         return np.flatnonzero(p > 0)
 
