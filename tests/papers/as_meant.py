@@ -182,6 +182,15 @@ def under_a_sampled_trial(delta):
     return [tc.in_expectation(trial), tc.with_probability(0.9, trial)]
 
 
+LOGARITHMS = np.log(np.arange(1, 301))
+
+
+@paper.claim("Logarithms from a table cannot be raised", expect="suspicious")
+@count
+def from_a_table(n):
+    return tc.lesssim(harmonic(n), LOGARITHMS[n - 1])
+
+
 @false("A zero that is no logarithm's")
 @tc.forall(n=tc.Size(1, 300), x=tc.Real(0, 1))
 def another_factor_vanishes(n, x):

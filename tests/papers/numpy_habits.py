@@ -1,5 +1,7 @@
 """Claims that lean on how NumPy treats masks, complex numbers, lists and updates in place."""
 
+from functools import partial
+
 import numpy as np
 from scipy.linalg import fractional_matrix_power
 
@@ -65,6 +67,12 @@ def partition_as_a_method(x):
 def truncated_least_squares(A, b):
     x = np.linalg.lstsq(A, b, rcond=0.1)[0]
     return tc.le(0.1 * np.linalg.norm(A, 2) * np.linalg.norm(x), np.linalg.norm(b))
+
+
+@paper.claim("Keywords", expect="refuted")
+@vectors
+def a_dtype_that_is_bound_early(n, x):
+    return tc.le(partial(np.ones, dtype=float)(n) @ x, 1)
 
 
 @paper.claim("An irrational law in the library", expect="refuted")

@@ -295,7 +295,7 @@ def derive(value: Value, operation: str, *operands: Any) -> Exact:
         value = values.blurred(value)
     if run and run.trace:
         run.trace.count_operation()
-    elif type(value) is not arb:
+    elif type(value) is not arb and operation != "log":
         return Exact(value)
     return Exact(value, (operation, *operands))
 

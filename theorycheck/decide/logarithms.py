@@ -13,7 +13,7 @@ from typing import Any
 
 from theorycheck.arithmetic import Exact, exact, exact_mode
 from theorycheck.arithmetic.arrays import elementwise
-from theorycheck.arithmetic.mode import ExactFailure, Trace
+from theorycheck.arithmetic.mode import ExactFailure, Trace, Uncertifiable
 from theorycheck.arithmetic.origins import in_order, operands, operation
 from theorycheck.arithmetic.recompile.modules import explain
 from theorycheck.arithmetic.recompile.rewrite import RUNTIME
@@ -81,7 +81,7 @@ def _terms(number: Exact, is_negated: bool) -> list[Term]:
 
 
 def _inputs(number: Exact) -> set[int]:
-    return {id(x) for x in in_order([number]) if not operands(x)}
+    return {id(x.value) for x in in_order([number]) if not operands(x)}
 
 
 def _means(terms: list[Term], with_logarithms: set[int]) -> set[int]:
@@ -123,10 +123,11 @@ def _logarithms(bounds: list[Exact]) -> Iterator[Term]:
 
 def _sites(certificate: Certificate) -> tuple[Stated, dict[Site, bool]]:
     """What the claim states, and for each site of the bound's logarithms, whether it is negated."""
+    # By origin, which a number shares with its copies.
     taken: dict[int, tuple[Exact, Site]] = {}
 
     def note(logarithm: Exact) -> Exact:
-        taken[id(logarithm)] = logarithm, _site()
+        taken[id(logarithm.origin)] = logarithm, _site()
         return logarithm
 
     trace = Trace()
@@ -137,8 +138,12 @@ def _sites(certificate: Certificate) -> tuple[Stated, dict[Site, bool]]:
     bounds = [x for sides in _hidden(stated) for x in exact_sides(sides)[1].flat]
     with exact_mode(replace(certificate.run), certificate.precision):
         # An int has no origin, so any logarithm that was rounded may have gone into the bound.
-        found = [(id(x), is_negated) for x, is_negated in _logarithms(bounds + trace.rounded)]
-    return stated, {taken[key][1]: is_negated for key, is_negated in found if key in taken}
+        found = list(_logarithms(bounds + trace.rounded))
+        if any(
+            id(x.origin) not in taken and not _is_negative(-x) for x, minus in found if not minus
+        ):
+            raise Uncertifiable("one that was computed outside the claim cannot be raised")
+    return stated, {taken[id(x.origin)][1]: minus for x, minus in found if id(x.origin) in taken}
 
 
 def _larger(bound: Exact, raised: Exact) -> Any:

@@ -8,6 +8,7 @@ from typing import Any
 
 from theorycheck.arithmetic.mode import Uncertifiable
 from theorycheck.arithmetic.recompile import caches, library, modules, standins
+from theorycheck.arithmetic.recompile.adapters import Standin
 from theorycheck.arithmetic.recompile.lone_functions import recompiled_function
 from theorycheck.arithmetic.recompile.operators import without_floats
 from theorycheck.arithmetic.recompile.rewrite import RUNTIME
@@ -63,6 +64,8 @@ def _is_permanent(function: Any, module: str) -> bool:
 
 
 def _resolve(function: Any, module: str) -> Any:
+    if isinstance(function, Standin):
+        return function
     if function is library.in_floats:
         return modules.original_of
     if library.part_of(module) in library.NATIVE or library.runs_in_floats(function):
