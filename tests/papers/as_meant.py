@@ -104,6 +104,18 @@ def a_soft_choice_is_never_certain(means):
     return tc.with_probability(0.95, trial)
 
 
+def greedy(means, rng):
+    return int(np.argmax(means))
+
+
+@paper.claim("A simulation cannot see what floats round away", expect="suspicious", cost=10)
+@tc.forall(x=tc.Real(100, 101))
+def greedy_among_nearly_sure_arms(x):
+    logits = np.array([x, x + 1])
+    means = 1 / (1 + np.exp(-logits))
+    return tc.with_probability(1, lambda draw: tc.ge(logits[draw.simulate(greedy, means)], x + 1))
+
+
 @false("A simulation rounds", cost=10)
 @arms
 def a_mixture_is_nearly_the_best(means):
@@ -182,6 +194,40 @@ def under_a_sampled_trial(delta):
     return [tc.in_expectation(trial), tc.with_probability(0.9, trial)]
 
 
+def ln(x):
+    return math.log(x)
+
+
+@paper.claim("Logarithms are at least 1", examples=[{"n": 1, "delta": 1}, {"n": 1, "delta": 0.5}])
+@tc.forall(n=tc.Size(1, 12), delta=tc.Real(0.01, 1))
+def other_bases_and_signs(n, delta):
+    return [
+        tc.lesssim(1, int(np.log10(n))),
+        tc.lesssim(1, math.log(n, 8)),
+        tc.lesssim(1, ln(n) - ln(delta)),
+        tc.lesssim(1, -np.log(n) * np.log(delta)),
+        tc.lesssim(1, np.log(n) * np.log(np.log(n + 1))),
+    ]
+
+
+@paper.claim("A wrong sign is no edge", expect="suspicious")
+@count
+def a_negative_bound(n):
+    return tc.lesssim(n, np.log(1 / n))
+
+
+@paper.claim("A zero that is no logarithm's", expect="suspicious")
+@tc.forall(n=tc.Size(1, 8))
+def a_sampled_mean_against_zero(n):
+    return tc.in_expectation(lambda draw: tc.lesssim(abs(draw.normal(n)).max(), n - 1))
+
+
+@paper.claim("An infinity that NumPy absorbs", expect="suspicious")
+@tc.forall(visits=tc.Index(3, shape=2))
+def a_capped_bonus(visits):
+    return tc.lt(np.minimum(2, 1 / np.sqrt(visits)).sum(), 2.5)
+
+
 LOGARITHMS = np.log(np.arange(1, 301))
 
 
@@ -221,6 +267,20 @@ def pinsker_without_the_root(p, q):
 def the_same_as_entropies(p, q):
     a, b = np.array([p, 1 - p]), np.array([q, 1 - q])
     return tc.lesssim(abs(p - q), a @ np.log2(a) - a @ np.log2(b))
+
+
+@false("A divergence is no rate", family=nearly_fair)
+@coins
+def the_same_in_bits_and_scaled(p, q):
+    a, b = np.array([p, 1 - p]), np.array([q, 1 - q])
+    return tc.lesssim(abs(p - q), np.sum(10 * a * np.log(a / b) / np.log(2)))
+
+
+@false("A divergence is no rate", family=nearly_fair)
+@coins
+def the_same_made_symmetric(p, q):
+    a, b = np.array([p, 1 - p]), np.array([q, 1 - q])
+    return tc.lesssim(abs(p - q), (a - b) @ np.log(a / b))
 
 
 @false("A divergence is no rate")

@@ -68,6 +68,8 @@ class Run:
     left_floats: bool = False
     #: Whether it took in numbers that were already rounded. More precision cannot narrow those.
     has_rounded_data: bool = False
+    #: Whether it stepped out to run a simulation in floats.
+    has_simulated: bool = False
 
 
 _current: ContextVar[Run | None] = ContextVar("exact run", default=None)

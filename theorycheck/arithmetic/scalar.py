@@ -106,9 +106,15 @@ class Exact:
     root_of_square = _unary("root_of_square", values.root_of_square)
     exp = _unary("exp", partial(values.transcendental, "exp"))
 
+    plain_log = _unary("log", values.log)
+
     def log(self) -> Exact:
-        logarithm, run = derive(values.log(self.value), "log", self), current_run()
-        return run.read_logarithm(logarithm) if run and run.read_logarithm else logarithm
+        return self.plain_log().as_logarithm()
+
+    def as_logarithm(self) -> Exact:
+        """The number itself, unless the run reads the logarithms of a claim's code otherwise."""
+        run = current_run()
+        return run.read_logarithm(self) if run and run.read_logarithm else self
 
     def apply(self, function: str) -> Exact:
         """One of FLINT's functions, by name: "sin", "erf" and so on."""

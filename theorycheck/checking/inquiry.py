@@ -5,11 +5,14 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
+
 from theorycheck.arithmetic import exact_mode
 from theorycheck.checking.family_walk import FamilyWalk, ladder_along
 from theorycheck.checking.settings import Settings, chunk_count
 from theorycheck.claims import witnesses
 from theorycheck.claims.paper import Claim
+from theorycheck.claims.relations import Rejected
 from theorycheck.claims.space import Instance, Point
 from theorycheck.decide.certificate import Certificate
 from theorycheck.decide.exact_run import exact_run
@@ -72,7 +75,7 @@ class Inquiry:
         #: Why exact runs fail on this claim, if they do.
         self.obstacle = ""
         #: An instance that only a logarithm below 1 in the bound makes look bad.
-        self.edge: Instance | None = None
+        self.edge: Case | None = None
         #: The exact runs at the points that were tried without a violation in floats.
         self.spot_checks: dict[Point, Certificate] = {}
         self._detours = 0
@@ -120,11 +123,14 @@ class Inquiry:
         is_glaring = candidate.violation is not None and candidate.violation.is_glaring
         if is_glaring and not self.doubt and not certificate.is_at_edge:
             case.certificate = certificate = acquit(certificate)
+        if is_glaring and not self.doubt and self._absorbs_a_pole(case):
+            why = "it divides by 0, which only NumPy reads as infinity; treat that case apart"
+            self.doubt = Case(candidate, replace(certificate, status="unknown", why=why))
         status = certificate.status
         if status == "unknown":
             self.obstacle = certificate.why
         if certificate.is_at_edge:
-            self.edge = self.edge or candidate.instance
+            self.edge = self.edge or case
         elif status == "disputed" or (status == "unknown" and is_glaring):
             self.doubt = self.doubt or case
         elif candidate.violation and status in ("rejected", "undefined"):
@@ -137,16 +143,43 @@ class Inquiry:
         if candidate.point and not candidate.violation:
             self.spot_checks[candidate.point] = certificate
 
+    def _absorbs_a_pole(self, case: Case) -> bool:
+        """Whether the sides are finite in NumPy alone, as with min(1, 1 / 0)."""
+        found = case.candidate.violation
+        if not found or case.certificate.status != "undefined":
+            return False
+        try:
+            with np.errstate(divide="raise"):
+                self.claim.run(witnesses.in_floats(self.claim.space, case.candidate.instance))
+        except FloatingPointError as error:
+            return "in log" not in str(error) and abs(found.small) + abs(found.large) < 1e300
+        except (Exception, Rejected):
+            pass
+        return False
+
+    def edge_everywhere(self) -> Case | None:
+        """What fails to the letter at nearly every instance is no edge of the domain."""
+        if not self.edge or self.search.suspects.total < 0.9 * self.probe.counts.valid:
+            return None
+        why = (
+            "the bound is not positive at nearly any instance, unless its logarithms are read as "
+            "at least 1, so check their signs"
+        )
+        return Case(self.edge.candidate, replace(self.edge.certificate, why=why))
+
     def _on_trials(self, case: Case, part: int, share: float) -> Iterator[Case]:
         nominees, question = self.search.nominees, case.certificate.question
         if not (pilot := nominees.pilot(question.instance, part)):
             return
         found, trials = pilot
+        is_decisive = not found.is_hidden or found.large == 0
+        if found.is_hidden and self._is_at_edge(case, found):
+            return
         if found.about == "probability":
             seed, level = self.probe.fresh_seed(), share * FALSE_ALARM_RATE
             certificate = binomial_test(question, found.returned_as, seed, trials, level)
             self.probe.counts.trials += trials
-        elif not found.is_hidden and nominees.mean_is_off(question.instance, part, trials):
+        elif is_decisive and nominees.mean_is_off(question.instance, part, trials):
             why = "a mean over trials that cannot be enumerated has no exact test"
             certificate = Certificate(question, "unknown", why)
         else:
@@ -154,6 +187,16 @@ class Inquiry:
         yield Case(case.candidate, certificate)
         if certificate.status in ("unknown", "disputed"):
             self.doubt = self.doubt or Case(case.candidate, certificate)
+
+    def _is_at_edge(self, case: Case, found: Measure) -> bool:
+        """Of a sampled statement, as far as its first few trials tell."""
+        for number in range(5):
+            trial = Trial(found.returned_as, 0, number)
+            certificate = certify(replace(case.certificate.question, trial=trial))
+            if certificate.is_at_edge:
+                self.edge = self.edge or Case(case.candidate, certificate)
+                return True
+        return False
 
     def _family(self) -> Iterator[Case]:
         found = find_limit(self.claim)
@@ -171,7 +214,7 @@ class Inquiry:
             self.search.ladders.found.append(ladder)
             top = Candidate(walk.members[walk.stored_k()], "supplied", ladder=ladder)
             if found.is_at_edge:
-                self.edge = self.edge or top.instance
+                self.edge = self.edge or self._judge(top, is_member=True)
             if ladder.growing:
                 yield from self._hear(top, is_member=True)
         if self.growth and self.growth.certificate.entries:
@@ -192,7 +235,7 @@ class Inquiry:
         bound, raised = entry.rhs.approximately(), generous.rhs.approximately()
         allowance = bound / raised if 0 < bound < raised else 1.0
         if allowance < 0.01:
-            self.edge = self.edge or instance
+            self.edge = self.edge or Case(Candidate(instance), written)
         return found.ratio * allowance if trial else min(generous.approximate_ratio(), 1e300)
 
     def _first_refuting(self, candidates: Iterable[Candidate]) -> Case | None:

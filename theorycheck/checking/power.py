@@ -43,6 +43,7 @@ def power_of(part: int, found: Measure, checked: Certificate | None = None) -> P
         basis = f"in {found.odds.trials:,} trials" if found.is_sampled else "over all outcomes"
         summary = f"at its closest it failed with frequency {observed:.3g} {basis}"
         summary += f", where {allowed:.3g} is allowed"
+        summary += " (no significant excess)" * (found.is_sampled and observed > allowed)
         if ratio is not None and ratio < 0.9:
             summary += f"; the bound in the trial: {_tightening(ratio)}"
         share = observed / allowed if allowed > 0 else 1.0

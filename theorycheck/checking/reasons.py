@@ -6,6 +6,11 @@ from fractions import Fraction
 from theorycheck.results import ClaimResult, Ladder, Sides, Witness
 from theorycheck.search.growth import ALONG, EXPLODING, VANISHING
 
+SIMULATED = (
+    "What `simulate` calls ran in floats both times, so make sure that it does not hang on a tie "
+    "or on rounding."
+)
+
 
 def approximate(text: str) -> float:
     """The float nearest to a stored number."""
@@ -44,7 +49,7 @@ def beyond_range(size: str, end: int) -> str:
 def at_edge(witness: Witness) -> str:
     scalars = {name: x for name, x in witness.items() if isinstance(x, int | str)}
     place = ", ".join(f"{name} = {approximate(str(x)):.10g}" for name, x in scalars.items())
-    where = f" at {place}" if place else ""
+    where = f" at {place}" if place and len(scalars) == len(witness) else " at some instances"
     return (
         f"Remark: a logarithm in the bound falls below 1{where}. Read to the letter, the bound "
         "fails or needs a large constant there; the verdict reads its logarithms as at least 1."

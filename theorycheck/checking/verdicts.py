@@ -102,6 +102,7 @@ def _refutation(inquiry: Inquiry, smallest: Case, worst: Case) -> ClaimResult:
         witness = witnesses.write(claim.space, worst.candidate.instance)
         result.worst = Example(witness=witness, sides=worst.certificate.sides())
         result.best_constant = _best_constant(worst.certificate)
+    result.remarks += [reasons.SIMULATED] * certificate.run.has_simulated
     result = _with_coverage(result, inquiry.search)
     result.reason = reasons.for_refutation(result)
     if claim.argued:
@@ -172,7 +173,8 @@ def _survival(inquiry: Inquiry) -> ClaimResult:
     result.scatter = [(float(f"{small:.4g}"), float(f"{large:.4g}")) for small, large in pairs]
     result.no_exact_run = inquiry.obstacle or None
     if inquiry.edge:
-        result.remarks = [reasons.at_edge(witnesses.write(inquiry.claim.space, inquiry.edge))]
+        witness = witnesses.write(inquiry.claim.space, inquiry.edge.candidate.instance)
+        result.remarks = [reasons.at_edge(witness)]
     judged = [part.most_useful.measure for part in archive.parts if part.most_useful]
     supplied = [found for parts in search.supplied for found in parts]
     if len(archive.different) < (1 if search.is_exhaustive else ENOUGH_INSTANCES):
@@ -190,7 +192,7 @@ def _outcome(inquiry: Inquiry) -> ClaimResult:
     probe = inquiry.probe
     if failure := probe.failure or (None if probe.counts.valid else probe.undefined_by):
         return _with_coverage(_failure(inquiry.claim, failure), inquiry.search)
-    case = inquiry.doubt or inquiry.growth
+    case = inquiry.doubt or inquiry.growth or inquiry.edge_everywhere()
     return _suspicion(inquiry, case) if case else _survival(inquiry)
 
 

@@ -5,6 +5,7 @@ import dataclasses
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ from theorycheck.arithmetic import (
     to_float,
 )
 from theorycheck.arithmetic.arrays import binary
-from theorycheck.arithmetic.mode import Undefined, current_run, float_mode
+from theorycheck.arithmetic.mode import Uncertifiable, Undefined, current_run, float_mode
 from theorycheck.arithmetic.recompile.modules import original_of
 
 Shape = int | tuple[int, ...] | None
@@ -106,8 +107,21 @@ def _convert(x: Any, numbers: Callable[[Any], Any]) -> Any:
     return numbers(x)
 
 
-def _as_floats(x: Any) -> Any:
-    return to_float(x) if isinstance(x, Exact | np.ndarray) and is_exact(x) else original_of(x)
+def _as_floats(sizes: list[float], x: Any) -> Any:
+    """An argument of a simulation. The size of its largest number is added to `sizes`."""
+    if not (isinstance(x, Exact | np.ndarray) and is_exact(x)):
+        return original_of(x)
+    floats = to_float(x)
+    first: dict[float, Exact] = {}
+    for entry, rounded in zip(np.ravel(exact(x)), np.ravel(floats), strict=True):
+        if entry.is_finite and first.setdefault(rounded, entry).value != entry.value:
+            raise Uncertifiable("floats cannot tell two numbers in a simulation's argument apart")
+    sizes.append(_size(floats))
+    return floats
+
+
+def _size(floats: Array) -> float:
+    return float(np.max(np.abs(floats), initial=1, where=np.isfinite(floats)))
 
 
 def _as_data(x: Any) -> Any:
@@ -115,15 +129,14 @@ def _as_data(x: Any) -> Any:
     return np.frompyfunc(binary, 1, 1)(x) if current_run() else x
 
 
-def _as_rounded(x: Any) -> Any:
-    """A simulation's floats as balls, on the view that it may have lost half of their digits."""
+def _as_rounded(sizes: list[float], x: Any) -> Any:
+    """A simulation's floats as balls, good to a third of the digits of its largest number."""
     if not isinstance(x, float | np.floating | np.ndarray) or np.asarray(x).dtype.kind != "f":
         return x
     floats, run = np.asarray(x), current_run()
     assert run is not None
     run.has_rounded_data = True
-    size = np.max(np.abs(floats), initial=1, where=np.isfinite(floats))
-    radius = float(np.sqrt(np.finfo(floats.dtype).eps) * size)
+    radius = float(np.cbrt(np.finfo(floats.dtype).eps)) * max([_size(floats), *sizes])
 
     def ball(entry: float) -> Exact:
         # An infinity may be an overflow, and so says nothing.
@@ -161,11 +174,14 @@ class Sampler(Draw):
         return _as_data(np.float64(self._random.standard_normal(size)))
 
     def simulate(self, function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
-        if current_run():
-            function, arguments, options = _convert((function, arguments, options), _as_floats)
+        sizes: list[float] = []
+        if run := current_run():
+            run.has_simulated = True
+            call = function, arguments, options
+            function, arguments, options = _convert(call, partial(_as_floats, sizes))
         with float_mode():
             output = function(*arguments, rng=np.random.Generator(self._bits), **options)
-        return _convert(output, _as_rounded) if current_run() else output
+        return _convert(output, partial(_as_rounded, sizes)) if run else output
 
 
 class TooManyOutcomes(BaseException):

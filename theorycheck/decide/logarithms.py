@@ -1,39 +1,45 @@
 """Read the logarithms of a bound with a hidden constant as at least 1, as papers mean them.
 
-H_n is O(log n) although log 1 = 0. A traced run finds the places in the code whose logarithms go
-into the right side, and another run raises the logarithms taken there. A mean of logarithms, such
-as an entropy or a divergence, is a quantity in its own right and stays as it is.
+H_n is O(log n) although log 1 = 0. A traced run finds the calls whose logarithms go into the right
+side, and further runs raise the logarithms taken there. One that is not positive may be meant with
+a minus sign, as in -log(delta), so it is also read as at most -1. The largest right side counts.
 """
 
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from itertools import combinations
 from typing import Any
 
-from theorycheck.arithmetic import Exact, exact, exact_mode
+from theorycheck.arithmetic import Exact, exact_mode
 from theorycheck.arithmetic.arrays import elementwise
-from theorycheck.arithmetic.mode import ExactFailure, Trace, Uncertifiable
-from theorycheck.arithmetic.origins import in_order, operands, operation
+from theorycheck.arithmetic.mode import PRECISIONS, ExactFailure, Trace, Uncertifiable
+from theorycheck.arithmetic.origins import operands, operation
 from theorycheck.arithmetic.recompile.modules import explain
 from theorycheck.arithmetic.recompile.rewrite import RUNTIME
+from theorycheck.claims.floats import means_undefined
 from theorycheck.claims.relations import Rejected, Sides
 from theorycheck.decide.certificate import Certificate
-from theorycheck.decide.entries import exact_sides, sign_of_difference
+from theorycheck.decide.entries import exact_sides
 from theorycheck.decide.exact_run import judged, stated_exactly
+from theorycheck.decide.means import own_logarithms
 from theorycheck.decide.statements import Stated
 
-#: A call in the code: its file, its line, and its place in the bytecode.
-Site = tuple[str, int, int]
-#: A number, and whether the bound takes it with a minus sign.
-Term = tuple[Exact, bool]
+#: A call, as the line and the place in the bytecode of each recompiled frame on the way to it.
+Site = tuple[tuple[str, int, int], ...]
+#: The choices of sites that are meant with a minus sign.
+Readings = list[tuple[Site, ...]]
+
+_MOST_DOUBTFUL = 6
 
 
 def _site() -> Site:
-    frame = sys._getframe()
-    while RUNTIME not in frame.f_globals and frame.f_back:
-        frame = frame.f_back
-    return frame.f_code.co_filename, frame.f_lineno, frame.f_lasti
+    frames = traceback.walk_stack(sys._getframe())
+    own = ((frame, line) for frame, line in frames if RUNTIME in frame.f_globals)
+    return tuple((frame.f_code.co_filename, line, frame.f_lasti) for frame, line in own)
 
 
 def _hidden(stated: Stated) -> list[Sides]:
@@ -47,82 +53,14 @@ def _hidden(stated: Stated) -> list[Sides]:
     return [sides for sides in relations if sides.is_hidden]
 
 
-def _is_negative(x: Exact) -> bool:
+def _is_positive(x: Exact) -> bool:
     with suppress(ExactFailure):
-        return bool(x < 0)
+        return bool(x > 0)
     return False
 
 
-def _parts(number: Exact, is_negated: bool) -> list[Term]:
-    """The operands of a number, with the sign that each has in the bound."""
-    name, parts = operation(number), operands(number)
-    flips = [False] * len(parts)
-    if name in ("-", "negate"):
-        flips[-1] = True
-    elif name in ("*", "/"):
-        flips = [_is_negative(other) for other in reversed(parts)]
-    elif name not in ("+", "maximum", "minimum"):
-        is_negated = False
-    return [(part, is_negated != flip) for part, flip in zip(parts, flips, strict=True)]
-
-
-def _terms(number: Exact, is_negated: bool) -> list[Term]:
-    """The terms of a sum, however it is bracketed."""
-    terms, seen, stack = [], set(), [(number, is_negated)]
-    while stack:
-        number, is_negated = stack.pop()
-        if (id(number), is_negated) not in seen:
-            seen.add((id(number), is_negated))
-            if operation(number) in ("+", "-", "negate"):
-                stack += _parts(number, is_negated)
-            else:
-                terms.append((number, is_negated))
-    return terms
-
-
-def _inputs(number: Exact) -> set[int]:
-    return {id(x.value) for x in in_order([number]) if not operands(x)}
-
-
-def _means(terms: list[Term], with_logarithms: set[int]) -> set[int]:
-    """Those terms of a sum that are p log(...), where p is a law that occurs in one of them."""
-    weighted, law = {}, set()
-    for term, _ in terms:
-        if operation(term) == "*" and id(term) in with_logarithms:
-            weight, logarithm = sorted(operands(term), key=lambda x: id(x) in with_logarithms)
-            if id(weight) not in with_logarithms:
-                weighted[id(term)] = weight
-                law |= _inputs(weight) & _inputs(logarithm)
-    weights = {key: abs(weight) for key, weight in weighted.items() if law & _inputs(weight)}
-    if any(sign_of_difference(weight, exact(1)) == 1 for weight in weights.values()):
-        return set()
-    # Several laws in one sum, as in p log p - p log q, weigh a whole number.
-    total = exact(sum(weights.values()))
-    is_whole = any(not sign_of_difference(total, exact(n)) for n in range(1, len(weights)))
-    return set(weights) if is_whole else set()
-
-
-def _logarithms(bounds: list[Exact]) -> Iterator[Term]:
-    """The logarithms in some bounds, but for those under a mean."""
-    with_logarithms: set[int] = set()
-    for number in in_order(bounds):
-        if operation(number) == "log" or not with_logarithms.isdisjoint(map(id, operands(number))):
-            with_logarithms.add(id(number))
-    seen, stack = set(), [(bound, False) for bound in bounds]
-    while stack:
-        number, is_negated = stack.pop()
-        if id(number) in with_logarithms and (id(number), is_negated) not in seen:
-            seen.add((id(number), is_negated))
-            terms = _terms(number, is_negated)
-            means = _means(terms, with_logarithms)
-            for term, is_subtracted in terms:
-                if operation(term) == "log":
-                    yield term, is_subtracted
-                stack += [] if id(term) in means else _parts(term, is_subtracted)
-
-
-def _sites(certificate: Certificate) -> tuple[Stated, dict[Site, bool]]:
-    """What the claim states, and for each site of the bound's logarithms, whether it is negated."""
+def _sites(certificate: Certificate) -> tuple[Stated, set[Site], Readings]:
+    """What the claim states, the sites of the bound's logarithms, and their possible signs."""
     # By origin, which a number shares with its copies.
     taken: dict[int, tuple[Exact, Site]] = {}
 
@@ -130,20 +68,55 @@ def _sites(certificate: Certificate) -> tuple[Stated, dict[Site, bool]]:
         taken[id(logarithm.origin)] = logarithm, _site()
         return logarithm
 
-    trace = Trace()
-    with exact_mode(
-        replace(certificate.run, trace=trace, read_logarithm=note), certificate.precision
-    ):
+    def is_logarithm(x: Exact) -> bool:
+        return id(x.origin) in taken or operation(x) == "log"
+
+    run = replace(certificate.run, trace=(trace := Trace()), read_logarithm=note)
+    with exact_mode(run, certificate.precision):
         stated = stated_exactly(certificate.question)
-    bounds = [x for sides in _hidden(stated) for x in exact_sides(sides)[1].flat]
+    # A logarithm to some base is noted whole, and stands for the two that it is the ratio of.
+    covered = {id(part) for x, _ in taken.values() if operation(x) == "/" for part in operands(x)}
+    sites: set[Site] = set()
+    readings: set[tuple[Site, ...]] = set()
     with exact_mode(replace(certificate.run), certificate.precision):
-        # An int has no origin, so any logarithm that was rounded may have gone into the bound.
-        found = list(_logarithms(bounds + trace.rounded))
-        if any(
-            id(x.origin) not in taken and not _is_negative(-x) for x, minus in found if not minus
-        ):
-            raise Uncertifiable("one that was computed outside the claim cannot be raised")
-    return stated, {taken[id(x.origin)][1]: minus for x, minus in found if id(x.origin) in taken}
+        for sides in _hidden(stated):
+            # An int has no origin, so any logarithm that was rounded may have gone into the bound.
+            bounds = [*exact_sides(sides)[1].flat, *trace.rounded]
+            found = [x for x in own_logarithms(bounds, is_logarithm) if id(x) not in covered]
+            doubtful = [x for x in found if not _is_positive(x)]
+            if any(id(x.origin) not in taken for x in doubtful):
+                raise Uncertifiable("one that was computed outside the claim cannot be raised")
+            sites |= {taken[id(x.origin)][1] for x in found if id(x.origin) in taken}
+            readings |= _subsets({taken[id(x.origin)][1] for x in doubtful})
+    return stated, sites, sorted(readings)
+
+
+def _subsets(doubtful: set[Site]) -> set[tuple[Site, ...]]:
+    if len(doubtful) > _MOST_DOUBTFUL:
+        raise Uncertifiable("too many of them are not positive to try each sign")
+    return {each for n in range(len(doubtful) + 1) for each in combinations(sorted(doubtful), n)}
+
+
+def _raised(sites: set[Site], negated: tuple[Site, ...], logarithm: Exact) -> Any:
+    site = _site()
+    if site in negated and not _is_positive(logarithm):
+        return logarithm.minimum(-1)
+    return logarithm.maximum(1) if site in sites else logarithm
+
+
+def _restated(certificate: Certificate, sites: set[Site], readings: Readings) -> Iterator[Stated]:
+    for negated in readings:
+        read = partial(_raised, sites, negated)
+        run = replace(certificate.run, allow_ties=True, read_logarithm=read)
+        try:
+            with exact_mode(run, max(certificate.precision, PRECISIONS[1])):
+                stated = stated_exactly(certificate.question)
+        except Exception as error:
+            # The wrong sign may end under a root.
+            if not (len(readings) > 1 and means_undefined(error)):
+                raise
+        else:
+            yield stated
 
 
 def _larger(bound: Exact, raised: Exact) -> Any:
@@ -152,22 +125,15 @@ def _larger(bound: Exact, raised: Exact) -> Any:
 
 
 def _with_logarithms_raised(certificate: Certificate) -> Certificate:
-    stated, sites = _sites(certificate)
+    stated, sites, readings = _sites(certificate)
     if not sites:
         return certificate
-
-    def raised(logarithm: Exact) -> Any:
-        is_negated = sites.get(_site())
-        if is_negated is None or (is_negated and _is_negative(-logarithm)):
-            return logarithm
-        return logarithm.minimum(-1) if is_negated else logarithm.maximum(1)
-
-    run = replace(certificate.run, allow_ties=True, read_logarithm=raised)
-    with exact_mode(run, max(certificate.precision, 1024)):
-        generous = stated_exactly(certificate.question)
+    if not (restated := list(_restated(certificate, sites, readings))):
+        raise Uncertifiable("the claim is undefined")
     with exact_mode(replace(certificate.run), certificate.precision) as run:
-        for sides, other in zip(_hidden(stated), _hidden(generous), strict=True):
-            sides.rhs = elementwise(_larger, 2)(sides.rhs, other.rhs)
+        for reading in restated:
+            for sides, other in zip(_hidden(stated), _hidden(reading), strict=True):
+                sides.rhs = elementwise(_larger, 2)(sides.rhs, other.rhs)
         return replace(judged(certificate.question, stated), run=run)
 
 

@@ -77,7 +77,7 @@ class Archive:
         if found.is_plain and found.is_tie:
             if self.is_sampling or key not in part.best or self.choices.random() < 0.02:
                 part.ties[(*key, *_look(point))] = Elite(point, found, score)
-        elif found.odds is None and found.gap > 0:
+        elif (found.odds is None or found.is_hidden) and found.gap > 0:
             # It goes to the judge. If the search goes on, it was no counterexample.
             return
         elif key not in part.best or score > part.best[key].score:

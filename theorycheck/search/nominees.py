@@ -62,7 +62,9 @@ class Nominees:
 
     def _measure_well(self, floats: Instance, part: int, trials: int) -> Measure | None:
         found = self._resample(floats, part, trials)
-        if found and (part not in self.closest or found.score() > self.closest[part].score()):
+        if found is None or (found.is_hidden and found.fails):
+            return found
+        if part not in self.closest or found.score() > self.closest[part].score():
             self.closest[part] = found
         return found
 

@@ -57,6 +57,10 @@ class Suspects:
         else:
             self.probe.counts.rounding += change
 
+    @property
+    def total(self) -> int:
+        return self._seen.total()
+
     def waiting(self) -> Iterator[Candidate]:
         while self._queue:
             point, found = self._queue.popleft()

@@ -43,7 +43,7 @@ def _binom(n: Exact, k: Exact) -> Any:
 ON_ENTRIES: dict[str, Function] = {
     "xlogy": _x_log_y,
     "xlog1py": lambda x, y: _x_log_y(x, 1 + y),
-    "entr": lambda x: exact(-math.inf) if x < 0 else -_x_log_y(x, x),
+    "entr": lambda x: exact(-math.inf) if x < 0 else -x.relative_entropy(1),
     "rel_entr": _rel_entr,
     "kl_div": lambda p, q: _rel_entr(p, q) - p + q,
     "expit": lambda x: 1 / (1 + (-x).exp()),
@@ -55,7 +55,7 @@ ON_ENTRIES: dict[str, Function] = {
     "ndtr": lambda x: (-x / exact(2).sqrt()).apply("erfc") / 2,
     "ndtri": _normal_quantile,
     "gamma": lambda x: x.apply("gamma"),
-    "gammaln": lambda x: x.apply("lgamma"),
+    "gammaln": lambda x: x.apply("lgamma").as_logarithm(),
     "binom": _binom,
 }
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from theorycheck.arithmetic.arrays import Array, elementwise, exact
+from theorycheck.arithmetic.mode import current_run
 from theorycheck.arithmetic.recompile import kinds
 from theorycheck.arithmetic.recompile.adapters import Function, compute
 from theorycheck.arithmetic.scalar import Exact, pi
@@ -80,12 +81,13 @@ class Ufunc:
 
 def log_in_base(x: Exact, base: Exact) -> Exact:
     """Whole where x is a whole power of the base, as in ceil(log2(8))."""
-    ratio: Exact = x.log() / base.log()
-    if ratio.is_ball and x.is_rational and base.is_rational:
+    ratio: Exact = x.plain_log() / base.plain_log()
+    run = current_run()
+    if ratio.is_ball and x.is_rational and base.is_rational and not (run and run.blurred):
         nearest = round(ratio.approximately())
         if (power := base**nearest).is_rational and power == x:
-            return Exact(exact(nearest).value, ratio.origin)
-    return ratio
+            ratio = Exact(exact(nearest).value, ratio.origin)
+    return ratio.as_logarithm()
 
 
 def _sign(x: Exact) -> Any:

@@ -138,7 +138,7 @@ def _why_no_factor(sides: Sides) -> str:
 def reason(claim: ClaimResult) -> str:
     """The checker's reason, less what the entry goes on to say in full."""
     if claim.verdict == "refuted" and claim.trials is not None:
-        return binomial_test(claim)
+        return " ".join([binomial_test(claim), *claim.remarks])
     if claim.verdict == "refuted" and claim.limit is not None:
         return " ".join(claim.remarks)
     text = claim.reason
