@@ -11,7 +11,7 @@ from pathlib import Path
 
 from theorycheck.errors import InputError
 from theorycheck.runs.files import RESULTS_FILE, read_results
-from theorycheck.runs.store import locked
+from theorycheck.runs.locks import locked
 
 
 def write_reports(folders: list[Path], jobs: int) -> None:

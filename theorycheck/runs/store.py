@@ -6,16 +6,16 @@ unfinished one. A file is written the moment that its work is done, and never ch
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 import msgspec
-from filelock import FileLock
 
 from theorycheck.errors import InputError
 from theorycheck.results import ClaimResult, Results, StudyResult
 from theorycheck.runs.files import RESULTS_FILE, read_results, write_atomically, write_results
+from theorycheck.runs.locks import locked
 from theorycheck.runs.messages import Outline, Output, Result
 from theorycheck.runs.provenance import digest, origin_of, unchanged
 
@@ -126,14 +126,3 @@ class Store:
 
 def _game_of(results: Results) -> tuple[str | None, int | None]:
     return results.game, results.horizon
-
-
-@contextmanager
-def locked(folder: Path, purpose: str) -> Iterator[None]:
-    """Keep other runs waiting. The system releases the lock if its holder is killed."""
-    try:
-        (folder / ".work").mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / ".work" / f"{purpose}.lock"):
-            yield
-    except OSError as error:
-        raise InputError(f"cannot write to {folder}: {error.strerror}") from None
