@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from theorycheck.arithmetic.mode import Uncertifiable, current_run
 from theorycheck.arithmetic.scalar import Exact, coerce
+from theorycheck.arithmetic.text import read_typed
 
 #: Floats, or objects of type `Exact`.
 Array = NDArray[Any]
@@ -30,7 +31,7 @@ def elementwise(function: Callable[..., Any], arguments: int = 1, identity: Any 
 
 def _entry(x: Any) -> Exact:
     if isinstance(x, str):
-        x = float(x) if x.lstrip("+-") in ("inf", "nan") else Fraction(x)
+        x = float(x) if x.lstrip("+-") in ("inf", "nan") else read_typed(x)
     elif isinstance(x, np.ndarray) and x.ndim == 0:
         x = x.item()
     entry = coerce(x)

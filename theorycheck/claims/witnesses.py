@@ -1,6 +1,7 @@
 """Exact instances: read from examples, files and the command line, and written as text."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -10,6 +11,7 @@ from flint import arb
 from theorycheck.arithmetic import Exact, exact, exact_mode, to_float
 from theorycheck.arithmetic.arrays import elementwise
 from theorycheck.arithmetic.mode import ExactFailure
+from theorycheck.arithmetic.text import MAX_DEPTH, TOO_DEEP, PastLimit, read_typed
 from theorycheck.claims.space import Instance, Space
 from theorycheck.claims.variables import ArrayDomain, Built, Domain, Rounding, sizes_named
 from theorycheck.errors import InputError
@@ -88,6 +90,8 @@ def flatten(space: Space, given: Any) -> Instance:
             raise InputError(f"{path} has no value")
         if not isinstance(instance[path], np.ndarray):
             instance[path] = np.array(instance[path], dtype=object)
+        if instance[path].ndim >= MAX_DEPTH:
+            raise InputError(f"{path}: {TOO_DEEP}")
         for extent, length in zip(domain.shape, instance[path].shape, strict=False):
             if isinstance(extent, str):
                 instance.setdefault(extent, length)
@@ -102,9 +106,12 @@ def _whole(name: str, value: Any) -> Any:
     if isinstance(value, Exact) and value.is_symbolic:
         return value
     try:
-        fraction = value.as_fraction() if isinstance(value, Exact) else Fraction(value)
+        number = Exact(read_typed(str(value))) if isinstance(value, str | Decimal) else value
+        fraction = number.as_fraction() if isinstance(number, Exact) else Fraction(number)
         if fraction.denominator == 1:
             return int(fraction)
+    except PastLimit as error:
+        raise InputError(f"the size {name}: {error}") from None
     except (TypeError, ValueError, OverflowError, ZeroDivisionError):
         pass
     raise InputError(f"the size {name} must be an integer, not {value!r:.60}")
@@ -123,6 +130,8 @@ def _read_array(path: str, domain: ArrayDomain, value: Any) -> Any:
         member = domain.snap(floats, faithfully)
         is_near = np.allclose(to_float(member), floats, rtol=1e-11, atol=1e-13)
         return member if is_near else faithfully(floats)
+    except PastLimit as error:
+        raise InputError(f"{path}: {error}") from None
     except (TypeError, ValueError, ArithmeticError, ExactFailure) as error:
         raise InputError(f"{path} must hold finite numbers, such as 29/50 ({error})") from None
 
@@ -137,7 +146,9 @@ def require_sizes(space: Space, instance: Instance, *, unbounded: bool = False) 
         low, high = size.bounds(instance)
         is_free = unbounded and not sizes_named(size.high)
         if instance[name] < low or not (is_free or instance[name] <= high):
-            raise InputError(f"{name} = {instance[name]} is not from {low} to {high}")
+            raise InputError(
+                f"{name} = {as_short_text(instance[name])} is not from {low} to {high}"
+            )
         if is_free and instance[name] > high:
             beyond[name] = high
     for path in space.arrays:

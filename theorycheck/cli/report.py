@@ -1,11 +1,26 @@
 """`theorycheck report`: the report from stored results."""
 
+import tempfile
 from pathlib import Path
 
 import click
 
+from theorycheck.errors import InputError
 from theorycheck.report import write_report
+from theorycheck.results import Results
 from theorycheck.runs.files import find_results, read_results
+
+
+def _write(results: Results, folder: Path) -> Path:
+    try:
+        # Typesetting takes seconds, so first see whether anything can be written here.
+        tempfile.TemporaryFile(dir=folder).close()
+        return write_report(results, folder)
+    except OSError as error:
+        raise InputError(
+            f"cannot write the report in {folder}: {error.strerror}. Copy the folder to a place "
+            "where you can write, and run `report` there."
+        ) from None
 
 
 @click.command("report")
@@ -19,6 +34,6 @@ def command(folder: Path) -> None:
     # All are read first, so that a damaged one stops the command before it writes anything.
     stored = {file: read_results(file) for file in find_results(folder)}
     for file, results in stored.items():
-        page = write_report(results, file.parent)
+        page = _write(results, file.parent)
         for path in (page, page.with_suffix(".pdf"), page.with_name("referee.md")):
             click.echo(path)

@@ -2,11 +2,13 @@
 
 import json
 import re
+from itertools import accumulate
 from typing import Any
 
 import click
 import numpy as np
 
+from theorycheck.arithmetic.text import MAX_DEPTH, TOO_DEEP, quoted
 from theorycheck.checking.parting import where_they_part
 from theorycheck.checking.reasons import for_dispute
 from theorycheck.claims import witnesses
@@ -44,15 +46,18 @@ def _instance(claim: Claim, words: tuple[str, ...]) -> Instance:
     given: dict[str, Any] = {}
     for word in words:
         path, _, text = word.partition("=")
+        if max(accumulate((c == "[") - (c == "]") for c in text), default=0) >= MAX_DEPTH:
+            raise claim.complaint(f"{path}: {TOO_DEEP}")
         depth = len(claim.space.arrays[path].shape) if path in claim.space.arrays else 0
         *owners, name = path.split(".")
         holder = given
-        for owner in owners:
-            holder = holder.setdefault(owner, {})
         try:
+            for owner in owners:
+                holder = holder.setdefault(owner, {})
             holder[name] = _value(text, depth)
-        except (ValueError, TypeError):
-            raise InputError(f"cannot read {word!r}; write it like n=3 or p=29/50,21/50") from None
+        except (ValueError, TypeError, AttributeError):
+            hint = "write it like n=3 or p=29/50,21/50"
+            raise InputError(f"cannot read {quoted(word)}; {hint}") from None
     try:
         return witnesses.read(recompiled(claim).space, given)
     except InputError as error:

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from theorycheck.arithmetic.text import MAX_DEPTH, TOO_DEEP, PastLimit, require_small_exponent
 from theorycheck.errors import InputError
 from theorycheck.results import FORMAT, Results
 
@@ -47,11 +48,36 @@ def read_results(file: Path) -> Results:
             )
         if version < 1:
             raise InputError(f"{file} is damaged: there is no results format {version}")
-        return msgspec.json.decode(content, type=Results)
+        results = msgspec.json.decode(content, type=Results)
     except OSError as error:
         raise InputError(f"cannot read {file}: {error.strerror}") from None
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+    except RecursionError:
+        raise InputError(f"{file} is damaged: {TOO_DEEP}") from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{file} is damaged, or is not a results file: {error}") from None
+    for claim in results.claims:
+        for part in ("witness", "sides", "worst", "limit", "trials"):
+            _require_within_limits(getattr(claim, part), f"{file}: in {claim.name!r}, {part}")
+    return results
+
+
+def _require_within_limits(stored: Any, place: str, depth: int = 0) -> None:
+    """Stored numbers are checked here once, for every command that goes on to use them."""
+    if isinstance(stored, msgspec.Struct):
+        stored = msgspec.structs.asdict(stored)
+    if isinstance(stored, str):
+        try:
+            require_small_exponent(stored)
+        except PastLimit as error:
+            raise InputError(f"{place}: {error}") from None
+    elif isinstance(stored, list | dict) and depth + 1 >= MAX_DEPTH:
+        raise InputError(f"{place:.300}: {TOO_DEEP}")
+    elif isinstance(stored, list):
+        for item in stored:
+            _require_within_limits(item, place, depth + 1)
+    elif isinstance(stored, dict):
+        for key, item in stored.items():
+            _require_within_limits(item, f"{place}.{repr(key)[1:-1]}", depth + 1)
 
 
 def write_results(file: Path, results: Results) -> None:

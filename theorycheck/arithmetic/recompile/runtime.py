@@ -1,7 +1,6 @@
 """What rewritten code calls in place of its literals, operators, attributes and functions."""
 
 import sys
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -28,7 +27,7 @@ def literal(text: str, value: float | complex) -> Any:
         is_its_text = float(text) == value
     except ValueError:  # Inside an f-string, Python 3.11 gives no usable position.
         is_its_text = False
-    return exact(Fraction(text.replace("_", "") if is_its_text else repr(value))).as_python()
+    return exact(text if is_its_text else repr(value)).as_python()
 
 
 class _Storing:

@@ -10,6 +10,7 @@ import numpy as np
 
 from theorycheck.arithmetic import Array, to_float
 from theorycheck.arithmetic.recompile.library import in_floats
+from theorycheck.arithmetic.text import TOO_DEEP
 from theorycheck.errors import InputError
 from theorycheck.games.windows import WindowGame
 from theorycheck.learners.ovi.loop import MAX_EPISODES
@@ -71,6 +72,8 @@ def load_dataset(path: Path | str, game: WindowGame) -> Dataset:
         raise InputError(f"{path}: cannot read the data set: {error.strerror}") from error
     except (msgspec.DecodeError, UnicodeError) as error:
         raise InputError(f"{path}: not a data set: {error}") from error
+    except RecursionError:
+        raise InputError(f"{path}: not a data set: {TOO_DEEP}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
