@@ -66,6 +66,7 @@ def summarise(content: GameFile, horizon: int) -> Summary:
     exact = size <= MAX_EXACT_SIZE and horizon <= MAX_EXACT_HORIZON
     game = content.to_pomg(horizon, exact=True) if exact else rounded
     S, n = game.states, game.players
+    acts_first = isinstance(content, Model) and not content.is_mdp
     if isinstance(content, Model):
         # The file's own states, from the first observation on. Each action has its own sensor.
         sensors, moves = [content.sensors.astype(float)], [content.transitions.astype(float)]
@@ -93,10 +94,10 @@ def summarise(content: GameFile, horizon: int) -> Summary:
         observations=game.observations,
         actions=game.actions,
         exact=exact,
-        acts_first=isinstance(content, Model),
+        acts_first=acts_first,
         observations_depend_on_actions=any((each != each[0]).any() for each in sensors),
         reward_range=(float(rounded.rewards.min()), float(rounded.rewards.max())),
-        rewards_depend_on=_reward_basis(rounded, first=int(isinstance(content, Model))),
+        rewards_depend_on=_reward_basis(rounded, first=int(acts_first)),
         rewards_averaged=isinstance(content, Model) and content.rewards_averaged,
         alpha=by_player[0],
         alpha_by_player=by_player,

@@ -5,7 +5,7 @@ actions between them (`window_game`). A policy here is a list of rules, one a st
 (X_h, A): the law of the joint action in each of the step's X_h states.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import prod
 
@@ -21,6 +21,9 @@ from theorycheck.games.policies import Policy, history_count, policy_from_steps
 from theorycheck.games.pomg import POMG
 
 Rules = Sequence[Array]
+
+#: The most ways to extend a window by an action and an observation: at one step, and in all.
+MAX_WINDOWS, MAX_WINDOWS_IN_ALL = 1_000_000, 20_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,23 +80,45 @@ def window_beliefs(game: POMG, length: int) -> Iterator[Beliefs]:
         raise InputError(f"a window holds at least 1 observation, not {length}")
     S, O, A = game.states, prod(game.observations), prod(game.actions)
     labels, predicted = np.zeros((1, 0), dtype=int), game.initial.reshape(1, 1, S)
+    made = 0
     for h in range(game.horizon):
         emission = game.emissions[h].reshape(S, O)
         law = predicted @ emission
         x, a, o = np.nonzero(law != 0)
+        made += len(x)
+        if len(x) > MAX_WINDOWS or made > MAX_WINDOWS_IN_ALL:
+            raise InputError(
+                f"a horizon of {game.horizon} is past the limit for this game: step {h} needs "
+                f"{len(x):,} windows of {min(length, h + 1)} observations, and the limit is "
+                f"{MAX_WINDOWS:,} a step and {MAX_WINDOWS_IN_ALL:,} in all. Use a shorter horizon."
+            )
+        require_room(len(x) * labels.shape[1], f"the windows of step {h}")
         beliefs = predicted[x, a] * emission.T[o] / law[x, a, o, None]
-        grown = np.column_stack([labels[x], a, o]) if h else o[:, None]
-        labels, first, windows = np.unique(
-            grown[:, 1 - 2 * length :], axis=0, return_index=True, return_inverse=True
-        )
+        # What is left of each window once it makes way for an action and an observation.
+        is_full = labels.shape[1] == 2 * length - 1
+        tails = labels[:, 2:] if is_full else labels
+        ranks = _ranks(tails) if is_full else np.arange(len(labels))
+        has_past = h > 0 and length > 1
+        keys = (ranks[x] * A + a) * O + o if has_past else o
+        _, first, windows = np.unique(keys, return_index=True, return_inverse=True)
         if len(first) < len(windows) and not same_beliefs(beliefs, beliefs[first[windows]]):
             return
         successor = np.full(law.shape, -1)
         successor[x, a, o] = windows
+        past = [tails[x[first]], a[first]] if has_past else []
+        labels = np.column_stack([*past, o[first]])
         yield Beliefs(labels, beliefs[first], law, successor)
         if h + 1 < game.horizon:
             require_room(len(first) * A * O * S, f"the windows of step {h + 1}", exact=game.exact)
             predicted = np.tensordot(beliefs[first], game.transitions[h].reshape(S, A, S), 1)
+
+
+def _ranks(rows: Array) -> Array:
+    """Each row's place among the distinct rows. Whole rows sort many times more slowly."""
+    ranks = np.zeros(len(rows), dtype=int)
+    for column in rows.T:
+        _, ranks = np.unique(ranks * (column.max() + 1) + column, return_inverse=True)
+    return ranks
 
 
 def same_beliefs(beliefs: Array, others: Array) -> bool:
@@ -138,13 +163,15 @@ def markov_game(game: POMG) -> WindowGame:
     )
 
 
-def equilibrium(game: WindowGame, concept: str = "ne") -> list[Array]:
+def equilibrium(
+    game: WindowGame, concept: str = "ne", solver: Callable[[Array, str], Array] = solve
+) -> list[Array]:
     """A policy that plays an equilibrium of the stage game in every state."""
     rules, later = [], np.empty((game.players, 0))
     for h in reversed(range(game.horizon)):
         worth = _worth(game, h, slice(None), later)
         stage_games = worth.swapaxes(0, 1).reshape(-1, game.players, *game.actions)
-        rules.append(solve(stage_games, concept).reshape(worth.shape[1:]))
+        rules.append(solver(stage_games, concept).reshape(worth.shape[1:]))
         later = (worth * rules[-1]).sum(axis=-1)
     return rules[::-1]
 

@@ -132,7 +132,11 @@ def test_joint_actions_and_observations_run_through_the_last_agent_fastest():
         ("states: 1 2", "line 1: expected one count, or state names"),
         ("states: 0", "line 1: expected the number of states"),
         ("states: 999999999999", "line 1: .* limit of 100,000"),
-        ("actions: 50\nstates: 1000", "line 2: the transitions would need 50 x 1,000 x 1,000"),
+        ("actions: 500\nstates: 50000", "line 2: the transitions would need 500 x 50,000"),
+        (
+            "actions: 50\nstates: 1000\nT: * uniform",
+            "line 3: .* would need 50,000,000",
+        ),
         (TEAM, "line 1: .* is this a .dpomdp file"),
     ],
 )

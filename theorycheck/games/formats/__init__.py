@@ -1,5 +1,8 @@
 """Game files: Cassandra .pomdp, MADP .dpomdp, Gambit .nfg and .json, with exact decimals."""
 
+import gzip
+import io
+import zlib
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +22,7 @@ __all__ = [
     "JsonGame",
     "Model",
     "NormalForm",
+    "game_path",
     "horizon_of",
     "load_pomg",
     "read_game",
@@ -30,6 +34,7 @@ GameFile = Model | NormalForm | JsonGame
 
 READERS: dict[str, Callable[[Source], GameFile]] = {
     ".pomdp": read_pomdp,
+    ".mdp": read_pomdp,
     ".dpomdp": read_dpomdp,
     ".nfg": read_nfg,
     ".json": read_json,
@@ -40,22 +45,33 @@ BUNDLED = {path.stem: path for path in sorted((Path(__file__).parent / "bundled"
 DEFAULT_HORIZON = 3
 
 
+def game_path(game: Path | str) -> Path:
+    """The file that a path, or the name of a bundled game, stands for."""
+    return BUNDLED.get(str(game).lower().replace("-", ""), Path(game))
+
+
 @in_floats
 def read_game(game: Path | str) -> GameFile:
-    """Read a file, or a bundled game by its name."""
-    path = BUNDLED.get(str(game).lower().replace("-", ""), Path(game))
-    reader = READERS.get(path.suffix.lower())
+    """Read a file, which may be gzipped, or a bundled game by its name."""
+    path = game_path(game)
+    reader = READERS.get(Path(path.name.lower().removesuffix(".gz")).suffix)
     if reader is None:
         raise InputError(
-            f"{game}: expected a file ending in {', '.join(READERS)}, or one of the bundled games "
-            f"{', '.join(BUNDLED)}"
+            f"{game}: expected a file ending in {', '.join(READERS)}, with or without .gz, or one "
+            f"of the bundled games {', '.join(BUNDLED)}"
         )
+    is_packed = path.suffix.lower() == ".gz"
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{game}: the file is over the limit of {MAX_BYTES:,} bytes")
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        with gzip.open(path) if is_packed else path.open("rb") as stream:
+            content = stream.read(MAX_BYTES + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{game}: cannot unpack the file: {error}") from None
     except OSError as error:
         raise InputError(f"{game}: {error.strerror}") from None
+    if len(content) > MAX_BYTES:
+        what = "unpacked file" if is_packed else "file"
+        raise InputError(f"{game}: the {what} is over the limit of {MAX_BYTES:,} bytes")
+    text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig", errors="replace").read()
     return reader(Source(str(game), text))
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from theorycheck.arithmetic import Array, Number, exact
 from theorycheck.arithmetic.recompile.library import in_floats
+from theorycheck.arithmetic.text import MAX_DEPTH, TOO_DEEP, quoted
 from theorycheck.errors import InputError
 from theorycheck.games.formats.source import (
     MAX_HORIZON,
@@ -21,7 +22,6 @@ from theorycheck.games.formats.source import (
     count,
     expected,
     normalise,
-    quoted,
     rational,
 )
 from theorycheck.games.kernels import require_room
@@ -77,7 +77,7 @@ def read_json(source: Source) -> JsonGame:
     except json.JSONDecodeError as error:
         raise source.error(error.pos, f"expected valid JSON: {error.msg}") from None
     except RecursionError:
-        raise source.error(0, "expected a game, found lists nested too deeply") from None
+        raise source.error(0, f"expected a game, but {TOO_DEEP}") from None
     except _Misplaced as fault:
         places = (offset for place, offset in _values(source.text) if place == fault.place)
         raise source.error(next(places, 0), fault) from None
@@ -124,6 +124,8 @@ def _array(nested: Any, key: str) -> Array:
     while isinstance(first, list) and first:
         shape.append(len(first))
         first = first[0]
+    if len(shape) >= MAX_DEPTH:
+        raise _Misplaced((key,), TOO_DEEP)
     if not 1 <= len(shape) <= 3 + 2 * MAX_PLAYERS:
         raise _Misplaced(
             (key,), f"expected nested lists of numbers, for 1 to {MAX_PLAYERS} players"

@@ -8,6 +8,7 @@ import numpy as np
 from theorycheck.arithmetic import Array
 from theorycheck.arithmetic.recompile.library import in_floats
 from theorycheck.games.formats.source import convert
+from theorycheck.games.formats.sparse import Kernel
 from theorycheck.games.kernels import require_room
 from theorycheck.games.pomg import POMG
 
@@ -18,22 +19,32 @@ class Model:
 
     The arrays hold rationals. Joint actions and observations are flat, first agent outermost.
 
-    start:       (S,)
-    transitions: (A, S, S)
-    sensors:     (A, S, O), the law of the observation given the action and the next state
-    rewards:     (A, S), the expected reward that all agents share; minus the cost if `is_cost`
+    start:   (S,)
+    moves:   (A, S, S)
+    sensing: (A, S, O), the law of the observation given the action and the next state
+    rewards: (A, S), the expected reward that all agents share; minus the cost if `is_cost`
     """
 
     actions: tuple[int, ...]
     observations: tuple[int, ...]
     start: Array
-    transitions: Array
-    sensors: Array
+    moves: Kernel
+    sensing: Kernel
     rewards: Array
     discount: float
     is_cost: bool
     #: Whether the file's rewards depend on the next state or observation, and so were averaged.
     rewards_averaged: bool
+    #: Whether the agent sees every state, and so also the one before its first action.
+    is_mdp: bool
+
+    @cached_property
+    def transitions(self) -> Array:
+        return self.moves.dense("the transitions")
+
+    @cached_property
+    def sensors(self) -> Array:
+        return self.sensing.dense("the observations")
 
     @cached_property
     def copies(self) -> Array:
@@ -54,9 +65,10 @@ class Model:
         """The same game, undiscounted, for `horizon` actions.
 
         In a POMG the players observe before they act. So at step 0 everyone gets observation 0
-        whatever the state, which tells them nothing.
+        whatever the state, which tells them nothing. Only an MDP shows its first state.
         """
-        (A, S, O), n = self.sensors.shape, len(self.actions)
+        (A, S, O), n = self.sensing.shape, len(self.actions)
+        transitions = self.transitions
         _, first = np.unique(self.copies, return_index=True)
         last_action, original = np.divmod(first, S)
         size = len(original)
@@ -66,10 +78,10 @@ class Model:
         initial[:S] = self.start
         sensing = np.zeros((2, size, O), dtype=object)
         sensing[0, :, 0], sensing[1] = 1, self.sensors[last_action, original]
-        emissions = convert(sensing, exact)[np.minimum(np.arange(horizon), 1)]
+        emissions = convert(sensing, exact)[np.arange(horizon).clip(int(self.is_mdp), 1)]
         moves = np.zeros((size, A, size), dtype=object)
         for action in range(A):
-            moves[:, action, self.copies[action]] = self.transitions[action, original]
+            moves[:, action, self.copies[action]] = transitions[action, original]
         moves = convert(moves, exact).reshape(size, *self.actions, size)
         paid = convert(self.rewards.T[original], exact)
         return POMG(

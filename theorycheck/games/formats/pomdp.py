@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import pairwise
 from math import prod
 
 import numpy as np
@@ -20,10 +21,10 @@ from theorycheck.games.formats.source import (
     rational,
     require_table,
 )
-from theorycheck.games.formats.statements import Statement, statements, without_comments
-from theorycheck.games.formats.tables import Field, Names, Selection, Table
+from theorycheck.games.formats.sparse import Kernel
+from theorycheck.games.formats.statements import Statement, statements, without_comments, words_of
+from theorycheck.games.formats.tables import ALL, Field, Names, Selection, Table
 
-_DETACHED_SIGN = re.compile(r"(\s[+-])[ \t]+")
 _STRAY_KEYWORD = re.compile(r"\n[ \t]*+([A-Za-z][\w-]*+)[ \t]*+:")
 #: "T: a b : 0 : 1 0.5" would otherwise pass for a row of two probabilities.
 _ENTRY_WITHOUT_COLON = re.compile(r"[ \t]*+\d++[ \t]++\d*+\.\d*+\s*+$")
@@ -42,6 +43,7 @@ class _Reader:
         self.source, self.decentralised = source, decentralised
         self.agents = 0 if decentralised else 1
         self.discount, self.is_cost = 1.0, False
+        self.is_filling = False
         self.start: Array | None = None
         self.declared: set[str] = set()
         self.fields: dict[str, Field] = {}
@@ -60,28 +62,36 @@ class _Reader:
             except Fault as fault:
                 raise self.source.error(statement.find(fault.word), fault) from None
         try:
-            transitions, sensors = self.kernel("T"), self.kernel("O")
+            moves = self.kernel("T")
+            sensing = _seeing_the_state(*moves.shape[:2]) if self.is_mdp else self.kernel("O")
+            paid = self.tables["R"]
+            rewards = _expected_rewards(paid, moves, sensing)
         except Fault as fault:
             raise self.source.error(len(self.source.text), fault) from None
-        paid = self.tables["R"].by_field()
-        rewards = _expected_rewards(paid, transitions, sensors)
         return Model(
             actions=self.fields["actions"].shape,
-            observations=self.fields["observations"].shape,
+            observations=self.fields["states" if self.is_mdp else "observations"].shape,
             start=self.start_or_uniform(),
-            transitions=transitions,
-            sensors=sensors,
+            moves=moves,
+            sensing=sensing,
             rewards=-rewards if self.is_cost else rewards,
             discount=self.discount,
             is_cost=self.is_cost,
-            rewards_averaged=paid.shape[2:] != (1, 1),
+            rewards_averaged=any(map(paid.depends_on, range(2, len(paid.fields)))),
+            is_mdp=self.is_mdp,
         )
+
+    @property
+    def is_mdp(self) -> bool:
+        return not self.decentralised and "observations" not in self.fields
 
     def declare(self, statement: Statement) -> None:
         keyword, *mode = statement.keyword.split()
         words = statement.body.split()
         if keyword in self.declared:
             raise Fault(f"expected one '{keyword}:', found a second")
+        if keyword == "observations" and self.is_filling:
+            raise Fault("expected 'observations:' before the first T, O or R")
         self.declared.add(keyword)
         if keyword == "agents":
             if not self.decentralised:
@@ -102,8 +112,8 @@ class _Reader:
             self.names.update(*(part.indices for part in parts))
             sizes = {name: field.size for name, field in self.fields.items()}
             A, S, O = (sizes.get(name, 1) for name in ("actions", "states", "observations"))
-            require_table((A, S, S), "the transitions")
-            require_table((A, S, O), "the observations")
+            require_table((A, S), "the transitions")
+            require_table((A, O), "the observations")
 
     def by_agent(self, statement: Statement) -> list[list[str]]:
         words = statement.body.split()
@@ -132,17 +142,26 @@ class _Reader:
 
     @cached_property
     def tables(self) -> dict[str, Table]:
-        state, action, observation = map(self.field, ("states", "actions", "observations"))
+        state, action = self.field("states"), self.field("actions")
+        seen = [] if self.is_mdp else [self.field("observations")]
         return {
             "T": Table("transitions", [action, state, state]),
-            "O": Table("observations", [action, state, observation]),
-            "R": Table("rewards", [action, state, state, observation]),
+            "O": Table("observations", [action, state, *seen]),
+            "R": Table("rewards", [action, state, state, *seen]),
         }
 
     def fill(self, statement: Statement) -> None:
         """Carry out a T, O or R statement: some fields, then an entry, a row or a matrix."""
-        table = self.tables[statement.keyword]
+        table, self.is_filling = self.tables[statement.keyword], True
+        if statement.keyword == "O":
+            self.field("observations")
         texts, words = self.split(statement.body, len(table.fields))
+        if self.is_mdp and statement.keyword == "R" and len(texts) >= 3:
+            # Some writers of MDPs keep a * for the observation.
+            if [text.strip() for text in texts[3:]] == ["*"]:
+                texts = texts[:3]
+            elif words[:1] == ["*"]:
+                words = words[1:]
         selection: Selection = ()
         for field, text in zip(table.fields, texts, strict=False):
             selection += field.select(text)
@@ -150,28 +169,38 @@ class _Reader:
         if not 0 <= len(table.fields) - len(texts) <= 2:
             most = len(table.fields)
             raise Fault(f"expected {most - 2} to {most} fields between colons, found {len(texts)}")
-        if statement.keyword == "R":
-            values = self.values(words, rest, probabilities=False)
-        else:
-            values = self.distributions(words, rest, statement.keyword)
+        if statement.keyword != "R":
             self.history[statement.keyword].append((statement, selection))
-        if isinstance(values, np.ndarray):
-            values = values.reshape(table.shape[len(selection) :])
-        table.write(selection, values)
+        self.write(statement.keyword, selection, words, rest)
+
+    def write(self, keyword: str, selection: Selection, words: list[str], rest: list[int]) -> None:
+        """`rest` has the sizes of the fields that the statement leaves to its numbers."""
+        table, is_kernel = self.tables[keyword], keyword != "R"
+        if is_kernel and words == ["uniform"] and rest:
+            table.fill(selection, fmpq(1, rest[-1]))
+        elif is_kernel and words == ["identity"] and len(rest) == 2 and rest[0] == rest[1]:
+            table.write(selection, np.arange(rest[0]) * (rest[0] + 1), np.full(rest[0], fmpq(1)))
+        elif keyword == "T" and words == ["reset"] and rest:
+            start = self.start_or_uniform()
+            table.write(selection + (ALL,) * (len(rest) - 1), *_nonzero(start))
+        elif rest:
+            numbers = np.fromiter(self.values(words, rest, is_kernel), dtype=object)
+            table.write(selection, *_nonzero(numbers))
+        else:
+            table.fill(selection, *self.values(words, rest, is_kernel))
 
     def split(self, body: str, most: int) -> tuple[list[str], list[str]]:
         """The fields of a statement, and the words after them."""
         if (stray := _STRAY_KEYWORD.search(body)) and stray[1] not in self.names:
             raise expected("T:, O:, R: or a declaration", stray[1])
         *texts, last = body.split(":")
-        last = _DETACHED_SIGN.sub(r"\1", last)
         if self.decentralised and not texts:
             # The colon after the joint action may be left out at the end of a line.
             action, _, last = last.lstrip().partition("\n")
-            return [action], last.split()
+            return [action], words_of(last, self.names)
         if self.decentralised and len(texts) == most - 1 and _ENTRY_WITHOUT_COLON.match(last):
             raise Fault("expected a colon before the number, or a row that starts on a new line")
-        words = last.split()
+        words = words_of(last, self.names)
         # A .pomdp file has no colon before the numbers, though some writers put one there.
         if self.decentralised or len(texts) >= most or not words or self.is_value(words[0]):
             return texts, words
@@ -180,16 +209,7 @@ class _Reader:
     def is_value(self, word: str) -> bool:
         return word not in self.names and (word in ("uniform", "identity") or "." in word)
 
-    def distributions(self, words: list[str], rest: list[int], keyword: str) -> Array | fmpq:
-        if words == ["uniform"] and rest:
-            return fmpq(1, rest[-1])
-        if words == ["identity"] and len(rest) == 2 and rest[0] == rest[1]:
-            return np.where(np.eye(rest[0], dtype=bool), np.array(fmpq(1)), 0)
-        if words == ["reset"] and keyword == "T" and rest:
-            return np.broadcast_to(self.start_or_uniform(), rest)
-        return self.values(words, rest, probabilities=True)
-
-    def values(self, words: list[str], rest: list[int], probabilities: bool) -> Array | fmpq:
+    def values(self, words: list[str], rest: list[int], probabilities: bool) -> list[fmpq]:
         if probabilities:
             for word in words:
                 if word not in self.numbers:
@@ -201,24 +221,25 @@ class _Reader:
             matrix = f" ({rest[0]} rows of {rest[1]})" if len(rest) == 2 else ""
             plural = "s" * (prod(rest) > 1)
             raise Fault(f"expected {prod(rest)} number{plural}{matrix}, found {len(numbers)}")
-        return np.fromiter(numbers, dtype=object) if rest else numbers[0]
+        return numbers
 
-    def kernel(self, keyword: str) -> Array:
-        """The finished T or O table, (A, S, outcomes), with rows that sum to 1 exactly."""
-        table = self.tables[keyword]
-        actions, states, outcomes = table.fields
-        rows = table.by_field()
-        rows = np.repeat(rows, outcomes.size // rows.shape[2], axis=2)
-        for action, state in np.ndindex(rows.shape[:2]):
+    def kernel(self, keyword: str) -> Kernel:
+        """The finished T or O table, with rows that sum to 1 exactly."""
+        actions, states, outcomes = self.tables[keyword].fields
+        places, chances = self.tables[keyword].nonzero()
+        shape = (actions.size, states.size, outcomes.size)
+        kernel = Kernel(shape, *np.divmod(places, outcomes.size), chances)
+        for index, (first, stop) in enumerate(pairwise(kernel.bounds)):
             try:
-                normalise(rows[action, state])
+                normalise(chances[first:stop])
             except Fault as fault:
+                action, state = divmod(index, states.size)
                 offset = self.row_offset(keyword, action, state)
                 row = f"'{keyword}: {actions.label(action)} : {states.label(state)}'"
                 if offset is None:
                     raise Fault(f"the file ends, but expected probabilities for {row}") from None
                 raise self.source.error(offset, f"the probabilities of {row} {fault}") from None
-        return np.broadcast_to(rows, (actions.size, states.size, outcomes.size))
+        return kernel
 
     def row_offset(self, keyword: str, action: int, state: int) -> int | None:
         """Where the last statement that touched a row did so."""
@@ -270,17 +291,27 @@ def _start(states: Names, words: list[str], mode: str = "") -> Array:
     return start
 
 
-def _expected_rewards(table: Array, transitions: Array, sensors: Array) -> Array:
+def _nonzero(numbers: Array) -> tuple[Array, Array]:
+    offsets = np.flatnonzero(numbers)
+    return offsets, numbers[offsets]
+
+
+def _seeing_the_state(actions: int, states: int) -> Kernel:
+    rows = np.arange(actions * states)
+    return Kernel((actions, states, states), rows, rows % states, np.full(len(rows), fmpq(1)))
+
+
+def _expected_rewards(table: Table, moves: Kernel, sensing: Kernel) -> Array:
     """R(action, state, next state, observation), averaged over the last two: (A, S)."""
-    A, S, _ = transitions.shape
-    if table.shape[2:] == (1, 1):
-        return np.broadcast_to(table[:, :, 0, 0], (A, S))
-    rewards = np.zeros((A, S), dtype=object)
-    table = np.broadcast_to(table, (A, S, S, table.shape[3]))
-    for action, state in np.ndindex(A, S):
-        after = np.flatnonzero(transitions[action, state])
-        paid = table[action, state, after]
-        if paid.shape[1] > 1:
-            paid = paid * sensors[action, after]
-        rewards[action, state] = paid.sum(axis=1) @ transitions[action, state, after]
-    return rewards
+    A, S, _ = moves.shape
+    O = prod(field.size for field in table.fields[3:])
+    places = (moves.rows * S + moves.outcomes) * O
+    if O > 1 and table.depends_on(3):
+        seen, move = sensing.entries_of(moves.rows // S * S + moves.outcomes, "the rewards")
+        paid = table.at(places[move] + sensing.outcomes[seen]) * sensing.chances[seen]
+        paid = np.add.reduceat(paid, np.searchsorted(move, np.arange(len(places))))
+    elif table.depends_on(2):
+        paid = table.at(places)
+    else:
+        return table.at(np.arange(A * S) * S * O).reshape(A, S)
+    return np.asarray(np.add.reduceat(paid * moves.chances, moves.bounds[:-1])).reshape(A, S)

@@ -1,6 +1,5 @@
 """What the readers share: located errors, exact numbers, rounded distributions, and limits."""
 
-import re
 from dataclasses import dataclass
 from math import prod
 
@@ -8,10 +7,11 @@ import numpy as np
 from flint import fmpq
 
 from theorycheck.arithmetic import Array, Exact
+from theorycheck.arithmetic.text import PastLimit, quoted, read_rational
 from theorycheck.errors import InputError
 
 MAX_BYTES = 100_000_000
-#: The most numbers in one table, such as the transitions.
+#: The most numbers in one table, such as the transitions. A sparse one's zeros do not count.
 MAX_TABLE = 20_000_000
 #: The most states, or actions or observations of one player.
 MAX_COUNT = 100_000
@@ -21,8 +21,6 @@ MAX_HORIZON = 1_000
 #: Any row may miss 1 by the first. It may miss by the second if its few decimals explain that.
 ALWAYS_ROUNDING, NEVER_ROUNDING = fmpq(1, 100_000), fmpq(1, 200)
 
-_DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*+)\.?(\d*+)(?:[eE]([+-]?\d{1,3}))?", re.ASCII)
-_FRACTION = re.compile(r"([+-]?\d{1,2000})/(\d{1,2000})", re.ASCII)
 _LARGEST = fmpq(10**100)
 
 
@@ -46,10 +44,6 @@ class Source:
         return InputError(f"{self.name}, line {line}: {message}")
 
 
-def quoted(word: str) -> str:
-    return repr(word if len(word) <= 40 else word[:40] + "...")
-
-
 def expected(what: str, word: str) -> Fault:
     return Fault(f"expected {what}, found {quoted(word) if word else 'nothing'}", word)
 
@@ -70,15 +64,12 @@ def count(word: str, what: str, limit: int = MAX_COUNT) -> int:
 
 
 def rational(word: str, what: str = "a number") -> fmpq:
-    """The exact value of a decimal such as -.5e3, or of a fraction such as 2/3."""
-    if len(word) < 400 and (match := _DECIMAL.fullmatch(word)):
-        sign, before, after, exponent = match.groups()
-        digits, shift = int(sign + before + after), int(exponent or 0) - len(after)
-        value = fmpq(digits * 10**shift) if shift >= 0 else fmpq(digits, 10**-shift)
-    elif (match := _FRACTION.fullmatch(word)) and int(match[2]):
-        value = fmpq(int(match[1]), int(match[2]))
-    else:
-        raise expected(what, word)
+    try:
+        value = read_rational(word)
+    except PastLimit as error:
+        raise Fault(str(error), word) from None
+    except InputError:
+        raise expected(what, word) from None
     if abs(value) > _LARGEST:
         raise expected("a number of at most 1e100 in size, which is the limit", word)
     return value

@@ -13,6 +13,14 @@ _KEYWORD = re.compile(
     re.MULTILINE,
 )
 _WORD = re.compile(r"[^\s:]+")
+_DETACHED_SIGN = re.compile(r"((?:^|[\s*])[+-])[ \t]+")
+#: As in Cassandra's scanner, a word also ends where the next could not be part of it.
+_SCANNED = re.compile(
+    r"\*"
+    r"|[+-]?[\d./]++(?:[eE][+-]?\d++)?+(?=[+-]|uniform|identity|reset)"
+    r"|[A-Za-z][\w-]*+(?=\+|\.\d)"
+    r"|\S+"
+)
 
 
 class Statement(NamedTuple):
@@ -34,6 +42,13 @@ class Statement(NamedTuple):
 
 def without_comments(source: Source) -> Source:
     return Source(source.name, re.sub(r"#.*", "", source.text))
+
+
+def words_of(text: str, names: Container[str]) -> list[str]:
+    """The end of a statement: perhaps a name or an index, and then numbers, as in "*-2"."""
+    first = [word for word in text.split(maxsplit=1)[:1] if word in names]
+    rest = text.lstrip().removeprefix("".join(first))
+    return first + _SCANNED.findall(_DETACHED_SIGN.sub(r"\1", rest))
 
 
 def statements(source: Source, names: Container[str]) -> Iterator[Statement]:

@@ -1,25 +1,27 @@
 """The names and the tables of a .pomdp or .dpomdp file, as its statements fill them in."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from math import prod
 
 import numpy as np
 from flint import fmpq
 
 from theorycheck.arithmetic import Array
+from theorycheck.arithmetic.text import quoted
 from theorycheck.games.formats.source import (
     MAX_COUNT,
     Fault,
     count,
     expected,
     is_whole,
-    quoted,
     require_table,
     whole,
 )
 
 ALL = slice(None)
 Selection = tuple[int | slice, ...]
+ZERO = fmpq(0)
 
 
 class Names:
@@ -95,39 +97,86 @@ class Field:
 class Table:
     """A table in which later statements overwrite earlier ones. It starts as zeros.
 
-    An axis has length 1 until a statement tells its entries apart. Rewards rarely depend on all
-    four of their fields, and the whole table would often be too large.
+    The whole table would often be too large. So it keeps what was written, with each * as it
+    stands, and works out entries on demand. An entry's place is its index in the flat table.
     """
 
     def __init__(self, what: str, fields: Sequence[Field]) -> None:
         self.what = what
         self.fields = fields
         self.shape = tuple(size for field in fields for size in field.shape)
-        self.entries = np.zeros((1,) * len(self.shape), dtype=object)
-        self._narrow = [axis for axis, size in enumerate(self.shape) if size > 1]
+        self._strides = [prod(self.shape[axis + 1 :]) for axis in range(len(self.shape))]
+        #: Everything written, in order.
+        self._values = [ZERO]
+        #: By the axes that have a *: from a place, with 0 on those axes, to an index of `_values`.
+        self._writes: dict[tuple[int, ...], dict[int, int]] = defaultdict(dict)
 
-    def write(self, selection: Selection, values: Array | fmpq) -> None:
-        """Set the selected entries to one number, or to an array over the axes left unselected."""
-        varies = isinstance(values, np.ndarray)
-        for axis in self._narrow:
-            told_apart = selection[axis] is not ALL if axis < len(selection) else varies
-            if told_apart:
-                self._widen(axis)
-        self.entries[selection] = values
+    def fill(self, selection: Selection, value: fmpq) -> None:
+        """Set the selected entries to one number. Axes left unselected count as *."""
+        stars, place = self._locate(selection + (ALL,) * (len(self.shape) - len(selection)))
+        self._writes[stars][place] = len(self._values)
+        self._values.append(value)
 
-    def _widen(self, axis: int) -> None:
-        shape = list(self.entries.shape)
-        shape[axis] = self.shape[axis]
-        require_table(tuple(shape), f"the {self.what}")
-        self.entries = np.repeat(self.entries, self.shape[axis], axis=axis)
-        self._narrow = [other for other in self._narrow if other != axis]
+    def write(self, selection: Selection, offsets: Array, values: Array) -> None:
+        """Set the block over the unselected axes to these values at these offsets, and else 0."""
+        self.fill(selection, ZERO)
+        stars, place = self._locate(selection)
+        indices = range(len(self._values), len(self._values) + len(values))
+        self._writes[stars].update(zip((place + offsets).tolist(), indices, strict=True))
+        self._values.extend(values)
 
-    def by_field(self) -> Array:
-        """One axis for each field, of length 1 if no statement depends on that field."""
-        wide: list[int] = []
-        flat = []
-        for field in self.fields:
-            lengths = self.entries.shape[len(wide) : len(wide) + len(field.shape)]
-            wide += field.shape if prod(lengths) > 1 else lengths
-            flat.append(field.size if prod(lengths) > 1 else 1)
-        return np.broadcast_to(self.entries, wide).reshape(flat)
+    def _locate(self, selection: Selection) -> tuple[tuple[int, ...], int]:
+        stars, place = [], 0
+        for axis, chosen in enumerate(selection):
+            if isinstance(chosen, int):
+                place += chosen * self._strides[axis]
+            else:
+                stars.append(axis)
+        return tuple(stars), place
+
+    def _groups(self) -> Iterator[tuple[tuple[int, ...], Array, Array]]:
+        """The starred axes, with the places written under them in order, and their indices."""
+        for stars, writes in self._writes.items():
+            if writes:
+                places, indices = (np.fromiter(each, int) for each in (writes, writes.values()))
+                order = np.argsort(places)
+                yield stars, places[order], indices[order]
+
+    def depends_on(self, field: int) -> bool:
+        """Whether any statement tells the entries of this field apart."""
+        first = sum(len(each.shape) for each in self.fields[:field])
+        axes = range(first, first + len(self.fields[field].shape))
+        wide = {axis for axis in axes if self.shape[axis] > 1}
+        return any(not wide.issubset(stars) for stars in self._writes)
+
+    def at(self, places: Array) -> Array:
+        """The entries at these places: what was written there last."""
+        return np.asarray(np.fromiter(self._values, object)[self._last_writes(places)])
+
+    def _last_writes(self, places: Array) -> Array:
+        last = np.zeros(len(places), dtype=int)
+        for stars, written, indices in self._groups():
+            keys = places.copy()
+            for axis in stars:
+                keys -= places // self._strides[axis] % self.shape[axis] * self._strides[axis]
+            nearest = np.searchsorted(written, keys).clip(max=len(written) - 1)
+            last = np.maximum(last, np.where(written[nearest] == keys, indices[nearest], 0))
+        return last
+
+    def nonzero(self) -> tuple[Array, Array]:
+        """The places of the entries that are not 0, in order, and those entries."""
+        values = np.fromiter(self._values, object)
+        is_nonzero, covered = values.astype(bool), np.zeros(0, dtype=int)
+        for stars, written, indices in self._groups():
+            places = written[is_nonzero[indices]]
+            if not len(places):
+                continue
+            sizes = [self.shape[axis] for axis in stars]
+            require_table((len(places) * prod(sizes),), f"the {self.what}")
+            for axis, size in zip(stars, sizes, strict=True):
+                places = np.add.outer(places, np.arange(size) * self._strides[axis]).ravel()
+            covered = np.sort(np.concatenate([covered, places]), kind="stable")
+            covered = covered[np.diff(covered, prepend=-1) != 0]
+            require_table(covered.shape, f"the {self.what}")
+        last = self._last_writes(covered)
+        return covered[is_nonzero[last]], values[last[is_nonzero[last]]]
