@@ -119,3 +119,37 @@ def test_a_model_is_decoded_in_its_own_states(tmp_path):
     facts = as_json("inspect", path)
     assert verdict(facts, "policy-regret", "Rewards depend") is None
     assert (facts["decoding_depth"], facts["joint_observation_fixes_state"]) == (1, True)
+
+
+@pytest.mark.parametrize("concept", ["ne", "ce", "cce"])
+def test_solve_tells_apart_payoffs_that_floats_do_not(concept, tmp_path):
+    """A prisoner's dilemma on top of 10^17, as a normal form and as a game of two steps."""
+    row = [[10**17 + payoff for payoff in line] for line in [[3, 0], [5, 1]]]
+    column = np.transpose(row).tolist()
+    pairs = (f"{row[a][b]} {column[a][b]}" for b in (0, 1) for a in (0, 1))
+    normal = tmp_path / "dilemma.nfg"
+    normal.write_text(f'NFG 1 R "" {{ "A" "B" }} {{ 2 2 }} {" ".join(pairs)}')
+    answer = as_json("solve", normal, "--concept", concept)
+    assert answer["distribution"] == [[0, 0], [0, 1]]
+    assert (answer["values"], answer["exact"]["gap"]) == ([10**17 + 1] * 2, "0")
+    assert "Values: 100000000000000001, " in run("solve", normal, "--concept", concept).output
+
+    repeated = {"format": "pomg-1", "horizon": 2, "initial": [1], "emissions": [[[[1]]]]}
+    repeated["transitions"] = np.ones((1, 1, 2, 2, 1)).tolist()
+    repeated["rewards"] = np.reshape([row, column], (2, 1, 1, 1, 1, 2, 2)).tolist()
+    (tmp_path / "dilemma.json").write_text(json.dumps(repeated))
+    answer = as_json("solve", tmp_path / "dilemma.json", "--concept", concept)
+    assert (answer["values"], answer["gap"]) == ([2 * 10**17 + 2] * 2, 0)
+
+
+def test_a_large_json_game_is_solved_in_floats_and_says_so(monkeypatch):
+    in_rationals = as_json("solve", "block", "--horizon", 20)
+    assert in_rationals["exact"] is not None
+    assert in_rationals["gap"] < 1e-100
+    monkeypatch.setattr("theorycheck.games.induction.MAX_EXACT_STAGES", 1)
+    in_floats = as_json("solve", "block", "--horizon", 20)
+    assert (in_floats["exact"], in_floats["values"]) == (
+        None,
+        pytest.approx(in_rationals["values"]),
+    )
+    assert "in floats" in run("solve", "block").output

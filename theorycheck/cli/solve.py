@@ -2,25 +2,30 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
+from decimal import Context
 from typing import Any
 
 import click
 import numpy as np
+from flint import fmpq
 
-from theorycheck.arithmetic import Array
-from theorycheck.equilibria import CONCEPTS, SolverError, expected_payoffs, solve, stage_gaps
+from theorycheck.arithmetic import Array, Number
+from theorycheck.equilibria import CONCEPTS, SolverError, expected_payoffs, stage_gaps
+from theorycheck.equilibria.checked import checked_equilibrium
+from theorycheck.equilibria.refining import marginals
 from theorycheck.errors import InputError
-from theorycheck.games import windows
 from theorycheck.games.formats import BUNDLED, JsonGame, Model, NormalForm, horizon_of, read_game
+from theorycheck.games.induction import induct
 from theorycheck.games.planning import optimal_value
-from theorycheck.games.structure import decoding_depth
 
 NAMES = {
     "ne": "Nash equilibrium",
     "ce": "Correlated equilibrium",
     "cce": "Coarse correlated equilibrium",
 }
+
+#: An exact number with no more decimals than this is printed in full.
+MOST_DECIMALS = 20
 
 #: What `--json` prints, and the lines that are printed otherwise.
 Answer = tuple[dict[str, Any], list[str]]
@@ -41,8 +46,8 @@ def command(
 ) -> None:
     """Compute the optimal value of a POMDP or Dec-POMDP, or an equilibrium with its gap.
 
-    GAME is a .pomdp, .dpomdp, .nfg or .json file, or the name of a bundled game. The concept,
-    Nash by default, applies to .nfg and .json games.
+    GAME is a .pomdp, .mdp, .dpomdp, .nfg or .json file, which may be gzipped, or the name of a
+    bundled game. The concept, Nash by default, applies to .nfg and .json games.
     """
     if discount is not None and not 0 <= discount <= 1:
         raise InputError(f"expected a discount from 0 to 1, not {discount}")
@@ -75,49 +80,66 @@ def _plan(model: Model, horizon: int, discount: float) -> Answer:
 
 
 def _equilibrate(game: NormalForm, concept: str) -> Answer:
-    payoffs = game.payoffs.astype(float)[None]
-    joints = solve(payoffs, concept)
-    values = expected_payoffs(payoffs, joints)[0].tolist()
-    gap = max(0.0, float(stage_gaps(payoffs, joints, concept).max()))
-    result = {"concept": concept, "distribution": joints[0].tolist(), "values": values, "gap": gap}
-    result |= {"players": game.players, "strategies": game.strategies}
-    played = _strategies(game, joints[0]) if concept == "ne" else _profiles(game, joints[0])
+    joint = checked_equilibrium(game.payoffs, concept)
+    values = expected_payoffs(game.payoffs[None], joint[None])[0].tolist()
+    gap = max(fmpq(0), stage_gaps(game.payoffs[None], joint[None], concept).max())
+    result: dict[str, Any] = {"concept": concept, "distribution": joint.astype(float).tolist()}
+    result |= _numbers(values, gap) | {"players": game.players, "strategies": game.strategies}
+    result["exact"]["distribution"] = joint.astype(str).tolist()
+    played = _strategies(game, joint) if concept == "ne" else _profiles(game, joint)
     return result, [NAMES[concept], *played, *_outcome(values, gap)]
 
 
 def _strategies(game: NormalForm, joint: Array) -> Iterator[str]:
-    for i, (player, labels) in enumerate(zip(game.players, game.strategies, strict=True)):
-        chances = np.moveaxis(joint, i, 0).reshape(len(labels), -1).sum(axis=1)
-        mixed = (f"{labels[a] or a + 1}: {chances[a]:.8g}" for a in np.flatnonzero(chances))
+    for i, chances in enumerate(marginals(joint)):
+        player, labels = game.players[i], game.strategies[i]
+        mixed = (f"{labels[a] or a + 1}: {_text(chances[a], 8)}" for a in np.flatnonzero(chances))
         yield f"  {player or i + 1} plays {', '.join(mixed)}"
 
 
 def _profiles(game: NormalForm, joint: Array) -> Iterator[str]:
     for profile in np.argwhere(joint):
         labels = (own[a] or str(a + 1) for own, a in zip(game.strategies, profile, strict=True))
-        yield f"  ({', '.join(labels)}): {joint[*profile]:.8g}"
+        yield f"  ({', '.join(labels)}): {_text(joint[*profile], 8)}"
 
 
 def _induct(content: JsonGame, horizon: int, discount: float, concept: str) -> Answer:
-    """Backward induction on the shortest windows that fix the belief."""
-    pomg = content.to_pomg(horizon)
-    depth = decoding_depth(pomg)
-    game = windows.window_game(pomg, depth)
-    game = replace(game, rewards=[discount**h * paid for h, paid in enumerate(game.rewards)])
-    rules = windows.equilibrium(game, concept)
-    values = windows.values(game, rules).tolist()
-    gap = max(0.0, float(windows.gaps(game, rules, concept).max()))
-    result = {"concept": concept, "values": values, "gap": gap, "window": depth}
+    solution = induct(content, horizon, discount, concept)
+    values, gap = solution.values, solution.gap
+    result = {"concept": concept, **_numbers(values, gap), "window": solution.window}
     result |= {"horizon": horizon, "discount": discount}
     setting = f"at horizon {horizon}, discount {discount:g}"
-    if game.players == 1:
-        return {"value": values[0], **result}, [f"Optimal value {setting}: {values[0]:.10g}"]
+    caveat = [] if solution.is_exact else ["Computed and checked in floats, as the game is large."]
+    if len(values) == 1:
+        result = {"value": _for_json(values[0]), **result}
+        return result, [f"Optimal value {setting}: {_text(values[0], 10)}", *caveat]
     title = f"{NAMES[concept]} {setting}, when all players see the joint history"
-    return result, [title, *_outcome(values, gap)]
+    return result, [title, *_outcome(values, gap), *caveat]
 
 
-def _outcome(values: list[float], gap: float) -> list[str]:
+def _numbers(values: list[Number], gap: Number) -> dict[str, Any]:
+    in_full = {"values": list(map(str, values)), "gap": str(gap)} if type(gap) is fmpq else None
+    return {"values": list(map(_for_json, values)), "gap": float(gap), "exact": in_full}
+
+
+def _for_json(number: Number) -> float:
+    """The nearest float, except for a whole number that no float holds."""
+    is_whole = type(number) is fmpq and number.q == 1
+    return int(number) if is_whole and int(number) != float(number) else float(number)
+
+
+def _text(number: Number, digits: int) -> str:
+    """A rational in full if its decimals soon end, and else rounded, though never to 0."""
+    if type(number) is not fmpq:
+        return f"{number:.{digits}g}"
+    whole_digits = len(str(abs(number).floor()))
+    ends_soon = (number * 10**MOST_DECIMALS).q == 1
+    precision = whole_digits + MOST_DECIMALS if ends_soon else max(digits, whole_digits + 2)
+    return f"{Context(prec=precision).divide(int(number.p), int(number.q)):g}"
+
+
+def _outcome(values: list[Number], gap: Number) -> list[str]:
     return [
-        f"Values: {', '.join(f'{value:.10g}' for value in values)}",
-        f"Gap (the most that one player gains by deviating): {gap:.3g}",
+        f"Values: {', '.join(_text(value, 10) for value in values)}",
+        f"Gap (the most that one player gains by deviating): {_text(gap, 3)}",
     ]

@@ -42,21 +42,27 @@ def bimatrix_nash(payoffs: Array) -> Array:
 
 
 def correlated(payoffs: Array, concept: str) -> Array:
-    """The (coarse) correlated equilibrium of greatest total payoff: (A1, ..., An).
-
-    It maximises welfare . x subject to G x <= 0 and sum(x) <= 1. With a positive welfare the
-    optimum has sum(x) = 1. The optimality conditions are a complementarity problem.
-    """
+    """The (coarse) correlated equilibrium of greatest total payoff: (A1, ..., An)."""
     welfare = payoffs.sum(axis=0).ravel()
-    welfare = welfare - welfare.min() + 1
+    joint, _ = best_distribution(welfare - welfare.min() + 1, deviation_gains(payoffs, concept))
+    return joint.reshape(payoffs.shape[1:])
+
+
+def best_distribution(welfare: Array, gains: Array) -> tuple[Array, Array]:
+    """Maximise welfare . x subject to gains x <= 0 and sum(x) <= 1: x, and those limits' prices.
+
+    With a positive welfare the optimum has sum(x) = 1, if any x does. The optimality conditions
+    are a complementarity problem.
+    """
     zero = welfare[0] * 0
-    limits = np.vstack([deviation_gains(payoffs, concept), welfare * 0 + 1])
+    limits = np.vstack([gains, welfare * 0 + 1])
     rows, profiles = limits.shape
     matrix = np.full((profiles + rows, profiles + rows), zero)
     matrix[:profiles, profiles:] = limits.T
     matrix[profiles:, :profiles] = -limits
     offset = np.concatenate([-welfare, np.full(rows - 1, zero), [zero + 1]])
-    return _lemke(matrix, offset)[:profiles].reshape(payoffs.shape[1:])
+    solution = _lemke(matrix, offset)
+    return solution[:profiles], solution[profiles:]
 
 
 def _lemke(matrix: Array, offset: Array) -> Array:
