@@ -1,6 +1,7 @@
 """`theorycheck learn`."""
 
 import json
+import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -111,3 +112,44 @@ def test_bad_input_gets_a_message_and_exit_2(line, message, learn):
     outcome = learn(line)
     assert outcome.exit_code == 2
     assert message in outcome.stderr
+
+
+def test_another_question_gets_a_folder_of_its_own(learn):
+    def folder(options=""):
+        outcome = learn(f"chicken --algorithm sdr --episodes 10 {options}")
+        assert outcome.exit_code == 0, outcome.output
+        return Path(outcome.stdout.splitlines()[-1]).parent
+
+    first = folder()
+    assert first == Path("reports/learn/chicken-sdr")
+    stored = (first / "curve.json").read_bytes()
+    changes = ["--seed 1", "--episodes 20", "--concept ce", "--oracle", "--horizon 2"]
+    others = list(map(folder, changes))
+    assert len({first, *others}) == 6
+    assert (first / "curve.json").read_bytes() == stored
+    assert folder("--seed 0 --horizon 1") == first
+    shutil.rmtree(first)
+    assert folder("--seed 1") == others[0]
+
+
+def test_files_of_one_name_are_told_apart_by_their_content(learn):
+    def figure(line):
+        return result_of(learn(f"{line} --json"))["figure"]
+
+    games, data_sets = [], []
+    for payoff in (1, 2, 1):
+        Path("game.nfg").write_text(f'NFG 1 R "" {{ "A" }} {{ 2 }} 0 {payoff}')
+        games.append(figure("game.nfg --algorithm sdr --episodes 10"))
+        learn(f"block --algorithm offline --episodes 9 --seed {payoff} --save-data data.json")
+        data_sets.append(figure("block --algorithm offline --data data.json"))
+    for first, second, third in (games, data_sets):
+        assert first == third != second
+
+
+def test_a_result_that_does_not_record_its_question_is_kept(learn):
+    earlier = Path("reports/learn/chicken-sdr/curve.json")
+    earlier.parent.mkdir(parents=True)
+    earlier.write_text('{"format": 1}')
+    outcome = learn("chicken --algorithm sdr --episodes 10 --json")
+    assert str(Path(result_of(outcome)["figure"]).parent) in outcome.stderr
+    assert earlier.read_text() == '{"format": 1}'

@@ -1,8 +1,10 @@
 """`theorycheck learn`: run a bundled paper's algorithm on a game, and draw its exact curve."""
 
 import json
+import re
 import textwrap
 from collections.abc import Iterator
+from dataclasses import asdict
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
@@ -12,15 +14,17 @@ import numpy as np
 from click.core import ParameterSource
 
 from theorycheck.cli._assumptions import Assumption, assumptions
+from theorycheck.cli._learn_folder import RESULT_FILE, file_digest, folder_for
 from theorycheck.cli._learning import Trace, learn_momle, learn_offline, learn_online
 from theorycheck.equilibria import CONCEPTS
 from theorycheck.errors import InputError
-from theorycheck.games.formats import BUNDLED, horizon_of, read_game
+from theorycheck.games.formats import BUNDLED, game_path, horizon_of, read_game
 from theorycheck.games.summary import summarise
 from theorycheck.instances.learning import Options
 from theorycheck.learners.ovi.loop import MAX_EPISODES
-from theorycheck.report.figures import save, write_figure
+from theorycheck.report.figures import write_figure
 from theorycheck.results import Finding, Series
+from theorycheck.runs.files import write_atomically
 
 FORMAT = 1
 
@@ -91,7 +95,8 @@ def command(game: str, algorithm: str, out: Path, as_json: bool, **given: Any) -
     GAME is a .pomdp, .dpomdp, .nfg or .json file, or the name of a bundled game. mle, sdr, llvr,
     llvr-gaussian and psr are optimistic value iteration (OVI) with that representation. offline is
     LLVR on a fixed data set, of uniform play unless --data gives one. momle learns as player 0,
-    against the others. The files go to DIR/learn/GAME-ALGORITHM.
+    against the others. The files go to DIR/learn/GAME-ALGORITHM, or to a folder beside it if that
+    holds the answer to another question.
     """
     _require_suitable_options(algorithm)
     content = read_game(game)
@@ -100,6 +105,16 @@ def command(game: str, algorithm: str, out: Path, as_json: bool, **given: Any) -
     rng = np.random.default_rng(given["seed"])
     options = Options(**{name: given[name] for name in Options.__dataclass_fields__})
     episodes = given["episodes"] or (10**6 if algorithm == "momle" else 10**8)
+    question = {
+        "game_sha256": file_digest(game_path(game)),
+        "data_sha256": given["data"] and file_digest(given["data"]),
+        "algorithm": algorithm,
+        "horizon": horizon,
+        "episodes": None if given["data"] else episodes,
+        "replan": given["replan"],
+        "seed": given["seed"],
+        **asdict(options),
+    }
     if algorithm == "momle":
         trace = learn_momle(pomg, episodes, options, rng)
     elif algorithm == "offline":
@@ -111,8 +126,10 @@ def command(game: str, algorithm: str, out: Path, as_json: bool, **given: Any) -
     paper = "policy-regret" if algorithm == "momle" else "low-rank"
     checked = assumptions(summarise(content, horizon))[paper]
     failed = [assumption for assumption in checked if assumption.holds is False]
-    folder = f"{Path(game).stem}-{algorithm}{'-as-printed' if options.as_printed else ''}"
-    figure = write_figure(_finding(trace), out / "learn" / folder / "curve")
+    name = Path(re.sub(r"(?i)\.gz$", "", game)).stem
+    usual = out / "learn" / f"{name}-{algorithm}{'-as-printed' if options.as_printed else ''}"
+    folder = folder_for(question, usual)
+    figure = folder / "curve.svg"
     result = {
         "format": FORMAT,
         "game": game,
@@ -130,8 +147,13 @@ def command(game: str, algorithm: str, out: Path, as_json: bool, **given: Any) -
         "values": trace.values,
         "remark": trace.remark,
         "figure": str(figure),
+        "question": question,
     }
-    save(figure.with_suffix(".json"), json.dumps(result, indent=1).encode() + b"\n")
+    # This comes first, because it marks the folder as taken.
+    write_atomically(folder / RESULT_FILE, json.dumps(result, indent=1).encode() + b"\n")
+    write_figure(_finding(trace), folder / "curve")
+    if folder != usual:
+        click.echo(f"These settings and files have a folder of their own: {folder}", err=True)
     if as_json:
         click.echo(json.dumps(result))
         return
@@ -140,7 +162,7 @@ def command(game: str, algorithm: str, out: Path, as_json: bool, **given: Any) -
     click.echo("\n".join([*_outcome(trace), ""]))
     for line in (*_caveats(trace, paper, failed), ""):
         click.echo(textwrap.fill(line, 88, subsequent_indent="    " * line.startswith(" ")))
-    click.echo(f"{figure}\n{figure.with_suffix('.json')}")
+    click.echo(f"{figure}\n{folder / RESULT_FILE}")
 
 
 def _require_suitable_options(algorithm: str) -> None:
