@@ -47,7 +47,7 @@ def write_all(results: Results, folder: Path) -> Path:
 def _earlier_files(folder: Path) -> Iterator[Path]:
     """The manifest only picks among these two folders' files: it cannot name any other."""
     if (folder / MANIFEST).is_file():
-        listed = (folder / MANIFEST).read_text(errors="replace").split()
+        listed = (folder / MANIFEST).read_text("utf-8", errors="replace").split()
         for file in [*folder.glob("figures/*"), *folder.glob("scripts/*")]:
             if file.relative_to(folder).as_posix() in listed:
                 yield file

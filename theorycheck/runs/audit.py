@@ -186,7 +186,7 @@ def available_cores() -> int:
     """The cores that this process may use, which under SLURM or Docker are not all there are."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     try:
-        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
+        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text("utf-8").split()
         return min(cores or 1, -(-int(quota) // int(period)))
     except (OSError, ValueError):
         return cores or 1
