@@ -1,6 +1,7 @@
 """Run a paper under pytest: one test for each claim and study, which passes if `expect` is met.
 
-This module loads in every pytest run, so it imports the rest of theorycheck only when needed.
+This module loads in every pytest run, so it imports the rest of theorycheck only when needed,
+and must load under any version of pytest. Papers are collected from pytest 7 on.
 """
 
 from __future__ import annotations
@@ -17,12 +18,24 @@ from theorycheck.errors import InputError
 if TYPE_CHECKING:
     from theorycheck.claims.paper import Claim, Paper, Study
 
+PYTEST = int(pytest.__version__.partition(".")[0])
+
+if TYPE_CHECKING or PYTEST >= 8:
+    from pytest import Directory
+else:
+    from pytest import File as Directory
+
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("theorycheck")
     group.addoption("--theorycheck-effort", choices=("quick", "standard", "thorough"))
     group.addoption("--theorycheck-seed", type=int, default=0)
     parser.addini("theorycheck_effort", "The effort for claims and studies.", default="standard")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if PYTEST >= 7:
+        config.pluginmanager.register(Papers())
 
 
 def _declares_paper(file: Path) -> bool:
@@ -39,22 +52,32 @@ def _declares_paper(file: Path) -> bool:
     return any(call.rpartition(".")[2] == "Paper" for call in calls)
 
 
-def pytest_collect_directory(path: Path, parent: pytest.Collector) -> PaperFolder | None:
-    if _declares_paper(path / "__init__.py"):
-        return PaperFolder.from_parent(parent, path=path)
-    return None
+class Papers:
+    """The hooks that find papers."""
 
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> PaperFolder | None:
+        if _declares_paper(path / "__init__.py"):
+            return PaperFolder.from_parent(parent, path=path)
+        return None
 
-@pytest.hookimpl(wrapper=True)
-def pytest_collect_file(
-    file_path: Path, parent: pytest.Collector
-) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
-    collectors = yield
-    if not _declares_paper(file_path):
-        return collectors
-    # Pytest would also import a file that was named on the command line, to no purpose.
-    is_test_file = file_path.stem.startswith("test_") or file_path.stem.endswith("_test")
-    return [*(collectors if is_test_file else []), PaperFile.from_parent(parent, path=file_path)]
+    # The old style of wrapper, which is the only one before pluggy 1.1.
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_collect_file(
+        self, file_path: Path, parent: pytest.Collector
+    ) -> Generator[None, Any, None]:
+        outcome = yield
+        if outcome.excinfo or not _declares_paper(file_path):
+            return
+        paper: pytest.Collector
+        if file_path.name == "__init__.py":
+            # Before pytest 8, a package is met as this file.
+            paper = PaperFolder.from_parent(parent, path=file_path.parent)
+        else:
+            paper = PaperFile.from_parent(parent, path=file_path)
+        # Pytest would also import a file that was named on the command line, to no purpose.
+        is_test_file = file_path.stem.startswith("test_") or file_path.stem.endswith("_test")
+        outcome.force_result([*(outcome.get_result() if is_test_file else []), paper])
 
 
 def _load(collector: pytest.Collector) -> Paper:
@@ -66,7 +89,7 @@ def _load(collector: pytest.Collector) -> Paper:
         raise collector.CollectError(str(error)) from None
 
 
-class PaperFolder(pytest.Directory):
+class PaperFolder(Directory):
     def collect(self) -> Iterator[pytest.Collector]:
         paper = _load(self)
         by_file: dict[str, list[Claim | Study]] = {}
