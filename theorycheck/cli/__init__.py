@@ -1,10 +1,12 @@
 """The `theorycheck` command. A subcommand's module is imported only when it is run."""
 
+import os
 from importlib import import_module
 from typing import Any
 
 import click
 
+from theorycheck.cli._streams import forgiving_streams
 from theorycheck.errors import InputError
 
 #: Command to its module in this package, which holds a click command called `command`, and its
@@ -34,7 +36,13 @@ class BadInput(click.ClickException):
 
 
 class LazyGroup(click.Group):
-    """The commands of `COMMANDS`, with the exit statuses that all of them share."""
+    """The commands of `COMMANDS`, with the output and exit statuses that all of them share."""
+
+    def main(self, *arguments: Any, **settings: Any) -> Any:
+        if os.environ.get("NO_COLOR"):
+            settings["color"] = False
+        with forgiving_streams():
+            return super().main(*arguments, **settings)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
