@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -11,6 +10,7 @@ import msgspec
 import typst
 
 from theorycheck.formulas.reader import Node
+from theorycheck.report.fonts import embedded_fonts, legible
 from theorycheck.report.palette import TONES
 from theorycheck.report.view.model import Report
 
@@ -18,6 +18,11 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 #: The size of the type in `pieces.typ`, in points.
 EM = 10
+
+MISSING_CHARACTERS = (
+    "Characters that this PDF's fonts lack are shown as Unicode code points, in the form [U+…]. "
+    "The characters themselves are in results.json."
+)
 
 #: A piece of a formula, and whether it is displayed or stands in a line of text.
 Piece = tuple[Node, bool]
@@ -33,7 +38,11 @@ class Pictures:
 
 def pdf_document(report: Report) -> bytes:
     """The same report gives the same bytes: the file holds no date and no author."""
-    data = {"report": report, "tones": TONES}
+    plain = _plain(report)
+    shown = _legible(plain)
+    if shown != plain:
+        shown["caveats"].append(MISSING_CHARACTERS)
+    data = {"report": shown, "tones": TONES}
     document: bytes = _compile("report.typ", data, format="pdf", timestamp=0, pdf_tags=False)
     return document
 
@@ -41,7 +50,7 @@ def pdf_document(report: Report) -> bytes:
 def pictures_of(pieces: list[Piece]) -> Pictures:
     if not pieces:
         return Pictures([], "")
-    pages = _compile("pieces.typ", pieces, format="svg")
+    pages = _compile("pieces.typ", _legible(_plain(pieces)), format="svg")
     glyphs: dict[str, tuple[str, str]] = {}
     drawn = [_inline(page, glyphs) for page in (pages if isinstance(pages, list) else [pages])]
     return Pictures(drawn, "".join(f'<path id="{id_}" d="{d}"/>' for id_, d in glyphs.values()))
@@ -66,10 +75,16 @@ def _inline(page: bytes, glyphs: dict[str, tuple[str, str]]) -> str:
 def _compile(template: str, data: Any, **options: Any) -> Any:
     inputs = {"data": msgspec.json.encode(data).decode()}
     source = str(TEMPLATES / template)
-    return typst.compile(source, font_paths=_fonts(), sys_inputs=inputs, **options)
+    return typst.compile(source, font_paths=embedded_fonts(), sys_inputs=inputs, **options)
 
 
-@cache
-def _fonts() -> typst.Fonts:
-    """typst's own fonts set everything but scripts that they lack, such as a Chinese title."""
-    return typst.Fonts()
+def _plain(data: Any) -> Any:
+    return msgspec.json.decode(msgspec.json.encode(data))
+
+
+def _legible(plain: Any) -> Any:
+    if isinstance(plain, dict):
+        return {key: _legible(item) for key, item in plain.items()}
+    if isinstance(plain, list):
+        return [_legible(item) for item in plain]
+    return legible(plain) if isinstance(plain, str) else plain

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from theorycheck.report.fonts import legible
 from theorycheck.report.palette import INK
 
 Point = tuple[float, float]
@@ -30,8 +31,8 @@ def shortened(text: str, length: int) -> str:
 
 
 def text_width(text: str, size: float) -> float:
-    """A generous estimate, since the reader's font is not known."""
-    return 0.52 * size * len(text)
+    """A generous estimate, since the reader's font is not known. It leaves room for code points."""
+    return 0.52 * size * len(legible(printable(text)))
 
 
 @dataclass(frozen=True)

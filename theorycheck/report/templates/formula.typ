@@ -1,6 +1,7 @@
 // Sets the trees that `formulas/reader.py` makes: one function for each kind of node.
 
-#let glyph(character) = if character == "" { [] } else { [#symbol(character)] }
+// A character that the fonts lack arrives as its code point, which is text.
+#let glyph(character) = if character.clusters().len() == 1 { [#symbol(character)] } else if character == "" { [] } else { text(character) }
 
 #let table-of(layout, rows) = {
   let aligned = rows.map(row => row.join($&$))
