@@ -6,10 +6,12 @@ functions fill in `joints` (games, A) and return which games they solved.
 """
 
 import numpy as np
-from numba import njit
-from quantecon.optimize import PivOptions, lcp_lemke, minmax, solve_tableau
 
 from theorycheck.arithmetic import Array
+from theorycheck.equilibria.compiling import compiled, own_cache
+
+with own_cache():
+    from quantecon.optimize import PivOptions, lcp_lemke, minmax, solve_tableau
 
 #: The gain that an answer may leave to a deviator, as a share of that player's largest regret.
 TOLERANCE = 1e-12
@@ -17,8 +19,6 @@ TOLERANCE = 1e-12
 # quantecon's own thresholds, 1e-6 and 1e-7, take near-ties for ties. No one threshold suits every
 # game, so each start has its own.
 THRESHOLDS = (1e-13, 1e-10, 1e-14, 1e-11, 1e-12, 1e-9)
-
-compiled = njit(cache=True, error_model="numpy")
 
 
 @compiled

@@ -1,0 +1,62 @@
+# mypy: disable-error-code="attr-defined"
+"""Where numba keeps the solvers' compiled code, and quantecon's.
+
+numba discards a function's code only when that function's own file changes, although the code
+includes all that the function calls. So the folder is named after all that could be called. numba
+also refuses to define a cached function if it has nowhere to write, so there is always a folder.
+"""
+
+import atexit
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from numba import config, njit
+
+_HERE = Path(__file__).parent
+
+
+def compiled(function: Callable[..., Any]) -> Any:
+    with own_cache():
+        return njit(cache=True, error_model="numpy")(function)
+
+
+@contextmanager
+def own_cache() -> Iterator[None]:
+    """Functions defined meanwhile are cached in our folder. A user's own are left as they are."""
+    folder, users = _folder(), config.CACHE_DIR
+    config.CACHE_DIR = str(folder)
+    try:
+        yield
+    finally:
+        config.CACHE_DIR = users
+
+
+@cache
+def _folder() -> Path:
+    kernels = hashlib.sha256((_HERE / "kernels.py").read_bytes()).hexdigest()[:8]
+    for parent in _parents():
+        folder = parent / f"solvers-{version('quantecon')}-{kernels}"
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+            return folder
+    # Not a fixed name in the shared temporary folder: numba runs what it finds there.
+    private = tempfile.mkdtemp(prefix="theorycheck-")
+    atexit.register(shutil.rmtree, private, ignore_errors=True)
+    return Path(private)
+
+
+def _parents() -> Iterator[Path]:
+    if config.CACHE_DIR:
+        yield Path(config.CACHE_DIR).absolute()
+    yield _HERE / "__pycache__"
+    with suppress(RuntimeError):  # There may be no home.
+        yield Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "theorycheck"
