@@ -1,8 +1,14 @@
 # Needs only Python 3.11 or later with pip. Everything else goes into .tools/ and .venv/.
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+UV := .tools/bin/uv.exe
+BIN := .venv/Scripts
+else
 PYTHON ?= python3
 UV := .tools/bin/uv
 BIN := .venv/bin
-INSTALL := $(UV) pip install --quiet --python $(BIN)/python --compile-bytecode -c constraints.txt
+endif
+INSTALL := $(UV) pip install --quiet --python .venv --compile-bytecode -c constraints.txt
 
 .PHONY: install report test lint bench reference experiments constraints clean
 
@@ -33,6 +39,18 @@ experiments: .venv/.neural
 constraints: $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		--all-extras --group dev --group oracles pyproject.toml -o constraints.txt
+
+# All that `make report` and `make test` install must have a wheel on each of these.
+PLATFORMS := x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-msvc x86_64-manylinux_2_28
+PYTHONS := 3.11 3.12 3.13 3.14
+WHEELS := $(foreach platform,$(PLATFORMS),$(PYTHONS:%=wheels/$(platform)/%))
+.PHONY: wheels $(WHEELS)
+
+wheels: $(WHEELS)
+
+$(WHEELS): wheels/%: | $(UV)
+	$(UV) pip compile --quiet --python-platform $(*D) --python-version $(*F) --only-binary :all: \
+		-c constraints.txt --extra cluster --group dev --group oracles pyproject.toml >/dev/null
 
 clean:
 	rm -rf .tools .venv dist

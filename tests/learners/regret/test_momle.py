@@ -3,7 +3,6 @@ from math import ceil, log, sqrt
 
 import numpy as np
 import pytest
-from hmmlearn.hmm import CategoricalHMM
 
 from theorycheck.errors import InputError
 from theorycheck.games import POMG
@@ -76,7 +75,7 @@ def test_the_history_follows_algorithm_1_line_by_line():
 
 def test_likelihoods_agree_with_hmmlearn():
     rng, H = np.random.default_rng(0), 4
-    hmm = CategoricalHMM(n_components=3, n_features=2)
+    hmm = pytest.importorskip("hmmlearn.hmm").CategoricalHMM(n_components=3, n_features=2)
     hmm.startprob_, hmm.transmat_ = rng.dirichlet([1] * 3), rng.dirichlet([1] * 3, 3)
     hmm.emissionprob_ = rng.dirichlet([1] * 2, 3)
     emissions = np.tile(hmm.emissionprob_[..., None], (H, 1, 1, 1))
