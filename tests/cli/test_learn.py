@@ -153,3 +153,11 @@ def test_a_result_that_does_not_record_its_question_is_kept(learn):
     outcome = learn("chicken --algorithm sdr --episodes 10 --json")
     assert str(Path(result_of(outcome)["figure"]).parent) in outcome.stderr
     assert earlier.read_text() == '{"format": 1}'
+
+
+def test_a_data_set_may_write_whole_numbers_with_a_point(learn):
+    learn("block --algorithm offline --episodes 50 --save-data data.json")
+    data = Path("data.json")
+    data.write_text(json.dumps(json.loads(data.read_text(), parse_int=float)))
+    outcome = learn("block --algorithm offline --data data.json --json")
+    assert result_of(outcome)["episodes"][-1] == 50

@@ -8,6 +8,7 @@ from dataclasses import asdict
 import click
 
 from theorycheck.cli._assumptions import Assumption, abridged, assumptions
+from theorycheck.errors import InputError
 from theorycheck.games.formats import BUNDLED, horizon_of, read_game
 from theorycheck.games.summary import Summary, summarise
 
@@ -24,7 +25,10 @@ def command(game: str, horizon: int | None, as_json: bool) -> None:
     GAME is a .pomdp, .dpomdp, .nfg or .json file, or the name of a bundled game.
     """
     content = read_game(game)
-    summary = summarise(content, horizon_of(content, horizon))
+    try:
+        summary = summarise(content, horizon_of(content, horizon))
+    except InputError as error:
+        raise InputError(f"{game}: {error}") from None
     papers = assumptions(summary)
     if as_json:
         verdicts = {paper: list(map(asdict, each)) for paper, each in papers.items()}

@@ -1,7 +1,7 @@
 """Offline data sets as JSON files. docs/ovi.md describes the format."""
 
 import hashlib
-from math import prod
+from math import inf, prod
 from pathlib import Path
 from typing import Annotated
 
@@ -82,10 +82,11 @@ def _read(path: Path) -> _File:
     text = path.read_text(encoding="utf-8-sig")
     if not text.strip():
         raise InputError("the data set is empty")
-    version = msgspec.json.decode(text, type=_Version).format
+    # Not strict, because data frames write a count as 3.0.
+    version = msgspec.json.decode(text, type=_Version, strict=False).format
     if version != FORMAT:
         raise InputError(f"the data set has format {version}, and this version reads {FORMAT}")
-    return msgspec.json.decode(text, type=_File)
+    return msgspec.json.decode(text, type=_File, strict=False)
 
 
 def _dataset(content: _File, game: WindowGame) -> Dataset:
@@ -99,7 +100,7 @@ def _dataset(content: _File, game: WindowGame) -> Dataset:
             raise InputError(f"the data set has {name} {given}, but the game has {needed}")
     if content.game not in (None, _fingerprint(game)):
         raise InputError("the data set was recorded on another game, or with another window")
-    if content.omega < prod(game.actions) - 1e-9:
+    if not prod(game.actions) - 1e-9 <= content.omega < inf:
         raise InputError(f"omega must be at least the number of joint actions, not {content.omega}")
 
     totals = [0] * len(game.law)
