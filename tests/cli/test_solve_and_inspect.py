@@ -143,11 +143,11 @@ def test_solve_tells_apart_payoffs_that_floats_do_not(concept, tmp_path):
 
 
 def test_a_large_json_game_is_solved_in_floats_and_says_so(monkeypatch):
-    in_rationals = as_json("solve", "block", "--horizon", 20)
+    in_rationals = as_json("solve", "block", "--horizon", 60)
     assert in_rationals["exact"] is not None
     assert in_rationals["gap"] < 1e-100
     monkeypatch.setattr("theorycheck.games.induction.MAX_EXACT_STAGES", 1)
-    in_floats = as_json("solve", "block", "--horizon", 20)
+    in_floats = as_json("solve", "block", "--horizon", 60)
     assert (in_floats["exact"], in_floats["values"]) == (
         None,
         pytest.approx(in_rationals["values"]),

@@ -10,8 +10,8 @@ import numpy as np
 from flint import fmpq
 
 from theorycheck.arithmetic import Array, Number
-from theorycheck.equilibria import CONCEPTS, SolverError, expected_payoffs, stage_gaps
-from theorycheck.equilibria.checked import checked_equilibrium
+from theorycheck.equilibria import CONCEPTS, SolverError, expected_payoffs
+from theorycheck.equilibria.checked import checked_equilibrium, exact_gaps
 from theorycheck.equilibria.refining import marginals
 from theorycheck.errors import InputError
 from theorycheck.games.formats import BUNDLED, JsonGame, Model, NormalForm, horizon_of, read_game
@@ -82,7 +82,7 @@ def _plan(model: Model, horizon: int, discount: float) -> Answer:
 def _equilibrate(game: NormalForm, concept: str) -> Answer:
     joint = checked_equilibrium(game.payoffs, concept)
     values = expected_payoffs(game.payoffs[None], joint[None])[0].tolist()
-    gap = max(fmpq(0), stage_gaps(game.payoffs[None], joint[None], concept).max())
+    gap = max(fmpq(0), *exact_gaps(game.payoffs, joint, concept))
     result: dict[str, Any] = {"concept": concept, "distribution": joint.astype(float).tolist()}
     result |= _numbers(values, gap) | {"players": game.players, "strategies": game.strategies}
     result["exact"]["distribution"] = joint.astype(str).tolist()

@@ -11,11 +11,11 @@ from math import prod
 from operator import ge
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from theorycheck.arithmetic import Array
 from theorycheck.equilibria import rational, refining
-from theorycheck.equilibria.deviations import require_concept, stage_gaps
+from theorycheck.equilibria.deviations import require_concept
 from theorycheck.equilibria.stage import MAX_EXACT_ROWS, SolverError, solve
 
 #: An irrational equilibrium may leave this share of a player's least difference of payoffs.
@@ -40,9 +40,21 @@ def checked_equilibrium(payoffs: Array, concept: str = "ne") -> Array:
         candidates = _nash(payoffs) if concept == "ne" else _correlated(payoffs, concept)
     for joint in candidates:
         is_law = joint.min() >= 0 and joint.sum() == 1
-        if is_law and (stage_gaps(payoffs[None], joint[None], concept)[0] <= allowed).all():
+        if is_law and all(map(ge, allowed, exact_gaps(payoffs, joint, concept))):
             return joint
     raise SolverError(f"no {concept.upper()} that holds for the exact payoffs was found")
+
+
+def exact_gaps(payoffs: Array, joint: Array, concept: str) -> Iterator[fmpq]:
+    """As `stage_gaps` for one game, with FLINT's matrices, which are far quicker at fractions."""
+    for player, payoff in enumerate(payoffs):
+        paid, weight = (
+            fmpq_mat(np.moveaxis(table, player, 0).reshape(joint.shape[player], -1).tolist())
+            for table in (payoff, joint)
+        )
+        earned = np.array((weight * paid.transpose()).tolist())  # (recommended, played)
+        gain = earned - earned.diagonal()[:, None]
+        yield gain.max(axis=1).sum() if concept == "ce" else gain.sum(axis=0).max()
 
 
 def _least_difference(payoff: Array, player: int) -> fmpq:

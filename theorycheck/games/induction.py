@@ -1,12 +1,15 @@
 """An equilibrium of a JSON game by backward induction: in rationals, unless the game is large."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from flint import fmpq
 
-from theorycheck.arithmetic import Array, Number, exact
+from theorycheck.arithmetic import Array, Exact, Number
+from theorycheck.arithmetic.text import read_rational
 from theorycheck.equilibria.checked import checked_equilibrium
 from theorycheck.equilibria.refining import marginals, product
 from theorycheck.errors import InputError
@@ -15,12 +18,11 @@ from theorycheck.games.formats import JsonGame
 from theorycheck.games.pomg import POMG
 from theorycheck.games.structure import decoding_depth
 
-#: The most that is solved in rationals: stage games in all, and numbers in their laws and beliefs.
-MAX_EXACT_STAGES, MAX_EXACT_SIZE = 5_000, 500_000
-#: Mixed play can double the digits at every step, so longer chances are rounded to this many bits.
-CHANCE_BITS = 512
-
-_rationals = np.frompyfunc(lambda number: exact(number).value, 1, 1)
+#: The most that is solved in rationals: steps, stage games in all, and numbers in their tables.
+MAX_EXACT_HORIZON, MAX_EXACT_STAGES, MAX_EXACT_SIZE = 100, 5_000, 500_000
+#: Mixed play can double the digits at every step, so a stage's long chances and payoffs are cut to
+#: this many binary places. The values and the gap are still exactly those of the policy found.
+BITS = 512
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ def induct(content: JsonGame, horizon: int, discount: float, concept: str) -> So
     if _is_small(game, pomg.states):
         # Beliefs that floats take to be equal may differ, and then need longer windows.
         with suppress(InputError):
-            return _in_rationals(content, horizon, exact(repr(discount)), concept)
+            return _in_rationals(content, horizon, read_rational(repr(discount)), concept)
     game = _discounted(game, discount)
     rules = windows.equilibrium(game, concept)
     gap = max(0.0, float(windows.gaps(game, rules, concept).max()))
@@ -50,7 +52,8 @@ def induct(content: JsonGame, horizon: int, discount: float, concept: str) -> So
 
 def _is_small(game: windows.WindowGame, states: int) -> bool:
     size = sum(table.size for table in (*game.law, *game.rewards)) * states
-    return sum(map(len, game.labels)) <= MAX_EXACT_STAGES and size <= MAX_EXACT_SIZE
+    is_short = game.horizon <= MAX_EXACT_HORIZON
+    return is_short and sum(map(len, game.labels)) <= MAX_EXACT_STAGES and size <= MAX_EXACT_SIZE
 
 
 def _discounted(game: windows.WindowGame, discount: Number) -> windows.WindowGame:
@@ -59,13 +62,22 @@ def _discounted(game: windows.WindowGame, discount: Number) -> windows.WindowGam
 
 def _in_rationals(content: JsonGame, horizon: int, discount: Number, concept: str) -> Solution:
     pomg = content.to_pomg(horizon, exact=True)
-    for depth in range(1, horizon + 1):
-        if _decodes(pomg, depth):
-            break
-    game = _discounted(windows.window_game(pomg, depth), discount)
+    depth = next(length for length in range(1, horizon + 1) if _decodes(pomg, length))
+    game = windows.window_game(pomg, depth)
+    # A long `Exact` turns into an enclosure, and FLINT's own rationals never do.
+    unwrap: Callable[[Array], Any] = np.frompyfunc(_rational, 1, 1)
+    rewards, law = (list(map(unwrap, tables)) for tables in (game.rewards, game.law))
+    game = replace(game, initial=unwrap(game.initial), rewards=rewards, law=law)
+    game = _discounted(game, discount)
     rules = windows.equilibrium(game, concept, _solve_stages)
-    gap = max(fmpq(0), *_rationals(windows.gaps(game, rules, concept)))
-    return Solution(depth, list(_rationals(windows.values(game, rules))), gap, is_exact=True)
+    gap = max(fmpq(0), *windows.gaps(game, rules, concept))
+    return Solution(depth, list(windows.values(game, rules)), gap, is_exact=True)
+
+
+def _rational(number: Exact) -> fmpq:
+    if not isinstance(number.value, fmpq):
+        raise InputError("too many digits for rationals")
+    return number.value
 
 
 def _decodes(pomg: POMG, length: int) -> bool:
@@ -78,18 +90,21 @@ def _decodes(pomg: POMG, length: int) -> bool:
 
 
 def _solve_stages(games: Array, concept: str) -> Array:
-    joints = [_shortened(checked_equilibrium(game, concept), concept) for game in _rationals(games)]
-    return np.asarray(exact(np.stack(joints)))
+    joints = [checked_equilibrium(game, concept) for game in _cut(games)]
+    if concept == "ne":
+        return np.stack([product(list(map(_cut_law, marginals(joint)))) for joint in joints])
+    return np.stack(list(map(_cut_law, joints)))
 
 
-def _shortened(joint: Array, concept: str) -> Array:
-    if max(chance.height_bits() for chance in joint.ravel()) <= CHANCE_BITS:
-        return joint
-    return product(list(map(_rounded, marginals(joint)))) if concept == "ne" else _rounded(joint)
+def _cut(numbers: Array) -> Array:
+    def cut(number: fmpq) -> fmpq:
+        is_short = number.q.bit_length() <= BITS
+        return number if is_short else fmpq((number * 2**BITS).floor(), 2**BITS)
+
+    return np.asarray(np.frompyfunc(cut, 1, 1)(numbers))
 
 
-def _rounded(law: Array) -> Array:
-    whole = 2**CHANCE_BITS
-    rounded = np.frompyfunc(lambda chance: fmpq((chance * whole).floor(), whole), 1, 1)(law)
-    rounded.flat[law.argmax()] += 1 - rounded.sum()
-    return np.asarray(rounded)
+def _cut_law(law: Array) -> Array:
+    shorter = _cut(law)
+    shorter.flat[law.argmax()] += 1 - shorter.sum()
+    return shorter
