@@ -48,8 +48,10 @@ WHEELS := $(foreach platform,$(PLATFORMS),$(PYTHONS:%=wheels/$(platform)/%))
 
 wheels: $(WHEELS)
 
+# --python keeps uv from looking for an interpreter of each version, which it does not need.
 $(WHEELS): wheels/%: | $(UV)
-	$(UV) pip compile --quiet --python-platform $(*D) --python-version $(*F) --only-binary :all: \
+	$(UV) pip compile --quiet --python $(PYTHON) --only-binary :all: \
+		--python-platform $(*D) --python-version $(*F) \
 		-c constraints.txt --extra cluster --group dev --group oracles pyproject.toml >/dev/null
 
 clean:
