@@ -169,6 +169,8 @@ class ClaimResult(Struct, kw_only=True):
     script: str | None = None
     no_script: str | None = None
     traceback: str | None = None
+    #: An error's whole message, if it may hold a path. It is shown, and never written to a file.
+    unstored: str = ""
 
 
 class Series(Struct, kw_only=True):
@@ -225,6 +227,8 @@ class StudyResult(Finding, kw_only=True):
     place: str = ""
     #: Set when the study could not finish; its outcome is then "no power".
     error: str | None = None
+    #: As for a claim.
+    unstored: str = ""
 
 
 class Note(Struct, kw_only=True):
@@ -258,7 +262,7 @@ class Results(Struct, kw_only=True):
     paper: str
     #: How to name the paper on the command line, without folders: "low-rank", "notes.py".
     argument: str = ""
-    #: The text of `-k` or `--only`, if it left some claims without a result.
+    #: The texts of `-k` and `--only`, if they left some claims without a result.
     selection: str | None = None
     title: str
     #: How the claims read the paper as a whole: notation, norms, what O~ may hide.
@@ -270,16 +274,16 @@ class Results(Struct, kw_only=True):
     search_only: bool = False
     versions: dict[str, str] = {}
     source_hash: str = ""
-    #: Of the other files that the paper reads when it is imported, and of the game file.
+    #: Of the files that `--game` and `--set` name.
     data_hash: str = ""
     #: With `check --game`: a bundled game's name, or "game/NAME", the copy beside the results.
     game: str | None = None
     horizon: int | None = None
-    #: The paper's own options, as given with `check --set`.
+    #: The paper's own options, as given with `check --set`. An absolute path names a copy.
     options: dict[str, str] = {}
     #: The names of the claims and studies that have no result yet.
     not_run: list[str] = []
-    #: Results kept from an earlier run that differs from the one described here, by name.
+    #: The results that this run did not compute, by name, with the run that did.
     carried_over: dict[str, Origin] = {}
     claims: list[ClaimResult]
     studies: list[StudyResult]

@@ -1,5 +1,6 @@
 """Papers as files and folders, and what is said about a malformed one."""
 
+import decimal
 import textwrap
 
 import pytest
@@ -125,3 +126,48 @@ def test_a_constant_that_the_exact_run_could_not_finish_is_not_used(tmp_path, se
     [result] = tc.check(load_paper(write(tmp_path, body)), effort="quick")
     assert result.verdict == "suspicious"
     assert "W[0] = np.random.rand() + 1" in result.reason
+
+
+CLAIM = """
+import theorycheck as tc
+paper = tc.Paper("P")
+@paper.claim("L")
+def late():
+    import {0}
+    return tc.le(0, {0}.BOUND)
+"""
+
+
+def test_a_helper_that_would_lose_to_an_installed_module_is_refused(tmp_path):
+    (tmp_path / "statistics.py").write_text("BOUND = 1")
+    (tmp_path / "notes.py").write_text(CLAIM.format("statistics"))
+    with pytest.raises(tc.InputError, match=r"notes.py:6: `import statistics`.*rename"):
+        load_paper(tmp_path / "notes.py")
+    (tmp_path / "notes.py").write_text(CLAIM.format("math"))
+    assert load_paper(tmp_path / "notes.py").claims
+
+
+def test_a_helper_imported_inside_a_claim_belongs_to_its_paper(tmp_path):
+    papers = []
+    for bound in (1, -1):
+        (tmp_path / "late_helper.py").write_text(f"BOUND = {bound}")
+        (tmp_path / "notes.py").write_text(CLAIM.format("late_helper"))
+        papers.append(load_paper(tmp_path / "notes.py"))
+    assert papers[0].source_hash != papers[1].source_hash
+    assert [tc.check(paper)[0].verdict for paper in papers] == ["survived", "refuted"]
+
+
+@pytest.mark.parametrize("line", [1, 4])
+def test_a_latin_1_byte_is_reported_with_its_line(tmp_path, line):
+    (tmp_path / "notes.py").write_bytes(b"\n" * (line - 1) + "# H\xf6lder\n".encode("latin-1"))
+    with pytest.raises(tc.InputError, match=f"notes.py:{line}: the byte 0xf6 is not UTF-8"):
+        load_paper(tmp_path / "notes.py")
+
+
+def test_one_claims_precision_does_not_reach_the_next():
+    def vandal():
+        decimal.getcontext().prec = 2
+        return tc.le(0, 1)
+
+    tc.check(tc.Paper("P").claim("L")(vandal))
+    assert decimal.getcontext().prec > 2

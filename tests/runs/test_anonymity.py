@@ -1,55 +1,64 @@
+"""Reviews are blind, and what an author wrote is never changed."""
+
 import getpass
 import socket
 import sys
-from pathlib import Path
 
 import pytest
 
-from theorycheck.runs.anonymity import anonymous_data, anonymous_message, without_paths
+from theorycheck.anonymity import in_full, storable, summary
 
 
 @pytest.mark.parametrize(
-    ("text", "expected"),
+    "message",
     [
-        ('File "/home/ada/my paper/lemmas/a.py", line 3', 'File "lemmas/a.py", line 3'),
-        ("cannot open /home/ada/my paper/a.txt: gone", "cannot open a.txt: gone"),
-        ("No such file: '/home/ada/other place/b.npy'", "No such file: '.../b.npy'"),
-        ("No such file: '/lustre7/ada/b.npy'", "No such file: '.../b.npy'"),
-        ("see /Users/ada/x/y.txt, then", "see .../y.txt, then"),
-        ("no folder /home/ada", "no folder ~"),
-        (r"C:\Users\ada\x.py failed", ".../x.py failed"),
-        (r"'\\server\share\x.py'", "'.../x.py'"),
+        "cannot open /home/ada/OneDrive - Some University/c.txt: gone",
+        "OneDrive - Some University/c.txt not found",
+        r"C:\Users\ada\Some University\x.py failed",
+        r"'\\Some University\share'",
     ],
 )
-def test_paths_become_relative(text, expected):
-    assert anonymous_message(text, [Path("/home/ada/my paper")]) == expected
+def test_a_message_that_may_hold_a_path_is_shown_and_not_stored(message):
+    assert "Some" not in summary(ValueError(message)) and "ValueError" in summary(
+        ValueError(message)
+    )
+    assert message in in_full(ValueError(message))
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "29/50",
-        "[2.77 +/- 4e-20]",
-        "|x| /n/2 and a / b and (a)/b/c",
-        r"\begin{aligned} a \\b\le c \\\frac{1}{2} \end{aligned}",
-        r"f:\mathcal{S}\to\mathbb{R}, P:\Omega \to [0,1]",
-        'text.split("/")',
-        "x // 2, y /= 3, (x - mean) /var",
-        "https://example.org/home/page",
-    ],
-)
-def test_mathematics_and_code_are_left_alone(text):
-    assert without_paths(text) == text
+def test_of_a_file_only_its_name_is_stored():
+    error = FileNotFoundError(2, "No such file", "/home/ada/Some University/c.txt")
+    assert summary(error) == "FileNotFoundError: No such file: c.txt"
+    error.filename = "/home/ada/Some University"
+    assert summary(error) == "FileNotFoundError: No such file"
+
+
+@pytest.mark.parametrize("text", ["a row sums to 29/50", "unsupported types for /: 'str'", "a / b"])
+def test_arithmetic_is_no_path(text):
+    assert storable(text) == text
 
 
 def test_messages_lose_the_user_and_the_host(monkeypatch):
     monkeypatch.setattr(getpass, "getuser", lambda: "ada")
     monkeypatch.setattr(socket, "gethostname", lambda: "engine.example.org")
     message = "ada@engine.example.org, ada_data on ENGINE: adagrad <f at 0x7f01>"
-    assert anonymous_message(message) == "<user>@<host>, <user>_data on <host>: adagrad <f>"
+    assert storable(message) == "<user>@<host>, <user>_data on <host>: adagrad <f>"
 
-    result = {"name": "ada", "verdict": "error", "reason": "ada", "traceback": "ada"}
-    assert anonymous_data([result]) == [result | {"reason": "<user>", "traceback": "<user>"}]
+
+def test_the_authors_text_is_stored_as_written(desk):
+    desk.write(r'''
+        @paper.claim("Lemma 1", tex=r"f'/f \le g'/g", expect="refuted")
+        @tc.forall(x=tc.Real(0, 1))
+        def ratio(x):
+            """See /usr/share/notes and a'/b/c."""
+            return tc.le(x, x * x)
+    ''')
+    desk.check()
+    claim = desk.claims()["ratio"]
+    assert (claim["tex"], claim["description"]) == (
+        r"f'/f \le g'/g",
+        "See /usr/share/notes and a'/b/c.",
+    )
+    assert claim["script"].startswith("#!/usr/bin/env python3")
 
 
 def test_no_stored_file_names_the_machine(desk):
@@ -64,7 +73,18 @@ def test_no_stored_file_names_the_machine(desk):
 
         @paper.claim("Lemma 2")
         def tells():
-            raise RuntimeError(f"{getpass.getuser()} {socket.gethostname()} {os.getcwd()}")
+            raise RuntimeError(f"{getpass.getuser()} {socket.gethostname()}")
+
+        @paper.claim("Lemma 2")
+        @tc.forall(x=tc.Real(0, 1))
+        def fails_exactly(x):
+            if type(x) is not np.float64:
+                Path(os.getcwd(), "missing.txt").read_text()
+            return tc.le(x, 0)
+
+        @paper.claim("Lemma 2")
+        def malformed():
+            raise tc.InputError(os.getcwd())
 
         @paper.claim("Lemma 3")
         def aborts():
@@ -79,7 +99,8 @@ def test_no_stored_file_names_the_machine(desk):
         def study(effort):
             open(Path(sys.prefix, "missing.txt"))
     """)
-    assert desk.check(paper=desk.folder / "notes.py", jobs=2)[0] == 3
+    status, output = desk.check(paper=desk.folder / "notes.py", jobs=2)
+    assert status == 2 and str(desk.folder / "missing.txt") in output
     assert "notes.py" in desk.claims()["opens"]["traceback"]
 
     files = [file for file in (desk.folder / "reports").rglob("*") if file.is_file()]

@@ -5,13 +5,13 @@ import socket
 import subprocess
 import sys
 
-import msgspec
 import psutil
 import pytest
 
 from theorycheck.claims.loading import load_paper
 from theorycheck.errors import InputError
-from theorycheck.runs import cluster
+from theorycheck.runs import cluster, visits
+from theorycheck.runs.files import read_results
 from theorycheck.runs.studies import run_study
 
 CLAIMS = """
@@ -41,6 +41,21 @@ CLAIMS = """
 """
 
 
+NEEDY = """
+    IS_FAR = not Path("mov" + "ed").exists()
+
+    @paper.claim("Lemma 1")
+    def late_helper_and_large_file():
+        from helper import LIMIT
+        assert IS_FAR
+        return tc.le(int(Path("data/large.txt").read_text()), LIMIT)
+
+    @paper.claim("Lemma 2")
+    def unnamed_file():
+        return tc.le(int(Path(__file__).with_name(f"n{1}.txt").read_text()), 1)
+"""
+
+
 def write_package(desk):
     desk.write("", name="notes/__init__.py")
     desk.write(CLAIMS, name="notes/claims.py", preamble="")
@@ -58,9 +73,9 @@ def test_jobs_and_selection_do_not_change_the_results(desk, monkeypatch):
 
     monkeypatch.setenv("SIGNALS", str(desk.signals))
     study = load_paper(desk.folder / "notes").studies[0]
-    stored = desk.results(out="1")["studies"][0]
-    assert json.loads(msgspec.json.encode(run_study(study, "standard", seed=0))) == stored
-    assert run_study(study, "standard", seed=1).series[0].mean != stored["series"][0]["mean"]
+    [stored] = read_results(desk.file(out="1")).studies
+    assert run_study(study, "standard", seed=0) == stored
+    assert run_study(study, "standard", seed=1).series[0].mean != stored.series[0].mean
 
 
 def test_a_cluster_without_the_papers_files_survives_a_killed_worker(desk, tmp_path_factory):
@@ -89,8 +104,8 @@ def test_a_cluster_without_the_papers_files_survives_a_killed_worker(desk, tmp_p
     workers = [desk.launch("dask", "worker", address, *options, **quiet) for _ in range(2)]
 
     desk.wait_until(lambda: len(set(desk.marks("task"))) == 2)
-    parents = {psutil.Process(pid).ppid() for pid in desk.marks("task")}
-    assert parents == {worker.pid for worker in workers}
+    above = {parent.pid for pid in desk.marks("task") for parent in psutil.Process(pid).parents()}
+    assert above >= {worker.pid for worker in workers}
     workers[0].kill()
     (desk.signals / "hold").unlink()
 
@@ -98,6 +113,14 @@ def test_a_cluster_without_the_papers_files_survives_a_killed_worker(desk, tmp_p
     assert desk.file().read_bytes() == desk.file(out="local").read_bytes()
     remaining = {scheduler.pid, workers[1].pid}
     desk.wait_until(lambda: {process.pid for process in desk.processes()} == remaining, seconds=10)
+
+    # Helpers and data go along however they are read, and what else is missing is done here.
+    desk.write(NEEDY, name="needy/paper.py")
+    desk.write("LIMIT = 1", name="needy/helper.py", preamble="")
+    desk.write("1" + " " * 21_000_000, name="data/large.txt", preamble="")
+    desk.write("1", name="needy/n1.txt", preamble="")
+    status, output = desk.check("--scheduler", address, paper="needy/paper.py")
+    assert status == 0 and "unnamed_file failed on the cluster" in output
 
     # Losing the scheduler ends a run with a message.
     (desk.signals / "task").unlink()
@@ -139,4 +162,14 @@ def test_a_missing_extra_says_how_to_install_it(monkeypatch):
 
 def test_a_dask_worker_with_other_versions_is_refused():
     with pytest.raises(InputError, match=r"has numpy .* but this machine has 0\.1"):
-        cluster.perform("run", {"numpy": "0.1"}, assignment=None, task=None)
+        visits.begin_run("run", {"numpy": "0.1"}, luggage=None, dask_worker=None)
+
+
+def test_a_scheduler_of_another_version_is_refused_by_name(monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}
+    with distributed.LocalCluster(n_workers=0, protocol="tcp://", **local) as running:
+        answer = {"packages": {"distributed": "2020.1.0"}}
+        monkeypatch.setitem(running.scheduler.handlers, "versions", lambda: answer)
+        with pytest.raises(InputError, match=r"has dask's distributed 2020\.1\.0"):
+            cluster.connect(running.scheduler_address)

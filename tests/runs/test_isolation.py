@@ -4,6 +4,10 @@ import signal
 import sys
 
 import pytest
+from click.testing import CliRunner
+
+from theorycheck.cli import main
+from theorycheck.runs import processes
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
@@ -37,7 +41,7 @@ UNRULY = """
 
     @paper.claim("Lemma 7")
     def prints():
-        print("noise" * 100_000)
+        print("noise \\N{GREEK SMALL LETTER EPSILON}" * 100_000)
         os.write(1, b"below Python")
         os.write(2, b"noise" * 100_000)
         return tc.le(0, 1)
@@ -76,6 +80,7 @@ HANGS_WITH_A_CHILD = """
 
 def test_unruly_claims_spoil_only_their_own_verdicts(desk):
     desk.write(UNRULY)
+    desk.environment |= {"PYTHONIOENCODING": "cp1252"}
     status, _ = desk.check("--time-limit", 6, "--memory-limit", 1, jobs=2)
 
     assert status == 3
@@ -126,7 +131,8 @@ def test_a_stopped_run_leaves_its_results_and_no_process(desk, name, status):
 
     run.send_signal(getattr(signal, name))
 
-    assert desk.finish(run)[0] == status
+    exit_status, output = desk.finish(run)
+    assert exit_status == status and ("--resume" in output) == (name == "SIGINT")
     desk.wait_until(lambda: not desk.processes(), seconds=10)
     assert desk.verdicts() == {"first": "survived"}
     assert desk.results()["not_run"] == ["stuck"]
@@ -146,6 +152,7 @@ def test_a_paper_that_never_finishes_importing_is_bad_input(desk, code, cause):
 
 def test_a_claim_cannot_see_what_an_earlier_one_changed(desk):
     desk.write("""
+        import decimal
         BOUND = [1]
 
         @paper.claim("Lemma 1")
@@ -153,14 +160,21 @@ def test_a_claim_cannot_see_what_an_earlier_one_changed(desk):
             BOUND[0] = -1
             os.environ["VANDAL"] = "was here"
             os.chdir("/")
+            decimal.getcontext().prec = 2
+            np.pi = 3
+            import lazy
+            lazy.SEEN.append(1)
             return tc.le(0, 1)
 
         @paper.claim("Lemma 2")
         def victim():
             assert "VANDAL" not in os.environ and Path("notes.py").exists()
             assert os.environ["OPENBLAS_NUM_THREADS"] == "1"
+            import lazy
+            assert decimal.getcontext().prec > 2 and np.pi > 3 and not lazy.SEEN
             return tc.le(0, BOUND[0])
     """)
+    desk.write("SEEN = []", name="lazy.py", preamble="")
     assert desk.check()[0] == 0
 
 
@@ -185,3 +199,49 @@ def test_a_paper_edited_during_the_run_is_checked_as_it_was(desk):
 
     assert desk.finish(run)[0] == 0
     assert desk.verdicts()["second"] == "survived"
+
+
+def test_without_fork_each_claim_gets_a_worker_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(processes, "FORKS", False)
+    started = []
+    start = processes.Worker.__init__
+    monkeypatch.setattr(processes.Worker, "__init__", lambda self: started.append(start(self)))
+    claim = '@paper.claim("L")\ndef {}():\n    return tc.le(0, 1)\n'
+    source = 'import theorycheck as tc\npaper = tc.Paper("P")\n' + "".join(map(claim.format, "abc"))
+    (tmp_path / "notes.py").write_text(source)
+    result = CliRunner().invoke(main, ["check", "notes.py", "--jobs", "1", "--no-report"])
+    assert (result.exit_code, len(started)) == (0, 3)
+
+
+def test_a_time_out_keeps_what_was_found(desk):
+    desk.write("""
+        import itertools
+        calls = itertools.count()
+
+        def slow_after(count):
+            if next(calls) >= count:
+                time.sleep(600)
+
+        @paper.claim("Lemma 1")
+        @tc.forall(x=tc.Real(0, 1))
+        def while_shrinking(x):
+            slow_after(8)
+            return tc.le(x, x * x)
+
+        @paper.claim("Lemma 2")
+        @tc.forall(x=tc.Real(0, 1))
+        def before_the_exact_run(x):
+            slow_after(1)
+            return tc.le(x, x * x)
+
+        @paper.claim("Lemma 3")
+        @tc.forall(x=tc.Real(0, 1))
+        def true(x):
+            slow_after(3)
+            return tc.le(x * x, x)
+    """)
+    desk.check("--time-limit", 3, jobs=3)
+    assert list(desk.verdicts().values()) == ["refuted", "suspicious", "inconclusive"]
+    for claim in desk.claims().values():
+        assert claim["evaluations"] > 0 and "time limit of 3 s" in claim["reason"]

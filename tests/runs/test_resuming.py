@@ -56,20 +56,34 @@ def redone(desk, *options, **settings):
     return [name for name, count in before.items() if len(desk.marks(name)) > count]
 
 
-def test_work_is_reused_until_something_that_it_read_changes(desk):
+def test_a_users_paper_is_computed_afresh_unless_it_is_resumed(desk):
     write_two_claims(desk)
     assert redone(desk) == ["first", "second"]
     stored = desk.file().read_bytes()
-    assert redone(desk) == []
-    assert redone(desk, "--fresh", "-k", "lemma 1") == ["first"]
+    assert redone(desk, "--resume") == []
     assert desk.file().read_bytes() == stored
 
     (desk.folder / "bound.txt").write_text("0")
-    assert redone(desk) == ["second"]
-    desk.write("BOUND = 0", name="helper.py", preamble="")
     assert redone(desk) == ["first", "second"]
-    assert desk.verdicts().keys() == {"first", "second"}
-    assert "survived" not in desk.verdicts().values()
+    assert desk.verdicts() == {"first": "survived", "second": "refuted"}
+    desk.write("BOUND = 3", name="helper.py", preamble="")
+    assert redone(desk, "--resume") == ["first", "second"]
+
+
+def test_resuming_takes_up_nothing_from_before_the_last_fresh_run(desk):
+    write_two_claims(desk)
+    desk.check()
+    (desk.folder / "bound.txt").write_text("0")
+    desk.check("-k", "first")
+    assert list(desk.results()["carried_over"]) == ["second"]
+    assert redone(desk, "--resume") == ["second"]
+
+
+def test_a_bundled_paper_resumes_by_itself(desk):
+    options = {"paper": "policy-regret"}
+    assert "reused" not in desk.check("--only", "lemma_5", **options)[1]
+    assert "1 reused" in desk.check("--only", "lemma_5", **options)[1]
+    assert "reused" not in desk.check("--only", "lemma_5", "--fresh", **options)[1]
 
 
 def test_k_with_another_seed_keeps_the_other_results_and_says_where_they_are_from(desk):
@@ -83,7 +97,7 @@ def test_k_with_another_seed_keeps_the_other_results_and_says_where_they_are_fro
         "second": 0
     }
 
-    assert redone(desk, "--seed", 5) == ["second"]
+    assert redone(desk, "--seed", 5, "--resume") == ["second"]
     assert desk.results()["carried_over"] == {}
 
 
@@ -103,7 +117,7 @@ def test_a_time_out_and_an_error_are_tried_again(desk):
     desk.check("--time-limit", 2)
     assert desk.verdicts() == {"slow": "inconclusive", "flaky": "error"}
     (desk.signals / "trouble").unlink()
-    assert desk.check()[0] == 0
+    assert desk.check("--resume")[0] == 0
 
 
 def test_runs_killed_at_random_moments_add_up_to_one_whole_run(desk):
@@ -119,7 +133,7 @@ def test_runs_killed_at_random_moments_add_up_to_one_whole_run(desk):
     kills, published = 6, {}
     for _ in range(kills):
         target = work_done() + moments.randint(1, 7)
-        run = desk.start()
+        run = desk.start("--resume")
         desk.wait_until(lambda: work_done() >= target or run.poll() is not None)  # noqa: B023
         time.sleep(moments.uniform(0, 0.03))
         run.kill()
@@ -129,7 +143,7 @@ def test_runs_killed_at_random_moments_add_up_to_one_whole_run(desk):
             assert published.items() <= claims.items()
             published = claims
 
-    assert desk.check()[0] == 0
+    assert desk.check("--resume")[0] == 0
     assert desk.file().read_bytes() == desk.file(out="whole").read_bytes()
     # Each claim runs in floats and exactly. A kill can cost the one task under way, and no more.
     whole = 2 * 20 + 20
@@ -170,6 +184,6 @@ def test_damaged_files_are_rebuilt_rather_than_trusted(desk):
     desk.file().write_bytes(whole[:100])
     next(desk.file().parent.glob(".work/*/*.json")).write_text("{")
 
-    assert len(redone(desk)) == 1
+    assert len(redone(desk, "--resume")) == 1
     assert desk.file().read_bytes() == whole
     assert desk.file().with_suffix(".unreadable").read_bytes() == whole[:100]

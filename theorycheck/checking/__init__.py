@@ -2,14 +2,25 @@
 
 from typing import get_args, overload
 
+from theorycheck.checking.chunks import check_chunk
 from theorycheck.checking.merging import merge_chunks
 from theorycheck.checking.settings import Settings, chunk_count
-from theorycheck.checking.verdicts import blank_result, check_chunk
+from theorycheck.checking.stored import with_stored_witness
+from theorycheck.checking.verdicts import blank_result, cut_short
 from theorycheck.claims.paper import Claim, Paper
 from theorycheck.errors import InputError
 from theorycheck.results import ClaimResult, Effort
 
-__all__ = ["Settings", "blank_result", "check", "check_chunk", "chunk_count", "merge_chunks"]
+__all__ = [
+    "Settings",
+    "blank_result",
+    "check",
+    "check_chunk",
+    "chunk_count",
+    "cut_short",
+    "merge_chunks",
+    "with_stored_witness",
+]
 
 
 @overload

@@ -69,6 +69,7 @@ class Inquiry:
         self.probe = Probe(claim, settings.seeds(claim, chunk), recompiled(claim).space)
         in_full = settings.effort != "quick" and claim.cost <= 1
         self.search = Search(self.probe, settings.budget(claim), self._needed_constant, in_full)
+        self.refuted: Case | None = None
         #: The first case that neither refutes the claim nor clears it, and one of growth.
         self.doubt: Case | None = None
         self.growth: Case | None = None
@@ -79,10 +80,26 @@ class Inquiry:
         #: The exact runs at the points that were tried without a violation in floats.
         self.spot_checks: dict[Point, Certificate] = {}
         self._detours = 0
+        self._being_heard: Candidate | None = None
 
     def refutation(self) -> Case | None:
         with closing(self._cases()) as cases:
-            return next((case for case in cases if case.refutes), None)
+            self.refuted = next((case for case in cases if case.refutes), None)
+        self.probe.heartbeat()
+        return self.refuted
+
+    @property
+    def has_unjudged(self) -> bool:
+        return self._being_heard is not None or self.search.suspects.has_glaring
+
+    def unjudged(self) -> Case | None:
+        """A glaring violation in floats that the judge has not ruled on yet."""
+        if candidate := self._being_heard or self.search.suspects.first_glaring():
+            why = "time ran out before its exact run ended"
+            return Case(
+                candidate, Certificate(Question(self.claim, candidate.instance), "unknown", why)
+            )
+        return None
 
     def _cases(self) -> Generator[Case, None, None]:
         if self.chunk == 0 and not self.settings.search_only:
@@ -98,6 +115,7 @@ class Inquiry:
                 yield from self._hear(candidate, share)
 
     def _judge(self, candidate: Candidate, is_member: bool = False) -> Case:
+        self.probe.heartbeat()
         self.probe.counts.exact_runs += 1
         certificate = certify(Question(self.claim, candidate.instance, is_member=is_member))
         return Case(candidate, certificate)
@@ -106,8 +124,10 @@ class Inquiry:
         self, candidate: Candidate, share: float = 0, is_member: bool = False
     ) -> Iterator[Case]:
         """`share` is the part of the false-alarm rate that its statistical tests may use."""
+        self._being_heard = candidate if candidate.is_glaring else None
         case = self._judge(candidate, is_member)
         yield case
+        self._being_heard = None
         if case.certificate.status == "disputed" and self._detours < _MOST_DETOURS:
             self._detours += 1
             for instance in shrinking.nearby(self.probe, candidate.instance):
@@ -120,10 +140,9 @@ class Inquiry:
     def _account(self, case: Case) -> None:
         """Keep what a case that refutes nothing says about the claim."""
         candidate, certificate, counts = case.candidate, case.certificate, self.probe.counts
-        is_glaring = candidate.violation is not None and candidate.violation.is_glaring
-        if is_glaring and not self.doubt and not certificate.is_at_edge:
+        if candidate.is_glaring and not self.doubt and not certificate.is_at_edge:
             case.certificate = certificate = acquit(certificate)
-        if is_glaring and not self.doubt and self._absorbs_a_pole(case):
+        if candidate.is_glaring and not self.doubt and self._absorbs_a_pole(case):
             why = "it divides by 0, which only NumPy reads as infinity; treat that case apart"
             self.doubt = Case(candidate, replace(certificate, status="unknown", why=why))
         status = certificate.status
@@ -131,7 +150,7 @@ class Inquiry:
             self.obstacle = certificate.why
         if certificate.is_at_edge:
             self.edge = self.edge or case
-        elif status == "disputed" or (status == "unknown" and is_glaring):
+        elif status == "disputed" or (status == "unknown" and candidate.is_glaring):
             self.doubt = self.doubt or case
         elif candidate.violation and status in ("rejected", "undefined"):
             counts.valid -= 1

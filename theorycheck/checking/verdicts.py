@@ -1,24 +1,20 @@
 """Turn what the search and the judge found into a result."""
 
 import math
-import random
-import traceback
 from pathlib import Path
 
-import numpy as np
 from msgspec.structs import replace
 
+from theorycheck import anonymity
 from theorycheck.arithmetic import exact_mode
 from theorycheck.checking import reasons
 from theorycheck.checking.inquiry import Case, Inquiry
 from theorycheck.checking.parting import where_they_part
 from theorycheck.checking.power import power_of
-from theorycheck.checking.settings import Settings
 from theorycheck.claims import witnesses
-from theorycheck.claims.loading import activate, users_line
+from theorycheck.claims.loading import users_line
 from theorycheck.claims.paper import Claim
 from theorycheck.decide.certificate import Certificate
-from theorycheck.decide.plain_run import in_numpy
 from theorycheck.errors import InputError
 from theorycheck.results import ClaimResult, Example, Kind, Verdict
 from theorycheck.scripts.writing import script_for
@@ -50,7 +46,9 @@ def blank_result(claim: Claim, verdict: Verdict, reason: str) -> ClaimResult:
     )
 
 
-def _kind(measures: list[Measure]) -> Kind | None:
+def _kind(search: Search) -> Kind | None:
+    measures = [part.latest for part in search.archive.parts]
+    measures = measures or [found for parts in search.supplied for found in parts]
     if any(found.is_hidden for found in measures):
         return "hidden constant"
     for found in measures:
@@ -61,11 +59,11 @@ def _kind(measures: list[Measure]) -> Kind | None:
     return "identity" if measures else None
 
 
-def _with_coverage(result: ClaimResult, search: Search) -> ClaimResult:
+def with_coverage(result: ClaimResult, search: Search) -> ClaimResult:
     measures = [part.latest for part in search.archive.parts]
     return replace(
         result,
-        kind=_kind(measures or [found for parts in search.supplied for found in parts]),
+        kind=_kind(search),
         evaluations=search.probe.evaluations,
         counts=search.probe.counts,
         ranges=search.probe.ranges,
@@ -92,9 +90,18 @@ def _best_constant(certificate: Certificate) -> float | None:
     return ratio if 0 < ratio < math.inf and entry.relation.comparison != "==" else None
 
 
-def _refutation(inquiry: Inquiry, smallest: Case, worst: Case) -> ClaimResult:
-    claim, certificate = inquiry.claim, smallest.certificate
+def _noting_prose(result: ClaimResult, claim: Claim) -> ClaimResult:
+    if not claim.argued:
+        return result
+    reason = f"{result.reason} Argued in prose, and not checked by machine: {claim.argued}"
+    return replace(result, verdict="suspicious", evidence=None, reason=reason)
+
+
+def refutation(smallest: Case, worst: Case, kind: Kind | None) -> ClaimResult:
+    certificate = smallest.certificate
+    claim = certificate.question.claim
     result = _with_witness(blank_result(claim, "refuted", ""), smallest)
+    result.kind, result.evidence = kind, certificate.evidence
     result.trials, result.limit = certificate.trials, certificate.limit
     if certificate.limit and smallest.candidate.ladder:
         result.ladders = [smallest.candidate.ladder]
@@ -103,46 +110,40 @@ def _refutation(inquiry: Inquiry, smallest: Case, worst: Case) -> ClaimResult:
         result.worst = Example(witness=witness, sides=worst.certificate.sides())
         result.best_constant = _best_constant(worst.certificate)
     result.remarks += [reasons.SIMULATED] * certificate.run.has_simulated
-    result = _with_coverage(result, inquiry.search)
     result.reason = reasons.for_refutation(result)
-    if claim.argued:
-        result.verdict = "suspicious"
-    else:
-        result.evidence = certificate.evidence
-        result.script, result.no_script = script_for(certificate)
+    return _noting_prose(result, claim)
+
+
+def with_script(result: ClaimResult, case: Case) -> ClaimResult:
+    if result.verdict == "refuted":
+        result.script, result.no_script = script_for(case.certificate)
     return result
 
 
-def _suspicion(inquiry: Inquiry, case: Case) -> ClaimResult:
+def _suspicion(result: ClaimResult, case: Case, is_final: bool = True) -> ClaimResult:
     certificate, ladder = case.certificate, case.candidate.ladder
-    result = _with_witness(replace(_survival(inquiry), verdict="suspicious", power=[]), case)
+    result = _with_witness(replace(result, verdict="suspicious", power=[]), case)
     result.best_constant = max(ladder.ratios) if ladder else None
     if certificate.status == "disputed":
-        result.reason = reasons.for_dispute(certificate.why, where_they_part(certificate))
+        place = where_they_part(certificate) if is_final else result.place
+        result.reason = reasons.for_dispute(certificate.why, place)
     else:
         result.reason = reasons.for_suspicion(ladder, certificate.why)
     result.reason = " ".join([result.reason, *result.remarks])
-    return result
+    return _noting_prose(result, certificate.question.claim)
 
 
-def _failure(claim: Claim, failure: Failure) -> ClaimResult:
-    error = failure.error
+def failure(claim: Claim, failed: Failure) -> ClaimResult:
+    error = failed.error
     if isinstance(error, InputError):
         raise InputError(f"{users_line(error) or claim.place}: claim {claim.name}: {error}")
-    frames = traceback.extract_tb(error.__traceback__)
-    lines = ["Traceback (most recent call last):"]
-    for frame in frames:
-        if Path(frame.filename).parent not in _CALLERS or frame is frames[-1]:
-            lines.append(
-                f'  File "{Path(frame.filename).name}", line {frame.lineno}, in {frame.name}'
-            )
-            lines.append(f"    {frame.line}")
-    message = f"{type(error).__name__}: {error}"
-    result = blank_result(claim, "error", f"The claim's code failed with {message}")
-    result.traceback = "\n".join([*lines, message])
+    reason = f"The claim's code failed with {anonymity.summary(error)}"
+    result = blank_result(claim, "error", reason)
+    result.traceback = anonymity.stack_of(error, without=_CALLERS)
+    result.unstored = anonymity.in_full(error)
     try:
         with exact_mode():
-            instance = witnesses.snapped(claim.space, failure.instance, witnesses.faithfully)
+            instance = witnesses.snapped(claim.space, failed.instance, witnesses.faithfully)
         result.witness = witnesses.write(claim.space, instance)
     except (KeyError, ValueError, ArithmeticError):
         # There was no instance, or the claim overwrote it.
@@ -181,49 +182,40 @@ def _survival(inquiry: Inquiry) -> ClaimResult:
         result.verdict = "inconclusive"
     elif judged and not any(found.beats_trivial for found in judged + supplied):
         result.verdict = "vacuous"
-    result = _with_coverage(result, search)
+    result = with_coverage(result, search)
     return replace(result, reason=reasons.for_coverage(result))
 
 
-def _outcome(inquiry: Inquiry) -> ClaimResult:
+def outcome(inquiry: Inquiry) -> ClaimResult:
+    search, probe = inquiry.search, inquiry.probe
     if first := inquiry.refutation():
         # The counterexample stands even if the claim's code fails elsewhere.
-        return _refutation(inquiry, *inquiry.smallest_and_worst(first))
-    probe = inquiry.probe
-    if failure := probe.failure or (None if probe.counts.valid else probe.undefined_by):
-        return _with_coverage(_failure(inquiry.claim, failure), inquiry.search)
+        smallest, worst = inquiry.smallest_and_worst(first)
+        result = with_script(refutation(smallest, worst, _kind(search)), smallest)
+        return with_coverage(result, search)
+    if failed := probe.failure or (None if probe.counts.valid else probe.undefined_by):
+        return with_coverage(failure(inquiry.claim, failed), search)
     case = inquiry.doubt or inquiry.growth or inquiry.edge_everywhere()
-    return _suspicion(inquiry, case) if case else _survival(inquiry)
+    return _suspicion(_survival(inquiry), case) if case else _survival(inquiry)
 
 
-def _proof(claim: Claim) -> str:
-    import sympy
-
-    assert claim.proof is not None
-    difference = claim.proof()
-    for term in (
-        difference if isinstance(difference, list | tuple | sympy.MatrixBase) else [difference]
-    ):
-        if sympy.expand(term) != 0 and sympy.simplify(term) != 0:
-            raise ValueError(f"the proof's expression does not reduce to 0: {term}")
-    return " ".join((claim.proof.__doc__ or "SymPy reduces the difference to 0.").split())
+def so_far(inquiry: Inquiry) -> ClaimResult:
+    """What an inquiry that is still under way has found, without its counts."""
+    if case := inquiry.refuted:
+        result = refutation(case, case, _kind(inquiry.search))
+        return replace(result, no_script="time ran out before it was written")
+    blank = blank_result(inquiry.claim, "inconclusive", "")
+    case = inquiry.doubt or inquiry.growth or inquiry.unjudged()
+    return _suspicion(blank, case, is_final=False) if case else blank
 
 
-def check_chunk(claim: Claim, settings: Settings, index: int) -> ClaimResult:
-    """Search one chunk. Raises InputError if the claim is malformed."""
-    activate(claim.paper)
-    # A body that draws from the global generators must still give one answer for one seed.
-    np.random.seed(settings.seeds(claim, index)[1] ^ index ^ settings.seed % 2**32)
-    random.seed(str(settings.seeds(claim, index)))
-    with in_numpy():
-        try:
-            result = _outcome(Inquiry(claim, settings, index))
-            if claim.proof and index == 0 and result.verdict == "survived":
-                result.proof = _proof(claim)
-        except InputError:
-            raise
-        except Exception as error:
-            result = _failure(claim, Failure(error, {}))
-    if claim.argued and result.verdict == "suspicious":
-        result.reason += f" Argued in prose, and not checked by machine: {claim.argued}"
-    return result
+def cut_short(result: ClaimResult, seconds: float) -> ClaimResult:
+    """What the chunks had found when the time limit ended them."""
+    ran_out = f"Time ran out: it passed the time limit of {seconds:g} s."
+    if result.verdict in ("refuted", "suspicious", "error"):
+        return replace(
+            result, reason=f"{result.reason} {ran_out}", remarks=[*result.remarks, ran_out]
+        )
+    tried = f" The {result.evaluations:,} instances tried by then hold no counterexample."
+    reason = ran_out + tried * bool(result.evaluations)
+    return replace(result, verdict="inconclusive", reason=reason, power=[], exhaustive=False)

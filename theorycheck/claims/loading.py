@@ -15,18 +15,12 @@ from pathlib import Path
 from types import ModuleType
 
 from theorycheck.arithmetic.recompile.modules import PAPERS, is_users
+from theorycheck.bundled import BUNDLED, ON_REQUEST, is_bundled
 from theorycheck.claims.paper import Paper
+from theorycheck.claims.sources import FixedFinder, FixedLoader, Sources, gather, read_source
 from theorycheck.errors import InputError
 
-BUNDLED = ("policy-regret", "low-rank")
-#: Bundled too, but checked only when named.
-ON_REQUEST = ("low-rank-experiments",)
-
 _active: list[Paper] = []
-
-
-def is_bundled(argument: str | Path) -> bool:
-    return argument in (*BUNDLED, *ON_REQUEST)
 
 
 def _bundled_folder(name: str) -> Path:
@@ -36,7 +30,8 @@ def _bundled_folder(name: str) -> Path:
     return root / name.replace("-", "_")
 
 
-def _locate(argument: str | Path) -> tuple[str, Path]:
+def locate(argument: str | Path) -> tuple[str, Path]:
+    """A paper's name, and its file or folder."""
     if is_bundled(argument):
         return str(argument), _bundled_folder(str(argument))
     path = Path(argument).resolve()
@@ -56,17 +51,31 @@ def activate(paper: Paper) -> None:
         return
     _deactivate()
     sys.modules.update(paper.modules)
-    sys.path.extend(paper.import_folders)
+    _open_to_imports(paper.import_folders, paper.sources)
     _active.append(paper)
+
+
+def _open_to_imports(folders: list[str], sources: Sources) -> None:
+    sys.path.extend(folders)
+    # A bundled paper has no folders, and imports faster from its cached bytecode.
+    sys.meta_path[:0] = [FixedFinder(sources)] if folders else []
+
+
+def _close_to_imports(folders: list[str]) -> None:
+    sys.meta_path[:] = [finder for finder in sys.meta_path if not isinstance(finder, FixedFinder)]
+    for folder in folders:
+        if folder in sys.path:
+            sys.path.remove(folder)
 
 
 def _deactivate() -> None:
     for paper in _active:
-        for name in paper.modules:
-            sys.modules.pop(name, None)
-        for folder in paper.import_folders:
-            if folder in sys.path:
-                sys.path.remove(folder)
+        files = set(map(str, paper.sources))
+        for name, module in list(sys.modules.items()):
+            # A claim may have imported a helper since the paper was loaded.
+            if name in paper.modules or getattr(module, "__dict__", {}).get("__file__") in files:
+                paper.modules[name] = sys.modules.pop(name)
+        _close_to_imports(paper.import_folders)
     _active.clear()
 
 
@@ -74,37 +83,47 @@ def _natural_order(file: Path) -> list[str]:
     return [part.zfill(9) for part in re.split(r"(\d+)", file.as_posix())]
 
 
-def _module_names(folder: Path) -> Iterator[str]:
+def _module_files(folder: Path) -> Iterator[Path]:
     """The folder's modules, and those of the packages in it."""
     for entry in sorted(folder.iterdir(), key=_natural_order):
         if entry.name.startswith(("_", ".", "test_", "conftest")):
             continue
         if entry.suffix == ".py":
-            yield entry.stem
+            yield entry
         elif (entry / "__init__.py").is_file():
-            yield entry.name
-            yield from (f"{entry.name}.{inner}" for inner in _module_names(entry))
+            yield entry / "__init__.py"
+            yield from _module_files(entry)
 
 
-def _import(path: Path) -> list[ModuleType]:
+def _own_files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    return [file for file in [path / "__init__.py"] if file.is_file()] + list(_module_files(path))
+
+
+def _run_as(name: str, file: Path, sources: Sources) -> ModuleType:
+    loader = FixedLoader(name, file, sources[file])
+    spec = importlib.util.spec_from_file_location(name, file, loader=loader)
+    assert spec is not None
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    loader.exec_module(module)
+    return module
+
+
+def _import(path: Path, sources: Sources) -> list[ModuleType]:
     """Import a file, or each file of a folder, into a new package called PAPERS."""
     folder = path if path.is_dir() else path.parent
-    spec: ModuleSpec | None = ModuleSpec(PAPERS, None, is_package=True)
-    if (path / "__init__.py").is_file():
-        spec = importlib.util.spec_from_file_location(PAPERS, path / "__init__.py")
-    assert spec is not None
-    spec.submodule_search_locations = [str(folder)]
-    package = sys.modules[PAPERS] = importlib.util.module_from_spec(spec)
-    if spec.origin and spec.loader:
-        spec.loader.exec_module(package)
-    if path.is_dir():
-        return [package, *(importlib.import_module(f"{PAPERS}.{n}") for n in _module_names(path))]
-    name = f"{PAPERS}.{path.stem.replace('.', '_')}"
-    spec = importlib.util.spec_from_file_location(name, path)
-    assert spec is not None and spec.loader is not None
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return [module]
+    if (path / "__init__.py") in sources:
+        package = _run_as(PAPERS, path / "__init__.py", sources)
+    else:
+        spec = ModuleSpec(PAPERS, None, is_package=True)
+        spec.submodule_search_locations = [str(folder)]
+        package = sys.modules[PAPERS] = importlib.util.module_from_spec(spec)
+    if not path.is_dir():
+        return [_run_as(f"{PAPERS}.{path.stem.replace('.', '_')}", path, sources)]
+    files = (file.relative_to(path) for file in _module_files(path) if file in sources)
+    names = (".".join(file.with_suffix("").parts).removesuffix(".__init__") for file in files)
+    return [package, *(importlib.import_module(f"{PAPERS}.{name}") for name in names)]
 
 
 def users_line(error: BaseException) -> str | None:
@@ -126,7 +145,7 @@ def _import_failure(error: BaseException, path: Path) -> InputError:
     return InputError(f"{users_line(error) or path.name}: {cause}")
 
 
-def _gather(modules: list[ModuleType], path: Path) -> Paper:
+def _paper_in(modules: list[ModuleType], path: Path) -> Paper:
     """The modules' paper. Several papers in one folder are checked as one."""
     found = [x for module in modules for x in vars(module).values() if isinstance(x, Paper)]
     papers = [paper for paper in dict.fromkeys(found) if paper.claims or paper.studies]
@@ -183,30 +202,37 @@ def _require_sound_formulas(paper: Paper) -> None:
             raise InputError(f"{place}: the LaTeX in tex= would not render: {problem}")
 
 
-def _keep_sources(paper: Paper) -> None:
+def _keep_sources(paper: Paper, sources: Sources) -> None:
     """Fix the text now, since the exact run reads it later and people edit during a run."""
-    files = {module.__dict__.get("__file__") for module in paper.modules.values()}
-    paper.sources = sorted((Path(file) for file in files if file), key=lambda file: file.name)
+    imported = {module.__dict__.get("__file__") for module in paper.modules.values()}
+    unforeseen = {Path(file) for file in imported if file} - sources.keys()
+    paper.sources = sources | {file: read_source(file) for file in sorted(unforeseen)}
     digests = []
-    for file in paper.sources:
-        text = importlib.util.decode_source(file.read_bytes())
+    for file, text in paper.sources.items():
         linecache.cache[str(file)] = (len(text), None, text.splitlines(keepends=True), str(file))
         digests.append(hashlib.sha256(f"{file.name}\n{text}".encode()).hexdigest())
     paper.source_hash = hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()
 
 
-def load_paper(argument: str | Path) -> Paper:
-    """Import a paper afresh. Raises InputError, naming the file and the line."""
-    name, path = _locate(argument)
-    folders = [] if is_bundled(argument) else [str(f) for f in (path, path.parent) if f.is_dir()]
+def load_paper(argument: str | Path, sources: Sources | None = None) -> Paper:
+    """Import a paper afresh. Raises InputError, naming the file and the line.
+
+    With the `sources` of an earlier import, it is imported as it was then.
+    """
+    name, path = locate(argument)
+    folders = [] if is_bundled(argument) else [f for f in (path, path.parent) if f.is_dir()]
     _deactivate()
     importlib.invalidate_caches()
-    before, writes_bytecode = set(sys.modules), sys.dont_write_bytecode
-    sys.path.extend(folders)
+    if is_bundled(argument):
+        sources = {file: read_source(file) for file in _own_files(path)}
+    sources = sources or gather(_own_files(path), folders)
+    before, import_folders = set(sys.modules), list(map(str, folders))
+    _open_to_imports(import_folders, sources)
+    writes_bytecode = sys.dont_write_bytecode
     # Cached bytecode misses an edit that keeps a file's size within the same second.
     sys.dont_write_bytecode = writes_bytecode or not is_bundled(argument)
     try:
-        modules = _import(path)
+        modules = _import(path, sources)
     except (Exception, SystemExit) as error:
         raise _import_failure(error, path) from None
     finally:
@@ -215,13 +241,11 @@ def load_paper(argument: str | Path) -> Paper:
         own = {
             key: sys.modules.pop(key) for key in new if is_users(getattr(new[key], "__dict__", {}))
         }
-        for folder in folders:
-            if folder in sys.path:
-                sys.path.remove(folder)
-    paper = _gather(modules, path)
-    paper.name, paper.path, paper.modules, paper.import_folders = name, path, own, folders
+        _close_to_imports(import_folders)
+    paper = _paper_in(modules, path)
+    paper.name, paper.path, paper.modules, paper.import_folders = name, path, own, import_folders
+    _keep_sources(paper, sources)
     activate(paper)
-    _keep_sources(paper)
     _require_known_labels(paper)
     _require_sound_formulas(paper)
     return paper

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar, get_args
 
-from theorycheck.claims.sources import source_with_helpers
+from theorycheck.claims.listings import source_with_helpers
 from theorycheck.claims.space import Instance, Space
 from theorycheck.claims.variables import Domain, assemble, parameters, required_parameters
 from theorycheck.errors import InputError
@@ -162,7 +162,7 @@ class Paper:
         self.note_places: list[str] = []
         # The loader fills in the rest.
         self.name, self.path, self.source_hash = "paper", Path(), ""
-        self.sources: list[Path] = []
+        self.sources: dict[Path, str] = {}
         self.modules: dict[str, ModuleType] = {}
         self.import_folders: list[str] = []
 

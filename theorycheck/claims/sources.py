@@ -1,57 +1,114 @@
-"""The text of a claim, as a report prints it for a reader to hold against the paper."""
+"""The files that a paper's code consists of, read once and imported as they were then."""
 
 import ast
-import inspect
-import textwrap
-from collections.abc import Iterator
-from types import CodeType, FunctionType
-from typing import Any
+import importlib.util
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
+from types import CodeType, ModuleType
 
-#: Helpers are left out once they would take the text past this many lines.
-_MOST_LINES = 60
+from theorycheck.errors import InputError
+
+#: A file's absolute path -> its text.
+Sources = dict[Path, str]
 
 
-def _text(function: Any) -> str:
+def read_source(file: Path) -> str:
+    content = file.read_bytes()
     try:
-        return textwrap.dedent(inspect.getsource(function)).rstrip()
-    except (OSError, TypeError):
-        return ""
-
-
-def _without_docstring(text: str) -> str:
-    """The docstring is printed as prose just above."""
+        return importlib.util.decode_source(content)
+    except (UnicodeDecodeError, SyntaxError) as error:
+        problem = str(error)
     try:
-        definition = ast.parse(text).body[0]
-    except (SyntaxError, IndexError):  # A lambda comes with the rest of its line.
-        return text
-    if not (isinstance(definition, ast.FunctionDef) and ast.get_docstring(definition)):
-        return text
-    lines, docstring = text.split("\n"), definition.body[0]
-    return "\n".join(lines[: docstring.lineno - 1] + lines[docstring.end_lineno :])
+        content.decode()
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{file.name}:{line}: the byte 0x{content[error.start]:02x} is not UTF-8; "
+            "save the file as UTF-8"
+        ) from None
+    raise InputError(f"{file.name}:1: {problem}")
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names(constant)
+def _imports(text: str) -> Iterator[tuple[int, int, list[str]]]:
+    """(line, leading dots, names between the other dots) of what may be imported, anywhere."""
+    # The import itself will report a syntax error.
+    with suppress(SyntaxError, ValueError, RecursionError):
+        for node in ast.walk(ast.parse(text)):
+            if isinstance(node, ast.Import):
+                yield from ((node.lineno, 0, alias.name.split(".")) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                package = node.module.split(".") if node.module else []
+                yield from ((node.lineno, node.level, [*package, a.name]) for a in node.names)
 
 
-def _helpers(function: FunctionType) -> Iterator[FunctionType]:
-    """The functions that a factory handed to it, then those of its own file that it calls."""
-    handed = [cell.cell_contents for cell in function.__closure__ or ()]
-    named = [function.__globals__.get(name) for name in _names(function.__code__)]
-    yield from (x for x in handed if isinstance(x, FunctionType))
-    yield from (
-        x for x in named if isinstance(x, FunctionType) and x.__globals__ is function.__globals__
-    )
+def _modules_at(folder: Path, names: list[str]) -> Iterator[Path]:
+    for name in names:
+        files = (folder / name / "__init__.py", folder / f"{name}.py")
+        yield from (file for file in files if file.is_file())
+        folder = folder / name
 
 
-def source_with_helpers(function: Any) -> str:
-    """The function's source, followed by that of the helpers that hold its mathematics."""
-    texts = [_without_docstring(_text(function))]
-    if isinstance(function, FunctionType):
-        for text in map(_text, _helpers(function)):
-            if text not in texts and "\n".join([*texts, text]).count("\n") < _MOST_LINES:
-                texts.append(text)
-    return "\n\n\n".join(filter(None, texts))
+def _require_no_rival(helper: Path, name: str, place: str) -> None:
+    """Python would take the helper, but theorycheck's own code needs the other module."""
+    try:
+        rival = None if name in sys.builtin_module_names else importlib.util.find_spec(name)
+    except ValueError:  # The running script has no spec.
+        return
+    if rival and rival.origin and Path(rival.origin).resolve() != helper.resolve():
+        own = helper.name if helper.stem == name else f"the folder {name}"
+        raise InputError(
+            f"{place}: `import {name}` would give Python's or an installed package's module, and "
+            f"not {own} beside the paper; rename that one"
+        )
+
+
+def gather(entries: Iterable[Path], folders: Sequence[Path]) -> Sources:
+    """These files and the helpers in `folders` that they import, inside functions too."""
+    sources: Sources = {}
+    waiting = list(entries)
+    while waiting:
+        if (file := waiting.pop()) in sources:
+            continue
+        sources[file] = read_source(file)
+        for line, dots, names in _imports(sources[file]):
+            for folder in file.parents[dots - 1 : dots] if dots else folders:
+                # In a package, a plain name means the installed module, as it does in Python.
+                is_plain = not dots and not (folder / "__init__.py").is_file()
+                for helper in _modules_at(folder, names[:1]):
+                    if is_plain and helper != file:
+                        _require_no_rival(helper, names[0], f"{file.name}:{line}")
+                waiting += _modules_at(folder, names)
+    return sources
+
+
+class FixedLoader(SourceFileLoader):
+    """Runs the text that it is given, whatever the file or its cached bytecode hold by now."""
+
+    def __init__(self, name: str, file: Path, text: str) -> None:
+        super().__init__(name, str(file))
+        self.text = text
+
+    def get_code(self, fullname: str) -> CodeType:
+        return compile(self.text, self.path, "exec", dont_inherit=True)
+
+
+class FixedFinder:
+    """Goes first on `sys.meta_path` while a paper is in use."""
+
+    def __init__(self, sources: Mapping[Path, str]) -> None:
+        self.sources = sources
+        self._names = {name for file in sources for name in (file.stem, file.parent.name)}
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if name.rpartition(".")[2] not in self._names or name in sys.builtin_module_names:
+            return None
+        spec = PathFinder.find_spec(name, path)
+        if spec is None or spec.origin is None or (file := Path(spec.origin)) not in self.sources:
+            return None
+        spec.loader = FixedLoader(name, file, self.sources[file])
+        return spec

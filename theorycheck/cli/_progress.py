@@ -35,7 +35,7 @@ def say(text: str) -> None:
 @contextmanager
 def progress_display(title: str, total: int, reused: int) -> Iterator[Callable[[Progress], None]]:
     """A line for each result as it arrives and, on a terminal, a bar below them."""
-    stored = f", {reused} reused from an earlier run (--fresh redoes them)" if reused else ""
+    stored = f", {reused} reused from an earlier run" if reused else ""
     say(f"{title}: {total} to check{stored}")
     count, had_workers, last_line = reused, True, time.monotonic()
 
@@ -93,6 +93,8 @@ def _row(result: Result) -> list[str]:
 
 def _explanation(result: Result) -> Iterator[str]:
     yield one_line(result.reason)
+    if result.unstored:
+        yield one_line(result.unstored.strip()[-1000:])
     if isinstance(result, ClaimResult) and result.witness:
         values = ", ".join(f"{name} = {value}" for name, value in result.witness.items())
         yield _shortened("at " + one_line(values).replace("'", ""))

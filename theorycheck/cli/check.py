@@ -8,6 +8,8 @@ from typing import Any, get_args
 
 import click
 
+from theorycheck.bundled import BUNDLED, is_bundled
+from theorycheck.cli._options import name_value_pairs
 from theorycheck.cli._progress import (
     is_expected,
     outcome_of,
@@ -22,7 +24,6 @@ from theorycheck.runs.cluster import connect
 from theorycheck.runs.files import RESULTS_FILE
 from theorycheck.runs.reporting import write_reports
 
-DEFAULT_PAPERS = ("policy-regret", "low-rank")
 UNEXPECTED, ERROR = 1, 3
 #: Workers started before it is known how much work there is.
 EAGER_WORKERS = 4
@@ -38,16 +39,18 @@ class Amount(click.FloatRange):
         return number
 
 
-def _pairs(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    if not all("=" in pair for pair in given):
-        raise click.BadParameter("write it as NAME=VALUE")
-    return dict(pair.partition("=")[::2] for pair in given)
-
-
 @click.command("check", context_settings={"show_default": True})
 @click.argument("papers", nargs=-1, metavar="[PAPER]...")
-@click.option("-k", "keyword", metavar="TEXT", help="Only claims with TEXT in their name or label.")
-@click.option("--only", metavar="NAME", help="Only the claim or study with exactly this name.")
+@click.option(
+    "-k",
+    "keywords",
+    multiple=True,
+    metavar="TEXT",
+    help="Only claims with TEXT in their name or label. Several -k and --only add up.",
+)
+@click.option(
+    "--only", multiple=True, metavar="NAME", help="Only the claim or study with exactly this name."
+)
 @click.option(
     "--effort",
     type=click.Choice(get_args(Effort)),
@@ -68,7 +71,7 @@ def _pairs(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
     "--set",
     "paper_options",
     multiple=True,
-    callback=_pairs,
+    callback=name_value_pairs,
     metavar="NAME=VALUE",
     help="One of the paper's own options. May be repeated.",
 )
@@ -95,7 +98,8 @@ def _pairs(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
     metavar="GB",
     help="For each worker process.",
 )
-@click.option("--fresh", is_flag=True, help="Redo work that is already stored.")
+@click.option("--resume", is_flag=True, help="Reuse stored work, to finish an interrupted run.")
+@click.option("--fresh", is_flag=True, help="Redo a bundled paper's stored work.")
 @click.option("--no-report", is_flag=True, help="Write results.json only.")
 @click.option(
     "--out",
@@ -108,7 +112,7 @@ def command(papers: tuple[str, ...], scheduler: str | None, no_report: bool, **g
     """Check a paper's claims and write its report.
 
     PAPER is a bundled name (policy-regret, low-rank), a .py file or a folder. With none, both
-    bundled papers are checked. Run the same command again to finish an interrupted run.
+    bundled papers are checked. A paper of your own is computed afresh, unless you --resume.
 
     \b
     Exit status: 0  every verdict is as expected
@@ -119,27 +123,31 @@ def command(papers: tuple[str, ...], scheduler: str | None, no_report: bool, **g
     options = Options(narrowing="theorycheck.instances.own_game:narrow", **given)
     if options.horizon is not None and options.game is None:
         raise click.UsageError("--horizon needs --game")
+    if options.fresh and options.resume:
+        raise click.UsageError("--fresh and --resume exclude each other")
 
     with ExitStack() as stack:
         client = stack.enter_context(closing(connect(scheduler))) if scheduler else None
-        audits = _load(papers or DEFAULT_PAPERS, options, stack, local=client is None)
+        audits = _load(papers or BUNDLED, options, stack, local=client is None)
         for audit in audits:
-            _run(audit, client)
+            audit.prepare(say, client)
+        for audit in audits:
+            _run(audit)
 
     for audit in audits:
         print_verdicts(audit.outline.header.title, audit.results)
         if kept := len(audit.published.carried_over):
-            click.echo(f"{kept} more are kept from a run with other settings or source.")
+            click.echo(f"{kept} more are kept from an earlier run, and were not checked now.")
         click.echo(f"Results: {audit.folder / RESULTS_FILE}")
 
-    if bad_inputs := [message for audit in audits for message in audit.bad_inputs]:
-        raise InputError("\n".join(dict.fromkeys(bad_inputs)))
     if not no_report:
         say("Writing the report" + "s" * (len(audits) > 1))
         write_reports([audit.folder for audit in audits], options.jobs)
         for audit in audits:
             click.echo(f"Report: {audit.folder / 'report.html'} (and report.pdf)")
 
+    if bad_inputs := [message for audit in audits for message in audit.bad_inputs]:
+        raise InputError("\n".join(dict.fromkeys(bad_inputs)))
     results = [result for audit in audits for result in audit.results]
     if any(outcome_of(result) == "error" for result in results):
         raise SystemExit(ERROR)
@@ -151,25 +159,28 @@ def _load(papers: tuple[str, ...], options: Options, stack: ExitStack, local: bo
     """Import every paper before checking any, so that bad input is refused at once."""
     scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="theorycheck-")))
     audits: list[Audit] = []
-    for paper in dict.fromkeys(papers):
+    for paper in {p if is_bundled(p) else Path(p).resolve(): p for p in papers}.values():
         audit = stack.enter_context(closing(Audit(paper, options, scratch)))
         audit.load(min(options.jobs, EAGER_WORKERS) - 1 if local and not audits else 0)
-        if any(other.folder == audit.folder for other in audits):
-            raise InputError(f"{paper}: two papers would write to {audit.folder}; rename one")
         audits.append(audit)
 
-    if not any(audit.selected for audit in audits):
-        option = f"--only {options.only!r}" if options.only else f"-k {options.keyword!r}"
+    blanks = [item.blank for audit in audits for item in audit.selected]
+    used = {selector for blank in blanks for selector in options.selectors_of(blank)}
+    if unused := [selector for selector in options.selectors if selector not in used]:
         raise InputError(
-            f"{option} matches no claim or study in {', '.join(papers)}; "
+            f"{unused[0]} matches no claim or study in {', '.join(papers)}; "
             "`theorycheck list` shows their names and labels"
         )
     return [audit for audit in audits if audit.selected]
 
 
-def _run(audit: Audit, client: Any) -> None:
-    audit.resume(warn=say)
+def _run(audit: Audit) -> None:
     display = progress_display(audit.outline.header.paper, len(audit.selected), len(audit.results))
-    with display as show, closing(audit.run(client)) as steps:
-        for progress in steps:
-            show(progress)
+    try:
+        with display as show, closing(audit.run()) as steps:
+            for progress in steps:
+                show(progress)
+    except (KeyboardInterrupt, InputError):
+        instead = " in place of --fresh" * audit.options.fresh
+        say(f"To do only what is missing, run the same command with --resume{instead}.")
+        raise

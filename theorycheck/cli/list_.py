@@ -2,7 +2,8 @@
 
 import click
 
-from theorycheck.claims.loading import BUNDLED, load_paper
+from theorycheck.bundled import BUNDLED
+from theorycheck.claims.loading import load_paper
 from theorycheck.claims.paper import Study
 
 

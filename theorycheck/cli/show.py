@@ -5,11 +5,14 @@ from pathlib import Path
 
 import click
 
+from theorycheck.bundled import is_bundled
 from theorycheck.checking.samples import sample_witnesses
 from theorycheck.claims.loading import load_paper
 from theorycheck.claims.paper import Claim, Paper
 from theorycheck.cli._claims import assignments, find_entry
+from theorycheck.results import Results
 from theorycheck.runs.files import RESULTS_FILE, read_results
+from theorycheck.runs.places import Question
 
 
 def _section(title: str, *lines: str | None) -> None:
@@ -18,21 +21,29 @@ def _section(title: str, *lines: str | None) -> None:
         click.echo(textwrap.indent(text, "  "))
 
 
-def _last_verdict(paper: Paper, name: str, out: Path) -> list[str]:
-    file = out / paper.name / RESULTS_FILE
-    if not file.is_file():
-        return [f"none: there is no {file}"]
+def _results_file(paper: Paper, argument: str, out: Path) -> Path | None:
+    """Of a plain run on this paper, and not on another of its name."""
+    header = Results(
+        paper=paper.name, title=paper.title, source_hash=paper.source_hash, claims=[], studies=[]
+    )
+    where = argument if is_bundled(argument) else str(paper.path)
+    folder = Question(where, header, [entry.name for entry in paper.entries]).earlier_place(out)
+    return folder / RESULTS_FILE if folder and (folder / RESULTS_FILE).is_file() else None
+
+
+def _last_verdict(paper: Paper, name: str, file: Path) -> list[str]:
     results = read_results(file)
-    origin = results.carried_over.get(name, results)
-    stale = ["The claims' source has changed since."] * (origin.source_hash != paper.source_hash)
+    if results.carried_over.get(name, results).source_hash != paper.source_hash:
+        return [f"none: the claims' source has changed since {file} was written"]
+    options = [f"With --set {option}={value}" for option, value in results.options.items()]
     for claim in results.claims:
         if claim.name == name:
             grade = f" ({claim.evidence})" if claim.evidence else ""
             witness = [" ".join(assignments(claim.witness))] if claim.witness else []
-            return [f"{claim.verdict}{grade}. {claim.reason}", *witness, *stale]
+            return [f"{claim.verdict}{grade}. {claim.reason}", *witness, *options]
     for study in results.studies:
         if study.name == name:
-            return [f"{study.outcome}. {study.reason}", *stale]
+            return [f"{study.outcome}. {study.reason}", *options]
     return [f"none: {file} holds no result for it"]
 
 
@@ -60,4 +71,6 @@ def command(paper_argument: str, name: str, out: Path) -> None:
         variables = entry.space.variables.items()
         _section("Variables", *(f"{each}: {domain.describe()}" for each, domain in variables))
         _section("Sample instances", *(" ".join(assignments(w)) for w in sample_witnesses(entry)))
-    _section("Last verdict", *_last_verdict(paper, entry.name, out))
+    file = _results_file(paper, paper_argument, out)
+    nothing = [f"none: there is no {RESULTS_FILE} for this paper in {out}"]
+    _section("Last verdict", *(_last_verdict(paper, entry.name, file) if file else nothing))

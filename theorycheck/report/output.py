@@ -1,6 +1,5 @@
 """Writes a report's files."""
 
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ import msgspec
 
 from theorycheck.report.figures import save
 from theorycheck.report.figures.drawing import printable
+from theorycheck.report.files import MANIFEST, remove_report
 from theorycheck.report.html_page import html_page
 from theorycheck.report.markdown import referee_note
 from theorycheck.report.typesetting import pdf_document
@@ -16,12 +16,11 @@ from theorycheck.report.view.build import build_report
 from theorycheck.report.view.model import Figure, parts_of
 from theorycheck.results import Results
 
-#: Lists the figures and scripts of the last report, so that the next can remove those gone stale.
-MANIFEST = ".report-files"
-
 
 def write_all(results: Results, folder: Path) -> Path:
-    report = build_report(msgspec.convert(_printable(msgspec.to_builtins(results)), Results))
+    report = build_report(
+        msgspec.convert(_printable(msgspec.to_builtins(_current(results))), Results)
+    )
     extras = {f"scripts/{name}": text for name, text in report.scripts.items()}
     for figure in parts_of(report, Figure):
         extras[f"figures/{figure.name}.svg"] = figure.svg
@@ -37,20 +36,22 @@ def write_all(results: Results, folder: Path) -> Path:
     }
     files = {"report.pdf": pdf.result()} | {n: text.encode() for n, text in texts.items()}
 
-    for file in _earlier_files(folder):
-        file.unlink()
+    remove_report(folder)
     for name, content in files.items():
         save(folder / name, content)
     return folder / "report.html"
 
 
-def _earlier_files(folder: Path) -> Iterator[Path]:
-    """The manifest only picks among these two folders' files: it cannot name any other."""
-    if (folder / MANIFEST).is_file():
-        listed = (folder / MANIFEST).read_text("utf-8", errors="replace").split()
-        for file in [*folder.glob("figures/*"), *folder.glob("scripts/*")]:
-            if file.relative_to(folder).as_posix() in listed:
-                yield file
+def _current(results: Results) -> Results:
+    """A stored file may carry results of other source, which say nothing about this one."""
+    stale = {n for n, old in results.carried_over.items() if old.source_hash != results.source_hash}
+    return msgspec.structs.replace(
+        results,
+        claims=[claim for claim in results.claims if claim.name not in stale],
+        studies=[study for study in results.studies if study.name not in stale],
+        not_run=[*results.not_run, *sorted(stale)],
+        carried_over={n: old for n, old in results.carried_over.items() if n not in stale},
+    )
 
 
 def _printable(value: Any) -> Any:

@@ -1,6 +1,7 @@
 """One run of `check` on one paper: outline it, do what is missing, and store the results."""
 
 import os
+import tempfile
 import time
 from collections.abc import Callable, Generator
 from contextlib import closing
@@ -10,14 +11,19 @@ from typing import Any
 
 import msgspec
 
+from theorycheck.bundled import is_bundled
 from theorycheck.errors import InputError
 from theorycheck.results import Effort, Results
 from theorycheck.runs.cluster import ClusterPool
-from theorycheck.runs.jobs import Job, decode_result
+from theorycheck.runs.inputs import read_inputs
+from theorycheck.runs.jobs import Job
+from theorycheck.runs.luggage import pack
 from theorycheck.runs.messages import Assignment, Failure, Item, Outline, Result, Task
-from theorycheck.runs.provenance import versions
+from theorycheck.runs.places import Question
+from theorycheck.runs.provenance import origin_of, versions
 from theorycheck.runs.schedule import LocalPool, Pool, run_jobs
-from theorycheck.runs.store import Store
+from theorycheck.runs.store import Dated, Store
+from theorycheck.runs.work import Work
 
 #: Seconds for a claim, far above what the bundled ones need, so that only a hang meets it.
 TIME_LIMITS: dict[Effort, float] = {"quick": 120, "standard": 900, "thorough": 7200}
@@ -32,8 +38,8 @@ PUBLISHING_SHARE = 0.02
 class Options:
     """The options of `theorycheck check`."""
 
-    keyword: str | None = None
-    only: str | None = None
+    keywords: tuple[str, ...] = ()
+    only: tuple[str, ...] = ()
     effort: Effort = "standard"
     seed: int = 0
     search_only: bool = False
@@ -48,13 +54,23 @@ class Options:
     #: In GB.
     memory_limit: float = 4.0
     fresh: bool = False
+    resume: bool = False
     out: Path = Path("reports")
 
+    def selectors_of(self, result: Result) -> list[str]:
+        """Those of the `-k` and `--only` that select a result, as they were typed."""
+        texts = result.name.casefold(), result.label.casefold()
+        matching = [k for k in self.keywords if any(k.casefold() in text for text in texts)]
+        return [f"-k {k!r}" for k in matching] + [f"--only {result.name!r}"] * (
+            result.name in self.only
+        )
+
+    @property
+    def selectors(self) -> list[str]:
+        return [f"-k {k!r}" for k in self.keywords] + [f"--only {name!r}" for name in self.only]
+
     def selects(self, result: Result) -> bool:
-        if self.only is not None and self.only != result.name:
-            return False
-        keyword = (self.keyword or "").casefold()
-        return keyword in result.name.casefold() or keyword in result.label.casefold()
+        return bool(self.selectors_of(result)) or not self.selectors
 
 
 @dataclass(frozen=True)
@@ -73,16 +89,14 @@ class Audit:
     """Close it after use, to end its worker processes."""
 
     outline: Outline
-    #: What `results.json` holds after `run`.
+    #: Where the results go, after `prepare`, and what `results.json` holds after `run`.
+    folder: Path
     published: Results
 
     def __init__(self, paper: str, options: Options, scratch: Path) -> None:
-        self.options = options
-        self.finished: dict[str, Result] = {}
-        #: The messages of claims that turned out to be malformed.
-        self.bad_inputs: list[str] = []
+        self.options, self._scratch = options, scratch
+        self._jobs: list[Job] = []
         self._local = LocalPool(options.jobs)
-        self._time_limit = options.time_limit or TIME_LIMITS[options.effort]
         self._assignment = Assignment(
             paper=paper,
             game=options.game,
@@ -94,12 +108,8 @@ class Audit:
             search_only=options.search_only,
             import_limit=max(options.time_limit or IMPORT_LIMIT, LEAST_IMPORT_LIMIT),
             memory_limit=int(options.memory_limit * 1e9),
-            scratch=str(scratch),
+            folder=str(Path.cwd()),
         )
-
-    @property
-    def folder(self) -> Path:
-        return self.options.out / self.outline.header.paper
 
     @property
     def selected(self) -> list[Item]:
@@ -108,8 +118,12 @@ class Audit:
     @property
     def results(self) -> list[Result]:
         """Those of the selected claims and studies that are finished."""
-        names = (item.blank.name for item in self.selected)
-        return [self.finished[name] for name in names if name in self.finished]
+        return [job.result for job in self._jobs if job.result]
+
+    @property
+    def bad_inputs(self) -> list[str]:
+        """The messages of claims that turned out to be malformed."""
+        return [job.bad_input for job in self._jobs if job.bad_input]
 
     def load(self, spare_workers: int = 0) -> None:
         """Have a worker import the paper. A paper that cannot be imported is an `InputError`."""
@@ -121,64 +135,97 @@ class Audit:
         if isinstance(reply, Failure):
             raise InputError(self._why_not_loaded(reply))
         assert isinstance(reply, Outline)
-        reply.header.versions = installed
-        reply.header.selection = self.options.only or self.options.keyword
-        self.outline = reply
+        self.outline, options = reply, self.options
         for item in self.selected:
             if extra := item.missing_extra:
                 raise InputError(
                     f"{item.blank.name} needs the {extra} extra. "
                     f"In theorycheck's folder, run: pip install '.[{extra}]'"
                 )
-        self._assignment = msgspec.structs.replace(self._assignment, snapshot=reply.snapshot)
+        self._inputs = inputs = read_inputs(options.game, options.paper_options)
+        header = reply.header
+        header.versions, header.selection = (
+            installed,
+            ", ".join(options.keywords + options.only) or None,
+        )
+        header.game, header.options, header.data_hash = (
+            inputs.game,
+            inputs.options,
+            inputs.data_hash,
+        )
+        self._fix_assignment()
 
-    def resume(self, warn: Callable[[str], None]) -> None:
-        """Take up the work that earlier runs have stored."""
-        self._store = Store(self.folder, self.outline, warn)
-        for item in self.outline.items:
-            name = item.blank.name
-            if self.options.fresh and self.options.selects(item.blank):
-                self._store.forget(name)
-            elif output := self._store.recall(name):
-                self.finished[name] = decode_result(item.blank, output)
+    def _fix_assignment(self) -> None:
+        """From here on, the workers see the paper and the game as they are now."""
+        paper, game = self._assignment.paper, self._inputs.game
+        if game in self._inputs.copies:
+            copy = Path(tempfile.mkdtemp(dir=self._scratch), Path(game).name)
+            copy.write_bytes(self._inputs.copies[game])
+            game = str(copy)
+        self._assignment = msgspec.structs.replace(
+            self._assignment,
+            paper=paper if is_bundled(paper) else str(Path(paper).resolve()),
+            game=game,
+            source_hash=self.outline.header.source_hash,
+            sources=self.outline.sources,
+        )
 
-    def run(self, client: Any = None) -> Generator[Progress, None, None]:
-        """Do what is missing, here or through a dask client. Close the iterator after use."""
-        missing = [item for item in self.selected if item.blank.name not in self.finished]
-        jobs = [Job(item, self._store, self._time_limit) for item in missing]
-        reused = len(self.selected) - len(jobs)
-        pool: Pool = self._local
+    def prepare(self, warn: Callable[[str], None], client: Any = None) -> None:
+        """Find the results' folder, and take up the stored work that may be reused."""
+        header, options, is_users = self.outline.header, self.options, self._assignment.is_users
+        self._pool: Pool = self._local
         if client is not None:
-            self._local.close()
-            pool = ClusterPool(client, self.outline.header.versions)
+            self._pool = ClusterPool(client, pack(self._assignment), self._local, warn)
+        names, copies = [item.blank.name for item in self.outline.items], self._inputs.copies
+        question = Question(self._assignment.paper, header, names, copies.get(header.game or ""))
+        self.folder = question.take_place(options.out)
+        if self.folder.name != header.paper:
+            usual = options.out / header.paper
+            warn(f"{usual} holds other results, so these go to {self.folder}")
+        self._store = Store(self.folder, header, names, copies, not is_users, warn)
+        work = Work(self.folder, origin_of(header))
+        # Nothing can tell whether all that a user's paper reads is still the same.
+        if is_users and not options.resume:
+            work.forget(names)
+        elif options.fresh:
+            work.forget([item.blank.name for item in self.selected])
+        limit, refutations = (
+            options.time_limit or TIME_LIMITS[options.effort],
+            self._store.refutations,
+        )
+        self._jobs = [Job(i, work, limit, refutations.get(i.blank.name)) for i in self.selected]
 
+    def run(self) -> Generator[Progress, None, None]:
+        """Do what is missing. Close the iterator after use."""
         unpublished, next_publication = False, 0.0
         try:
-            with closing(pool):
-                for changed in run_jobs(jobs, self._assignment, pool):
+            with closing(self._pool):
+                for changed in run_jobs(self._jobs, self._assignment, self._pool):
                     results = [job.result for job in changed if job.result is not None]
-                    self.finished |= {result.name: result for result in results}
-                    self.bad_inputs += [job.bad_input for job in changed if job.bad_input]
                     unpublished = unpublished or bool(results)
                     if unpublished and (start := time.monotonic()) >= next_publication:
-                        self._store.publish(self.finished)
+                        self._publish()
                         next_publication = start + (time.monotonic() - start) / PUBLISHING_SHARE
                         unpublished = False
-                    done = reused + sum(job.fraction_done for job in jobs)
+                    done = sum(job.fraction_done for job in self._jobs)
                     advanced = [(job.blank.name, *job.chunks) for job in changed if not job.result]
-                    yield Progress(results, done, pool.size(), advanced)
+                    yield Progress(results, done, self._pool.size(), advanced)
             unpublished = True
         finally:
             if unpublished:
-                self.published = self._store.publish(self.finished)
+                self._publish()
+
+    def _publish(self) -> None:
+        finished = {j.blank.name: Dated(j.result, j.origin) for j in self._jobs if j.result}
+        self.published = self._store.publish(finished)
 
     def close(self) -> None:
         self._local.close()
 
     def _why_not_loaded(self, failure: Failure) -> str:
         if failure.cause == "input":
-            return failure.reason
-        last_words = failure.details.strip().rpartition("\n")[2]
+            return failure.unstored
+        last_words = failure.unstored.strip().rpartition("\n")[2]
         return f"{self._assignment.paper}: {failure.reason} {last_words}".strip()
 
 

@@ -2,26 +2,27 @@
 
 import asyncio
 import logging
-import tempfile
-import threading
+import math
 import time
 import uuid
+from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
-from typing import Any
-
-import msgspec
+from functools import partial
+from typing import Any, TypeVar
 
 from theorycheck.errors import InputError
-from theorycheck.runs.messages import Assignment, Failure, Reply, Task
-from theorycheck.runs.processes import Workers
+from theorycheck.runs.luggage import Luggage
+from theorycheck.runs.messages import Assignment, Failure, Output, Reply, Task
 from theorycheck.runs.provenance import versions
+from theorycheck.runs.schedule import LocalPool
+from theorycheck.runs.visits import begin_run, end_run, perform
+
+T = TypeVar("T")
 
 CONNECT_LIMIT = 5.0
 #: Seconds between looks at the cluster, which may grow and shrink during a run.
 SIZE_INTERVAL = 1.0
-#: Seconds after which a dask worker ends the processes of a run that has gone silent.
-IDLE_LIMIT = 60.0
 
 
 def connect(address: str) -> Any:
@@ -45,29 +46,44 @@ def connect(address: str) -> Any:
         ) from None
 
     # A client would wait for ever at a port that is open but silent, as a dashboard's is.
-    async def shake_hands() -> None:
-        channel = await dask.comm.connect(address, **dask.Security().get_connection_args("client"))
-        await channel.close()
+    async def ask_version() -> str:
+        security = dask.Security().get_connection_args("client")
+        async with dask.core.rpc(address, connection_args=security) as scheduler:
+            return str((await scheduler.versions())["packages"]["distributed"])
 
     try:
-        asyncio.run(asyncio.wait_for(shake_hands(), CONNECT_LIMIT))
-        return dask.Client(address, timeout=2 * CONNECT_LIMIT, set_as_default=False)
+        theirs = asyncio.run(asyncio.wait_for(ask_version(), CONNECT_LIMIT))
+        if theirs == dask.__version__:
+            return dask.Client(address, timeout=2 * CONNECT_LIMIT, set_as_default=False)
     except Exception as error:  # Whatever else listens there can make dask raise anything.
         cause = "" if isinstance(error, TimeoutError) else f" ({type(error).__name__}: {error})"
         raise InputError(
             f"cannot reach a dask scheduler at {address}{cause}; start one with `dask scheduler`"
         ) from None
+    raise InputError(
+        f"the scheduler at {address} has dask's distributed {theirs}, but this machine has "
+        f"{dask.__version__}; install the same version on both"
+    )
 
 
 class ClusterPool:
     """One paper's tasks on a cluster. Dask repeats a task whose dask worker has died."""
 
-    def __init__(self, client: Any, expected_versions: dict[str, str]) -> None:
-        self._client = client
+    def __init__(
+        self,
+        client: Any,
+        luggage: Luggage,
+        local: LocalPool,
+        warn: Callable[[str], None],
+    ) -> None:
+        self._client, self._luggage, self._local, self._warn = client, luggage, local, warn
         self._executor = client.get_executor(pure=False)
-        self._versions = expected_versions
         self._run = uuid.uuid4().hex
         self._address = client.scheduler.address
+        #: When each task was sent, and when each dask worker got the luggage.
+        self._sent: dict[Future[Any], tuple[Task, float]] = {}
+        self._supplied: dict[str, float] = {}
+        self._has_warned = False
         self._size = 0
         self._next_look = 0.0
 
@@ -86,17 +102,38 @@ class ClusterPool:
     def submit(self, assignment: Assignment, task: Task) -> Future[Reply]:
         if self._client.status != "running":
             raise self._lost()
-        remote = msgspec.structs.replace(assignment, remote=True)
-        future: Future[Reply] = self._executor.submit(
-            perform, self._run, self._versions, remote, task
-        )
+        future: Future[Reply] = self._executor.submit(perform, self._run, task)
+        self._sent[future] = task, time.monotonic()
         return future
 
-    def reply(self, future: Future[Reply]) -> Reply:
+    def reply(self, future: Future[Reply]) -> Reply | Future[Reply]:
+        if future not in self._sent:
+            return future.result()
+        task, sent = self._sent.pop(future)
+        reply = self._outcome(future.result)
+        if isinstance(reply, str):
+            if self._supplied.get(reply, -math.inf) < sent:
+                self._outcome(partial(self._supply, reply))
+            return self.submit(self._luggage.assignment, task)
+        is_error = isinstance(reply, Output) and not reply.reusable and task.step != "merge"
+        if not (is_error or (isinstance(reply, Failure) and reply.cause != "time")):
+            return reply
+        # The paper may need a file, a package or a variable that only this machine has.
+        if not self._has_warned:
+            self._warn(f"{task.name} failed on the cluster. What fails there is repeated here.")
+        self._has_warned = True
+        return self._local.submit(self._luggage.assignment, task)
+
+    def _supply(self, worker: str) -> None:
+        with suppress(OSError):  # It may have died meanwhile.
+            self._client.run(begin_run, self._run, versions(), self._luggage, workers=[worker])
+        self._supplied[worker] = time.monotonic()
+
+    def _outcome(self, action: Callable[[], T]) -> T | Failure:
         from distributed import KilledWorker
 
         try:
-            return future.result()
+            return action()
         except KilledWorker:
             return Failure(cause="crash", reason="Every dask worker that was given it died.")
         except CancelledError:
@@ -116,64 +153,4 @@ class ClusterPool:
             self._client.run(end_run, self._run, on_error="ignore", callback_timeout=1)
 
     def _lost(self) -> InputError:
-        return InputError(
-            f"lost the dask scheduler at {self._address}; the same command will do what is missing"
-        )
-
-
-class _Visit:
-    """One run's processes and files, inside one dask worker."""
-
-    def __init__(self, run: str) -> None:
-        from distributed import get_worker
-
-        self.workers = Workers()
-        self.scratch = tempfile.TemporaryDirectory(dir=get_worker().local_directory)
-        self.busy = 0
-        self.last_used = time.monotonic()
-        threading.Thread(target=self._end_when_idle, args=[run], daemon=True).start()
-
-    def _end_when_idle(self, run: str) -> None:
-        while _visits.get(run) is self:
-            time.sleep(1)
-            with _lock:
-                if self.busy == 0 and time.monotonic() > self.last_used + IDLE_LIMIT:
-                    end_run(run)
-
-
-_visits: dict[str, _Visit] = {}
-_lock = threading.RLock()
-
-
-def perform(run: str, expected: dict[str, str], assignment: Assignment, task: Task) -> Reply:
-    """The function that dask runs."""
-    with _lock:
-        if run not in _visits:
-            _require_same(versions(), expected)
-            _visits[run] = _Visit(run)
-        visit = _visits[run]
-        visit.busy += 1
-    try:
-        here = msgspec.structs.replace(assignment, scratch=visit.scratch.name)
-        return visit.workers.perform(here, task)
-    finally:
-        with _lock:
-            visit.busy -= 1
-            visit.last_used = time.monotonic()
-
-
-def end_run(run: str) -> None:
-    with _lock:
-        if visit := _visits.pop(run, None):
-            visit.workers.close()
-            visit.scratch.cleanup()
-
-
-def _require_same(theirs: dict[str, str], ours: dict[str, str]) -> None:
-    """The results will name our versions, so those must be the ones that computed them."""
-    for name in sorted(ours.keys() & theirs.keys()):
-        if ours[name] != theirs[name]:
-            raise InputError(
-                f"a dask worker has {name} {theirs[name]}, but this machine has {ours[name]}; "
-                "install the same versions on both"
-            )
+        return InputError(f"lost the dask scheduler at {self._address}")

@@ -27,16 +27,16 @@ class Change:
 
 def paired_papers(a: Path, b: Path) -> list[tuple[Results | None, Results | None]]:
     """The papers under two paths, side by side. Two lone papers pair up whatever their names."""
-    before = [read_results(file) for file in find_results(a)]
-    after = [read_results(file) for file in find_results(b)]
+    before, after = ({f.parent.name: read_results(f) for f in find_results(p)} for p in (a, b))
     if len(before) == len(after) == 1:
-        return [(before[0], after[0])]
+        return list(zip(before.values(), after.values(), strict=True))
     pairs: list[tuple[Results | None, Results | None]] = []
-    for old in before:
-        new = next((results for results in after if results.paper == old.paper), None)
-        after = [results for results in after if results is not new]
-        pairs.append((old, new))
-    return pairs + [(None, new) for new in after]
+    for folder, old in before.items():
+        # One paper may have several folders, so one of the same name comes first.
+        names = [folder, *(name for name in after if name not in before)]
+        match = next((n for n in names if n in after and after[n].paper == old.paper), None)
+        pairs.append((old, after.pop(match) if match else None))
+    return pairs + [(None, new) for new in after.values()]
 
 
 def changed_settings(before: Results, after: Results) -> list[str]:
@@ -54,7 +54,7 @@ def changed_settings(before: Results, after: Results) -> list[str]:
     for side, results in (("first", before), ("second", after)):
         if results.carried_over:
             names = ", ".join(results.carried_over)
-            changes.append(f"kept in the {side} from an earlier, different run: {names}")
+            changes.append(f"kept in the {side} from an earlier run: {names}")
     return changes
 
 

@@ -82,7 +82,10 @@ def _require_within_limits(stored: Any, place: str, depth: int = 0) -> None:
 
 def write_results(file: Path, results: Results) -> None:
     """Write a results file atomically, with one line for each field of each claim and study."""
-    write_atomically(file, _lay_out(msgspec.to_builtins(results), depth=0) + b"\n")
+    data = msgspec.to_builtins(results)
+    for result in (*data["claims"], *data["studies"]):
+        result.pop("unstored", None)
+    write_atomically(file, _lay_out(data, depth=0) + b"\n")
 
 
 def write_atomically(file: Path, content: bytes) -> None:

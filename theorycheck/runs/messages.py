@@ -1,27 +1,17 @@
 """What passes between a run and its worker processes: plain data, and no code."""
 
+import sys
 from typing import Literal
 
 from msgspec import Struct, field
 
+from theorycheck.bundled import is_bundled
 from theorycheck.results import ClaimResult, Effort, Results, StudyResult
 
 Result = ClaimResult | StudyResult
 
-
-class Snapshot(Struct, kw_only=True):
-    """A paper's files as they were when the run began. Their names are relative to `root`."""
-
-    #: The folder on the machine that started the run.
-    root: str
-    #: The paper's own file or folder.
-    entry: str
-    source_hash: str
-    #: File to its hash: the source, and whatever else the paper read when it was imported.
-    hashes: dict[str, str]
-    contents: dict[str, bytes]
-    #: The content of the file given with `--game`.
-    game: bytes | None = None
+#: Whether a worker gives each task a process of its own. Only on Linux is a bare fork safe.
+FORKS = sys.platform == "linux"
 
 
 class Assignment(Struct, kw_only=True):
@@ -40,24 +30,35 @@ class Assignment(Struct, kw_only=True):
     #: Seconds for importing the paper, and bytes for each worker process.
     import_limit: float
     memory_limit: int
-    #: None until the paper has been outlined.
-    snapshot: Snapshot | None = None
-    #: Where a worker may unpack the snapshot, and whether it has to.
-    scratch: str = ""
-    remote: bool = False
+    #: The working folder.
+    folder: str
+    #: Once the paper has been outlined: the hash of its source and, unless it is bundled, the text
+    #: of each file. So it can be edited during a run.
+    source_hash: str | None = None
+    sources: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def is_users(self) -> bool:
+        """A user's paper may read anything, and do anything to its process."""
+        return not is_bundled(self.paper)
 
 
 class Task(Struct, kw_only=True):
     """One step of a run, which begins with an "outline" of the paper.
 
-    A claim takes "chunk"s and a "merge". A study takes a "plan", "chunk"s and a "conclude".
+    A claim takes "chunk"s and a "merge", and then a "recheck" if it has a stored witness that
+    this run did not match. A study takes a "plan", "chunk"s and a "conclude".
     """
 
-    step: Literal["outline", "plan", "chunk", "merge", "conclude"]
+    step: Literal["outline", "plan", "chunk", "merge", "recheck", "conclude"]
     name: str = ""
     index: int = 0
     chunks: tuple[str, ...] = ()
     time_limit: float
+    #: Whether it needs the search's libraries.
+    searches: bool = False
+    #: For a merge: the time limit, if the chunks are what was found before it was passed.
+    ran_out_after: float | None = None
 
 
 class Output(Struct, kw_only=True):
@@ -69,8 +70,6 @@ class Output(Struct, kw_only=True):
     decisive: bool = False
     #: False after an error, which may lie with the machine rather than with the claim.
     reusable: bool = True
-    #: File to its hash, for the files beside the paper that the step read.
-    inputs: dict[str, str] = field(default_factory=dict)
     seconds: float = 0.0
 
 
@@ -80,6 +79,22 @@ class Failure(Struct, kw_only=True):
     cause: Literal["time", "crash", "exception", "input"]
     reason: str
     details: str = ""
+    #: The whole message, which may hold a path.
+    unstored: str = ""
+    #: If time ran out: the last `SoFar`.
+    text: str = ""
+
+
+class SoFar(Struct, kw_only=True):
+    """What a chunk would report if its time ran out now."""
+
+    text: str
+
+
+class Process(Struct, kw_only=True):
+    """The process that performs a task: the worker's child, or on Windows its launcher's."""
+
+    pid: int
 
 
 class Item(Struct, kw_only=True):
@@ -99,10 +114,11 @@ class Outline(Struct, kw_only=True):
     #: The paper's results, without claims or studies.
     header: Results
     items: list[Item]
-    snapshot: Snapshot
+    sources: dict[str, str]
 
 
 Reply = Outline | Output | Failure
+Message = Reply | SoFar | Process | str
 
 #: A worker says these before its reply, so that each phase can have a time limit of its own.
 STARTING = "starting"

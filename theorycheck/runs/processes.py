@@ -14,14 +14,18 @@ from typing import IO
 
 import psutil
 
-from theorycheck.runs.anonymity import anonymous_message
+from theorycheck.anonymity import stack_in_dump
 from theorycheck.runs.messages import (
+    FORKS,
     IMPORTING,
     STARTING,
     WORKING,
     Assignment,
     Failure,
+    Message,
+    Process,
     Reply,
+    SoFar,
     Task,
     out_of_memory,
 )
@@ -37,6 +41,8 @@ WORKER_ENVIRONMENT = {
     # JAX would take most of a GPU's memory for the first worker.
     "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
     "PYTHONHASHSEED": "0",
+    # What a claim prints is dropped, and must not fail for want of a character.
+    "PYTHONIOENCODING": "utf-8:backslashreplace",
 }
 START_LIMIT = 300.0
 WATCH_INTERVAL = 0.05
@@ -47,6 +53,8 @@ class Worker:
 
     def __init__(self) -> None:
         self.tasks_done = 0
+        #: The user's claim or study that has run in the process itself, and may have changed it.
+        self.used_by: str | None = None
         self._guard = _start_guard()
         self._process = subprocess.Popen(
             # -P: a random.py in the user's folder must not stand in for the real one.
@@ -57,9 +65,10 @@ class Worker:
             env=os.environ | WORKER_ENVIRONMENT,
             process_group=self._guard.pid if self._guard else None,
         )
-        self._usage = psutil.Process(self._process.pid)
-        self._messages: queue.Queue[Reply | str | None] = queue.Queue()
-        self._last_words: deque[bytes] = deque(maxlen=40)
+        self._pid = self._process.pid
+        self._assignment: Assignment | None = None
+        self._messages: queue.Queue[Message | None] = queue.Queue()
+        self._last_words: deque[bytes] = deque(maxlen=120)
         self._stopping = threading.Lock()
         threading.Thread(target=self._listen, args=[self._process.stdout], daemon=True).start()
         self._overhearing = threading.Thread(
@@ -71,9 +80,13 @@ class Worker:
         """The worker's reply, or the failure that has ended the worker."""
         assert self._process.stdin is not None
         self._last_words.clear()
+        news = None if assignment is self._assignment else assignment
+        self._assignment = assignment
+        if assignment.is_users and task.name and not FORKS:
+            self.used_by = task.name
         # A dead worker is reported below, with the cause of its death.
         with suppress(OSError, ValueError):
-            pickle.dump((assignment if self.tasks_done == 0 else None, task), self._process.stdin)
+            pickle.dump((news, task), self._process.stdin)
             self._process.stdin.flush()
 
         limits = {
@@ -81,20 +94,27 @@ class Worker:
             IMPORTING: assignment.import_limit,
             WORKING: task.time_limit,
         }
-        phase = STARTING
-        while isinstance(
-            message := self._next_message(limits[phase], assignment.memory_limit), str
-        ):
-            phase = message
+        phase, began, so_far = STARTING, time.monotonic(), ""
+        while not isinstance(message := self._next_message(began, limits[phase]), Reply):
+            if isinstance(message, Process):
+                self._pid = message.pid
+            elif isinstance(message, SoFar):
+                so_far = message.text
+            else:
+                phase, began = message, time.monotonic()
         self.tasks_done += 1
         if isinstance(message, Failure) and phase != WORKING and message.cause != "input":
-            reason = f"{phase.capitalize()} failed. {message.reason}"
-            return Failure(cause="crash", reason=reason, details=message.details)
+            message.cause, message.reason = (
+                "crash",
+                f"{phase.capitalize()} failed. {message.reason}",
+            )
+        elif isinstance(message, Failure) and message.cause == "time":
+            message.text = so_far
         return message
 
     def memory(self) -> int:
         try:
-            return int(self._usage.memory_info().rss)
+            return int(psutil.Process(self._pid).memory_info().rss)
         except psutil.Error:
             return 0
 
@@ -112,21 +132,21 @@ class Worker:
             with suppress(OSError):
                 self._process.stdin.close()
 
-    def _next_message(self, seconds: float, memory_limit: int) -> Reply | str:
-        deadline = time.monotonic() + seconds
+    def _next_message(self, began: float, seconds: float) -> Message:
+        assert self._assignment is not None
         while True:
+            # Only Linux refuses the allocation itself, and even there not a shared mapping.
+            if self.memory() > self._assignment.memory_limit:
+                self.stop()
+                return Failure(cause="crash", reason=out_of_memory(self._assignment.memory_limit))
+            if time.monotonic() > began + seconds and self._messages.empty():
+                self.stop()
+                return Failure(cause="time", reason=f"It did not finish in {seconds:g} s.")
             with suppress(queue.Empty):
                 message = self._messages.get(timeout=WATCH_INTERVAL)
                 return self._crash() if message is None else message
             if self._process.poll() is not None:
                 return self._crash()
-            # Only Linux refuses the allocation itself, and even there not a shared mapping.
-            if self.memory() > memory_limit:
-                self.stop()
-                return Failure(cause="crash", reason=out_of_memory(memory_limit))
-            if time.monotonic() > deadline:
-                self.stop()
-                return Failure(cause="time", reason=f"It did not finish in {seconds:g} s.")
 
     def _crash(self) -> Failure:
         # The pipe closes a moment before the exit status is known.
@@ -140,9 +160,7 @@ class Worker:
         else:
             reason = f"The process exited with status {status}."
         said = b"".join(self._last_words.copy()).decode(errors="replace")
-        # What faulthandler lists after the stack depends on the tasks that ran before.
-        said = said.partition("\nExtension modules:")[0]
-        return Failure(cause="crash", reason=reason, details=anonymous_message(said))
+        return Failure(cause="crash", reason=reason, details=stack_in_dump(said), unstored=said)
 
     def _listen(self, stream: IO[bytes]) -> None:
         with stream, suppress(EOFError, pickle.UnpicklingError):
@@ -172,7 +190,11 @@ class Workers:
 
     def perform(self, assignment: Assignment, task: Task) -> Reply:
         with self._lock:
+            self._idle.sort(key=lambda idle: idle.used_by == task.name)
             worker = self._idle.pop() if self._idle else None
+        if worker and worker.used_by not in (None, task.name):
+            self._retire(worker)
+            worker = None
         worker = worker or self._start()
         reply = worker.perform(assignment, task)
         if isinstance(reply, Failure) and reply.cause == "crash" and worker.tasks_done > 1:

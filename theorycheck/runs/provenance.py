@@ -58,11 +58,6 @@ def file_hash(file: Path) -> str:
         return ""
 
 
-def unchanged(root: Path, hashes: dict[str, str]) -> bool:
-    """Whether the files under `root` still have these hashes."""
-    return all(file_hash(root / name) == expected for name, expected in hashes.items())
-
-
 def _library_hash() -> str:
     hashes = {}
     for file in LIBRARY.rglob("[!.]*.*"):

@@ -19,8 +19,8 @@ class Pool(Protocol):
 
     def submit(self, assignment: Assignment, task: Task) -> Future[Reply]: ...
 
-    def reply(self, future: Future[Reply]) -> Reply:
-        """What became of a task that is done."""
+    def reply(self, future: Future[Reply]) -> Reply | Future[Reply]:
+        """What became of a task that is done, or its next attempt."""
 
     def close(self) -> None:
         """End whatever still runs."""
@@ -50,7 +50,7 @@ class LocalPool:
 
 def run_jobs(jobs: list[Job], assignment: Assignment, pool: Pool) -> Iterator[list[Job]]:
     """Run the jobs. Every tick or sooner, yield those that have advanced or finished."""
-    waiting = list(jobs)
+    waiting = [job for job in jobs if job.result is None]
     running: dict[Future[Reply], tuple[Job, Task]] = {}
     while waiting:
         while len(running) < pool.size() and (chosen := _choose(waiting)):
@@ -61,9 +61,11 @@ def run_jobs(jobs: list[Job], assignment: Assignment, pool: Pool) -> Iterator[li
         answered = {running[future][0] for future in done}
         for future in done:
             job, task = running.pop(future)
-            reply = pool.reply(future)
-            assert not isinstance(reply, Outline)
-            job.receive(task, reply)
+            if isinstance(reply := pool.reply(future), Future):
+                running[reply] = job, task
+            else:
+                assert not isinstance(reply, Outline)
+                job.receive(task, reply)
         changed = [job for job in waiting if job in answered or job.result is not None]
         waiting = [job for job in waiting if job.result is None]
         yield changed

@@ -1,95 +1,144 @@
-"""A paper's output folder: `results.json`, and the finished work that a later run can reuse.
+"""`results.json` from run to run: what is kept, what is set aside, and what must not be lost."""
 
-Work is kept in `.work/<hash of its origin>/`, one file for each result and for each chunk of an
-unfinished one. A file is written the moment that its work is done, and never changed in place.
-"""
-
-import os
-import shutil
 from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
 from theorycheck.errors import InputError
-from theorycheck.results import ClaimResult, Results, StudyResult
+from theorycheck.report.files import remove_report
+from theorycheck.results import ClaimResult, Origin, Results, StudyResult
 from theorycheck.runs.files import RESULTS_FILE, read_results, write_atomically, write_results
 from theorycheck.runs.locks import locked
-from theorycheck.runs.messages import Outline, Output, Result
-from theorycheck.runs.provenance import digest, origin_of, unchanged
+from theorycheck.runs.messages import Result
+from theorycheck.runs.provenance import digest, origin_of
 
-#: Every edit of a paper makes a new origin, so only the latest few keep their work.
-ORIGINS_KEPT = 8
+#: Results of other source or options go to a folder in here.
+EARLIER = "earlier"
+
+
+@dataclass
+class Dated:
+    """A result, with the run that it comes from if that is not this one."""
+
+    result: Result
+    origin: Origin | None = None
+
+    @property
+    def refutes(self) -> bool:
+        return isinstance(self.result, ClaimResult) and self.result.verdict == "refuted"
+
+
+def _dated(results: Results) -> dict[str, Dated]:
+    own = origin_of(results)
+    found: list[Result] = [*results.claims, *results.studies]
+    return {each.name: Dated(each, results.carried_over.get(each.name, own)) for each in found}
+
+
+def _subject(origin: Origin | None) -> object:
+    """What was checked, as against how hard."""
+    return origin and (origin.source_hash, origin.options, origin.data_hash)
 
 
 class Store:
     """Every write holds the folder's lock, so that two runs can share the folder."""
 
-    def __init__(self, folder: Path, outline: Outline, warn: Callable[[str], None]) -> None:
-        self._file = folder / RESULTS_FILE
-        self._header = outline.header
-        self._names = [item.blank.name for item in outline.items]
-        self._root = Path(outline.snapshot.root)
-        self._origin = origin_of(outline.header)
-        self._work = folder / ".work" / digest(self._origin)
-        self._game = outline.snapshot.game
-        self._warn = warn
-        with self._locked():
-            self._tidy()
+    def __init__(
+        self,
+        folder: Path,
+        header: Results,
+        names: list[str],
+        copies: dict[str, bytes],
+        is_sealed: bool,
+        warn: Callable[[str], None],
+    ) -> None:
+        self._folder, self._file = folder, folder / RESULTS_FILE
+        self._header, self._origin, self._names = header, origin_of(header), names
+        self._copies, self._warn = copies, warn
+        #: Whether the paper reads nothing but its source, so that equal origins mean equal results.
+        self._is_sealed = is_sealed
+        with locked(folder, "results"):
+            for draft in folder.glob(f".{RESULTS_FILE}.*.tmp"):
+                draft.unlink()
+            #: The latest stored refutation of each claim, whatever source it came from.
+            self.refutations = self._stored_refutations()
 
-    def recall(self, name: str, chunk: int | None = None) -> Output | None:
-        """A stored result or chunk, unless it is damaged or a file that it read has changed."""
-        try:
-            output = msgspec.json.decode(self._place(name, chunk).read_bytes(), type=Output)
-        except (OSError, ValueError, msgspec.DecodeError):
-            return None
-        return output if unchanged(self._root, output.inputs) else None
+    def _stored_refutations(self) -> dict[str, Dated]:
+        files = self._folder.glob(f"{EARLIER}/*/{RESULTS_FILE}")
+        found: dict[str, Dated] = {}
+        for file in [*sorted(files, key=lambda file: file.stat().st_mtime), self._file]:
+            with suppress(InputError):
+                found |= {n: old for n, old in _dated(read_results(file)).items() if old.refutes}
+        return found
 
-    def keep(self, name: str, output: Output, chunk: int | None = None) -> None:
-        if not output.reusable:
-            return
-        with self._locked():
-            write_atomically(self._place(name, chunk), msgspec.json.encode(output))
-            if chunk is None:
-                shutil.rmtree(self._work / digest(name), ignore_errors=True)
-
-    def forget(self, name: str) -> None:
-        with self._locked():
-            self._place(name, None).unlink(missing_ok=True)
-            shutil.rmtree(self._work / digest(name), ignore_errors=True)
-
-    def publish(self, finished: dict[str, Result]) -> Results:
+    def publish(self, finished: dict[str, Dated]) -> Results:
         """Put these into `results.json`, which keeps what it has for the paper's other claims."""
-        with self._locked():
-            results = self._merged(finished, self._published())
-            if self._game is not None and results.game is not None:
-                write_atomically(self._file.parent / results.game, self._game)
-            write_results(self._file, results)
+        with locked(self._folder, "results"):
+            earlier = self._published()
+            stored = _dated(earlier) if earlier else {}
+            results = self._merged(finished, stored)
+            if earlier and self._loses_something(stored, results):
+                self._set_aside(earlier)
+            if results != earlier:
+                # The report goes first, so that at no moment does it contradict the results.
+                with locked(self._folder, "report"):
+                    remove_report(self._folder)
+                    for name, content in self._copies.items():
+                        write_atomically(self._folder / name, content)
+                    write_results(self._file, results)
         return results
 
-    def _merged(self, finished: dict[str, Result], earlier: Results | None) -> Results:
-        found: dict[str, Result] = {}
-        carried_over = {}
-        # A verdict on one game says nothing about another, or about all games.
-        if earlier is not None and _game_of(earlier) == _game_of(self._header):
-            results: list[Result] = [*earlier.claims, *earlier.studies]
-            found = {result.name: result for result in results}
-            for name in self._names:
-                origin = earlier.carried_over.get(name) or origin_of(earlier)
-                if name in found and name not in finished and origin != self._origin:
-                    carried_over[name] = origin
-        found |= finished
-        in_order = [found[name] for name in self._names if name in found]
+    def _is_current(self, old: Dated) -> bool:
+        return _subject(old.origin) == _subject(self._origin)
+
+    def _as_current(self, origin: Origin) -> Origin:
+        """A witness that was checked again is about today's source. Its search was the old one."""
+        return msgspec.structs.replace(self._origin, seed=origin.seed, effort=origin.effort)
+
+    def _merged(self, finished: dict[str, Dated], stored: dict[str, Dated]) -> Results:
+        found = {name: old for name, old in stored.items() if self._is_current(old)}
+        for name, new in finished.items():
+            # A run beside this one may have refuted the claim since this one began.
+            old, known = found.get(name), self.refutations.get(name)
+            is_news = old and old.refutes and (known is None or known.result != old.result)
+            if new.refutes or not is_news:
+                found[name] = Dated(new.result, new.origin and self._as_current(new.origin))
+        in_order = {name: found[name] for name in self._names if name in found}
+        own = (None, self._origin) if self._is_sealed else (None,)
         not_run = [name for name in self._names if name not in found]
+        results = [each.result for each in in_order.values()]
         return msgspec.structs.replace(
             self._header,
-            claims=[result for result in in_order if isinstance(result, ClaimResult)],
-            studies=[result for result in in_order if isinstance(result, StudyResult)],
+            claims=[result for result in results if isinstance(result, ClaimResult)],
+            studies=[result for result in results if isinstance(result, StudyResult)],
             selection=self._header.selection if not_run else None,
             not_run=not_run,
-            carried_over=carried_over,
+            carried_over={
+                name: each.origin
+                for name, each in in_order.items()
+                if each.origin and each.origin not in own
+            },
         )
+
+    def _loses_something(self, stored: dict[str, Dated], results: Results) -> bool:
+        """A result about other source or options, or a refutation, is never just dropped."""
+        kept = _dated(results)
+        return any(
+            not self._is_current(old) or name not in kept or (old.refutes > kept[name].refutes)
+            for name, old in stored.items()
+        )
+
+    def _set_aside(self, earlier: Results) -> None:
+        content = self._file.read_bytes()
+        aside = self._folder / EARLIER / digest(content)[:8]
+        names = [earlier.game or "", *earlier.options.values()]
+        for copy in [*self._folder.glob("game/*"), *self._folder.glob("set/*/*")]:
+            if (name := copy.relative_to(self._folder).as_posix()) in names:
+                write_atomically(aside / name, copy.read_bytes())
+        write_atomically(aside / RESULTS_FILE, content)
+        self._warn(f"The earlier results no longer apply in full, and are kept in {aside}.")
 
     def _published(self) -> Results | None:
         if not self._file.is_file():
@@ -100,29 +149,3 @@ class Store:
             aside = self._file.replace(self._file.with_suffix(".unreadable"))
             self._warn(f"{error}. It is now {aside.name}.")
             return None
-
-    def _locked(self) -> AbstractContextManager[None]:
-        return locked(self._file.parent, "results")
-
-    def _place(self, name: str, chunk: int | None) -> Path:
-        # A claim's name can be any text, and some file systems ignore case.
-        if chunk is None:
-            return self._work / f"{digest(name)}.json"
-        return self._work / digest(name) / f"{chunk}.json"
-
-    def _tidy(self) -> None:
-        """Remove drafts that a killed run left, and the work of origins long unused."""
-        for draft in self._file.parent.glob(f".{RESULTS_FILE}.*.tmp"):
-            draft.unlink()
-        write_atomically(self._work.with_name(".gitignore"), b"*\n")
-        self._work.mkdir(exist_ok=True)
-        os.utime(self._work)
-        origins = [folder for folder in self._work.parent.iterdir() if folder.is_dir()]
-        with suppress(OSError):
-            origins.sort(key=lambda folder: folder.stat().st_mtime, reverse=True)
-            for folder in origins[ORIGINS_KEPT:]:
-                shutil.rmtree(folder)
-
-
-def _game_of(results: Results) -> tuple[str | None, int | None]:
-    return results.game, results.horizon

@@ -24,6 +24,10 @@ class Candidate:
     #: The ladder that keeps growing up to this instance.
     ladder: Ladder | None = None
 
+    @property
+    def is_glaring(self) -> bool:
+        return self.violation is not None and self.violation.is_glaring
+
 
 #: A stage of the search yields None wherever it can be left, so that a verdict need not wait.
 Pauses = Iterator[None]

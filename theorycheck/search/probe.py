@@ -83,6 +83,8 @@ class Probe:
         #: Trials at each instance of the search; candidates get many more later.
         self.trials = max(int(24 / math.sqrt(max(claim.cost / 5, 1))), 3)
         self.listeners: list[Listener] = []
+        #: Called before each step that may take long.
+        self.heartbeat: Callable[[], None] = lambda: None
         self.counts = Counts()
         #: Evaluations so far, where a large or slow one counts as several.
         self.spent = 0.0
@@ -130,6 +132,7 @@ class Probe:
 
     def run(self, instance: Instance, trials: int = 0) -> Observation:
         """Evaluate one instance. The claim may change the arrays in it."""
+        self.heartbeat()
         self.spent += 1
         try:
             parts = self._measures(instance, max(trials, self.trials))

@@ -66,6 +66,15 @@ class Suspects:
             point, found = self._queue.popleft()
             yield Candidate(self.probe.freeze(point), point=point, violation=found)
 
+    @property
+    def has_glaring(self) -> bool:
+        return any(found.is_glaring for _, found in self._queue)
+
+    def first_glaring(self) -> Candidate | None:
+        """It stays in the queue."""
+        point = next((point for point, found in self._queue if found.is_glaring), None)
+        return Candidate(self.probe.freeze(point)) if point else None
+
     def last_call(self) -> None:
         """Give the largest violation of each band its turn."""
         for point, found in self._largest_passed_over.values():

@@ -19,6 +19,7 @@ from typing import Any
 
 import numpy as np
 
+from theorycheck.anonymity import summary
 from theorycheck.arithmetic.mode import PRECISIONS, Uncertifiable, exact_mode, float_mode
 from theorycheck.arithmetic.recompile.library import is_library, take_on_members
 from theorycheck.arithmetic.recompile.rewrite import RUNTIME, rewrite
@@ -240,9 +241,7 @@ def explain(error: BaseException) -> str:
     """Why an exact run stopped, with the user's last line that it reached."""
     frames = traceback.walk_tb(error.__traceback__)
     own = [(frame, line) for frame, line in frames if RUNTIME in frame.f_globals]
-    cause = str(error)
-    if not isinstance(error, Uncertifiable):
-        cause = f"{type(error).__name__}: {error}"
+    cause = str(error) if isinstance(error, Uncertifiable) else summary(error)
     if not own:
         return cause
     lost = own[-1][0].f_globals.get("__lost__", {})

@@ -173,11 +173,9 @@ def _reproduction(check: ClaimResult | StudyResult, context: Context) -> Iterato
     if isinstance(check, ClaimResult) and (script := script_words(check, context)):
         yield paragraph(strong("Stand-alone check."), script)
     if origin := context.results.carried_over.get(check.name):
-        is_stale = origin.source_hash != context.results.source_hash
         yield paragraph(
             strong("From an earlier run."),
             f"That run had effort {origin.effort} and seed {origin.seed}.",
-            "The source of the claims has changed since." * is_stale,
         )
     yield Code("Replay", replay_command(check, context.results))
 

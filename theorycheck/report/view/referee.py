@@ -24,6 +24,7 @@ from theorycheck.report.view.tables import inline, varying
 from theorycheck.results import ClaimResult, StudyResult
 
 _FINDINGS = ("refuted", "suspicious", "vacuous")
+_EARLIER = "This comes from an earlier run of the same source."
 
 
 def referee_topics(context: Context) -> Iterator[Topic]:
@@ -54,6 +55,8 @@ def _claim(claim: ClaimResult, result: PaperResult, context: Context) -> Iterato
         sentences.EVIDENCE[claim.evidence]
         if is_refuted and claim.evidence
         else sentences.reason(claim),
+        " ".join(claim.remarks) * is_refuted,
+        _EARLIER * (claim.name in context.results.carried_over),
         sentences.constant(claim) if claim.verdict != "vacuous" else "",
         sentences.ONLY_A_STEP * (is_refuted and claim.scope == "step"),
         "" if is_repair else sentences.pleas(claim, result),

@@ -73,7 +73,7 @@ def caveats(results: Results) -> Iterator[str]:
         )
     if results.carried_over:
         kept = count(len(results.carried_over), "check comes", "checks come")
-        yield f"{kept} from an earlier run with other settings or source, as the entries say."
+        yield f"{kept} from an earlier run of the same source, as the entries say."
 
 
 def findings(context: Context) -> list[Paragraph]:

@@ -1,0 +1,19 @@
+"""Which files in a folder are its report."""
+
+from pathlib import Path
+
+#: Lists the figures and scripts of the last report, since other files may lie beside them.
+MANIFEST = ".report-files"
+_PAGES = ("report.html", "report.pdf", "referee.md")
+
+
+def remove_report(folder: Path) -> None:
+    """The manifest only picks among two folders' files: it cannot name any other."""
+    if not (folder / MANIFEST).is_file():
+        return
+    listed = (folder / MANIFEST).read_text("utf-8", errors="replace").split()
+    for file in [*folder.glob("figures/*"), *folder.glob("scripts/*")]:
+        if file.relative_to(folder).as_posix() in listed:
+            file.unlink()
+    for name in (*_PAGES, MANIFEST):
+        (folder / name).unlink(missing_ok=True)
