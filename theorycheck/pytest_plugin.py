@@ -131,7 +131,8 @@ class Check(pytest.Item):
             study = run_study(self.entry, effort, seed)
             return study.outcome, study.reason
         result = check(self.entry, effort=effort, seed=seed)
-        details = [result.reason, result.witness and f"Witness: {result.witness}", result.traceback]
+        witness = result.witness and f"Witness: {result.witness}"
+        details = [result.reason, witness, result.traceback, result.unstored]
         return result.verdict, "\n".join(str(line) for line in details if line)
 
     def runtest(self) -> None:

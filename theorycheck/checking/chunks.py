@@ -33,7 +33,7 @@ class _News:
 
     def __call__(self) -> None:
         inquiry = self.inquiry
-        found = inquiry.refuted, inquiry.doubt or inquiry.growth, inquiry.has_unjudged
+        found = inquiry.refuted, inquiry.ledger.doubt or inquiry.ledger.growth, inquiry.has_unjudged
         if (state := tuple(map(bool, found))) != self._state:
             self._state, self._due, self._result = state, 0.0, verdicts.so_far(inquiry)
         # The first few counts matter, since one evaluation may take all of the time.

@@ -6,8 +6,8 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from theorycheck.checking import verdicts
-from theorycheck.checking.family_walk import ladder_along
-from theorycheck.checking.inquiry import Case
+from theorycheck.checking.ledger import Case
+from theorycheck.checking.supplied import ladder_along
 from theorycheck.claims import witnesses
 from theorycheck.claims.loading import activate
 from theorycheck.claims.paper import Claim

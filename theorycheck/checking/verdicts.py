@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from theorycheck import anonymity
 from theorycheck.arithmetic import exact_mode
 from theorycheck.checking import reasons
-from theorycheck.checking.inquiry import Case, Inquiry
+from theorycheck.checking.inquiry import Inquiry
+from theorycheck.checking.ledger import Case
 from theorycheck.checking.parting import where_they_part
 from theorycheck.checking.power import power_of
 from theorycheck.claims import witnesses
@@ -161,7 +162,7 @@ def _survival(inquiry: Inquiry) -> ClaimResult:
             holding = [found for found in supplied if not (found.fails or found.is_sampled)]
             found = max([part.closest.measure, *holding], key=Measure.score)
             found = search.nominees.closest.get(index, found)
-            exactly = inquiry.spot_checks.get(part.closest.point)
+            exactly = inquiry.ledger.spot_checks.get(part.closest.point)
             result.power.append(
                 power_of(index, found, exactly if found is part.closest.measure else None)
             )
@@ -172,9 +173,9 @@ def _survival(inquiry: Inquiry) -> ClaimResult:
     result.slack = max(-max(margins), 0.0) + 0.0 if margins else None
     pairs = [(found.small, found.large) for _, found in archive.sample]
     result.scatter = [(float(f"{small:.4g}"), float(f"{large:.4g}")) for small, large in pairs]
-    result.no_exact_run = inquiry.obstacle or None
-    if inquiry.edge:
-        witness = witnesses.write(inquiry.claim.space, inquiry.edge.candidate.instance)
+    result.no_exact_run = inquiry.ledger.obstacle or None
+    if inquiry.ledger.edge:
+        witness = witnesses.write(inquiry.claim.space, inquiry.ledger.edge.candidate.instance)
         result.remarks = [reasons.at_edge(witness)]
     judged = [part.most_useful.measure for part in archive.parts if part.most_useful]
     supplied = [found for parts in search.supplied for found in parts]
@@ -195,7 +196,11 @@ def outcome(inquiry: Inquiry) -> ClaimResult:
         return with_coverage(result, search)
     if failed := probe.failure or (None if probe.counts.valid else probe.undefined_by):
         return with_coverage(failure(inquiry.claim, failed), search)
-    case = inquiry.doubt or inquiry.growth or inquiry.edge_everywhere()
+    case = (
+        inquiry.ledger.doubt
+        or inquiry.ledger.growth
+        or inquiry.ledger.edge_everywhere(search.suspects.total)
+    )
     return _suspicion(_survival(inquiry), case) if case else _survival(inquiry)
 
 
@@ -205,7 +210,7 @@ def so_far(inquiry: Inquiry) -> ClaimResult:
         result = refutation(case, case, _kind(inquiry.search))
         return replace(result, no_script="time ran out before it was written")
     blank = blank_result(inquiry.claim, "inconclusive", "")
-    case = inquiry.doubt or inquiry.growth or inquiry.unjudged()
+    case = inquiry.ledger.doubt or inquiry.ledger.growth or inquiry.unjudged()
     return _suspicion(blank, case, is_final=False) if case else blank
 
 

@@ -1,4 +1,4 @@
-"""Follow a family for growing k, where SymPy finds no limit."""
+"""The instances that a claim's author supplied: its examples, and its family for growing k."""
 
 import math
 from collections.abc import Iterator
@@ -6,9 +6,12 @@ from functools import partial
 
 import numpy as np
 
+from theorycheck.arithmetic import exact_mode
 from theorycheck.claims import witnesses
+from theorycheck.claims.paper import Claim
 from theorycheck.claims.space import Instance
 from theorycheck.decide.limits import LARGEST_K, member
+from theorycheck.decide.recompiling import recompiled
 from theorycheck.errors import InputError
 from theorycheck.results import Ladder
 from theorycheck.search.candidates import Candidate
@@ -21,6 +24,24 @@ from theorycheck.search.probe import Probe, counting_lines
 _MOST_NUMBERS = 20_000
 #: The member that is stored as the witness holds at most this many, if any does.
 _MOST_STORED = 5_000
+
+
+def supplied_examples(claim: Claim) -> list[Instance]:
+    """The claim's examples as exact instances. Raises InputError for one outside its domain."""
+    copy = recompiled(claim)
+    try:
+        with exact_mode():
+            given = list(copy.examples() if callable(copy.examples) else copy.examples)
+    except Exception:
+        # They are only proposals, so those made in floats will do.
+        given = list(claim.examples() if callable(claim.examples) else claim.examples)
+    instances = []
+    for number, example in enumerate(given, 1):
+        try:
+            instances.append(witnesses.read(copy.space, example))
+        except InputError as error:
+            raise claim.complaint(f"example {number}: {error}") from None
+    return instances
 
 
 def _next_k(weights: dict[int, float]) -> int | None:
