@@ -10,7 +10,7 @@ BIN := .venv/bin
 endif
 INSTALL := $(UV) pip install --quiet --python .venv --compile-bytecode -c constraints.txt
 
-.PHONY: install report test lint bench reference experiments constraints clean
+.PHONY: install report test lint mutate bench reference experiments constraints clean
 
 install: .venv/.core
 
@@ -26,6 +26,9 @@ lint: .venv/.dev .venv/.neural
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
+mutate: .venv/.mutation
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python tests/mutation/mutate.py
+
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks
 
@@ -38,7 +41,7 @@ experiments: .venv/.neural
 
 constraints: $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		--all-extras --group dev --group oracles pyproject.toml -o constraints.txt
+		--all-extras --group dev --group oracles --group mutation pyproject.toml -o constraints.txt
 
 # All that `make report` and `make test` install must have a wheel on each of these.
 PLATFORMS := x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-msvc x86_64-manylinux_2_28
@@ -68,6 +71,10 @@ $(UV):
 
 .venv/.dev: .venv/.core
 	$(INSTALL) -e '.[cluster]' --group dev --group oracles
+	touch $@
+
+.venv/.mutation: .venv/.dev
+	$(INSTALL) --group mutation
 	touch $@
 
 .venv/.neural: .venv/.core

@@ -82,6 +82,19 @@ def test_comparisons_are_those_of_fractions_and_give_numpys_booleans():
         assert compare(exact(a), b) is np.bool_(compare(a, b))
 
 
+def test_a_number_compares_as_the_float_that_it_stands_for():
+    kinds = [(Exact(fmpq(1)), np.float64(1)), (exact(1).as_python(), 1.0)]
+    others = [*kinds, (0, 0), (np.int64(0), np.int64(0))]
+    alike = [operator.pos, abs, lambda x: round(x, 1), lambda x: x.imag]
+    for (a, plain), (b, other), change in itertools.product(kinds, others, alike):
+        assert (change(a) > b) is (change(plain) > other)
+    for a, plain in kinds:
+        assert np.array_equal(a == [1, 2], plain == [1, 2])
+    assert np.array_equal(exact(2**63 + 1) > [2**63, -1], [True, True])
+    assert (exact(1) < []).dtype == bool
+    assert root(2).as_python() == root(2)
+
+
 def test_extremes_and_signs_are_those_of_fractions():
     for a, b in itertools.product(FRACTIONS, FRACTIONS):
         assert is_exactly(exact(a).maximum(b), max(a, b))
@@ -100,6 +113,7 @@ def test_rounding_and_conversions_are_those_of_fractions(function):
 def test_rounding_to_digits_goes_to_even_at_a_tie():
     for a, digits in itertools.product([F(1, 8), F(3, 8), F(-2, 3), F(250)], [-2, 0, 2]):
         assert is_exactly(round(exact(a), digits), round(a, digits))
+    assert is_like(round(exact(INF), 2), INF)
 
 
 def test_only_a_whole_number_becomes_an_int():
@@ -297,6 +311,8 @@ def test_powers_and_logarithms_of_infinities_follow_the_floats():
         assert (exact(a) ** b).is_undefined
     for a, expected in [(-INF, NAN), (-1, NAN), (0, -INF), (INF, INF), (NAN, NAN)]:
         assert is_like(exact(a).log(), expected)
+    for b in (-1, 2, 3):
+        assert is_like(exact(-INF) ** b, (-INF) ** b)
     assert is_exactly(exact(0) ** Exact(arb(0)), 1)
     assert is_like(abs(exact(-INF)), INF) and abs(exact(NAN)).is_undefined
 
@@ -317,6 +333,12 @@ def test_a_pole_is_never_taken_for_the_nan_that_floats_would_hold():
     derived += [x.maximum(1), exact(1).minimum(x), x + NAN, exact(INF) / 0, exact(0) ** F(-1, 2)]
     assert all(each.value is values.POLE for each in derived)
     assert (exact(0) / 0).value is not values.POLE and (exact(NAN) + 1).value is not values.POLE
+
+
+def test_whether_a_pole_is_nan_cannot_be_asked():
+    assert [exact(x).is_nan() for x in (NAN, INF, 1)] == [True, False, False]
+    with pytest.raises(Undefined, match="divided by zero"):
+        pole().is_nan()
 
 
 def test_relative_entropy_has_the_usual_conventions():
@@ -409,7 +431,7 @@ def test_a_ball_knows_the_operation_that_made_it():
     x = root(2)
     for made, name in [(x.log(), "log"), (x.apply("sin"), "sin"), (-x, "negate")]:
         assert (operation(made), operands(made)) == (name, [x])
-    assert operation(pi()) == "pi"
+    assert operation(pi()) == "pi" and operation(exact(1).log()) == "log"
 
 
 @pytest.mark.parametrize("x", [F(9, 4), F(11, 4), F(-9, 4)])
@@ -419,6 +441,21 @@ def test_a_traced_floor_is_pinned_from_both_sides(x):
     decided = {(comparison, bound.as_fraction()) for comparison, _, bound in run.trace.decisions}
     assert decided == {(">", math.floor(x)), ("<", math.floor(x) + 1)}
     assert run.trace.rounded == [x]
+
+
+def test_a_traced_whole_number_may_remember_how_it_was_found():
+    class Whole(int):
+        pass
+
+    def keep(whole, origin):
+        kept = Whole(whole)
+        kept.origin = origin
+        return kept
+
+    with exact_mode(Run(trace=Trace(keep_whole=keep))) as run:
+        x = exact(F(7, 2))
+        assert coerce(math.floor(x)).origin == ("floor", x)
+        assert math.ceil(x) == 4 and run.trace.rounded == [x, x]
 
 
 def test_a_run_may_read_its_logarithms_otherwise():
@@ -436,6 +473,13 @@ def test_a_blurred_run_holds_what_floats_give_and_little_more():
         assert is_like(tenth + INF, INF)
         assert not run.assumed_tie and not run.left_floats
         assert tenth * 10 == 1 and run.assumed_tie
+
+
+def test_a_root_magnifies_the_blur_of_what_is_taken_for_zero():
+    with exact_mode(Run(blurred=True)):
+        magnified = Exact(arb(0, 1e-16)).sqrt().value
+        assert magnified.contains(0) and magnified.contains(1e-8) and magnified < 2e-8
+        assert is_exactly(Exact(arb(0)).sqrt(), 0)
 
 
 def test_a_blur_may_be_a_share_of_a_larger_size():

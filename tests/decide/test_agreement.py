@@ -1,5 +1,6 @@
 """Neither run is believed against the other."""
 
+import math
 import sys
 import warnings
 from dataclasses import replace
@@ -124,6 +125,10 @@ def test_a_faint_violation_is_checked_at_ordinary_instances(ask):
     assert certificate.status == "disputed" and "at another instance the exact" in certificate.why
 
 
+def test_a_tiny_difference_is_no_rounding_if_the_sides_are_as_tiny(ask):
+    assert certify(ask(lambda: tc.le(either(2e-30, 0), 1e-30))).status == "disputed"
+
+
 def test_large_integers_reach_the_comparison_whole(ask):
     assert certify(ask(lambda: tc.le(10**400 + 1, 10**400))).status == "violated"
 
@@ -151,9 +156,17 @@ def test_a_probability_must_agree_too(ask, trial, why):
     assert certificate.status == "disputed" and why in certificate.why
 
 
-def test_a_sampled_trial_must_agree_too(ask):
-    question = ask(lambda: tc.with_probability(1, lambda draw: tc.le(either(2, draw.normal()), 1)))
-    assert certify(replace(question, trial=Trial(0, 0, 0))).status == "disputed"
+@pytest.mark.parametrize(
+    ("trial", "status"),
+    [
+        (lambda draw: tc.le(2 + draw.bernoulli(0.5), 1), "violated"),
+        (lambda draw: tc.le(either(2, 0) + draw.bernoulli(0.5), 1), "disputed"),
+    ],
+)
+def test_a_mean_and_a_sampled_trial_must_agree_too(ask, trial, status):
+    question = ask(lambda: tc.in_expectation(trial))
+    assert certify(question).status == status
+    assert certify(replace(question, trial=Trial(0, 0, 0))).status == status
 
 
 @pytest.mark.parametrize(
@@ -188,6 +201,7 @@ def test_a_tie_in_an_outcome_does_not_stop_numpy_from_agreeing(ask, relation):
         lambda x: tc.le(1, tie(x)),
         lambda x: tc.le(np.ceil(10 * (x + 0.2)), 3),
         lambda x: tc.le(1 / (x + 0.2 - 0.3 + 1e-30), 1e30),
+        lambda x: tc.le(1e20, math.gamma(x + 0.2 - 0.3 + 1e-30)),
         lambda x: tc.le(np.exp(1e4 * x) / np.exp(1e4 * x), 1),
         lambda x: tc.le(np.exp(1e12 * x), np.exp(2e12 * x)),
         lambda x: tc.le([][tie(x) - 1 :][0] if not tie(x) else 0, 1),
@@ -213,6 +227,7 @@ def test_the_rounding_of_the_instance_itself_is_an_explanation(ask):
         (lambda x: tc.le(either(x, np.inf), 1), "NumPy gives inf and 1"),
         (lambda x: tc.le([cancelled(x), either(x, 2)], 1), "NumPy gives 2 and 1"),
         (lambda x: tc.le(cancelled(x), either(1, 0)), "and 0"),
+        (lambda x: tc.le([either(x, 2)][is_blurred()], 1), "NumPy gives 2 and 1"),
         (lambda x: tc.le(either([0], [])[0], 1), "finishes, and NumPy raises IndexError"),
         (lambda x: [tc.le(0, 1)] * either(1, 2), "different relations"),
         (lambda x: tc.assume(either(False, True)) or tc.le(2, 1), "NumPy finds it met"),

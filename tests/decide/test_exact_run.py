@@ -9,7 +9,8 @@ import pytest
 
 import theorycheck as tc
 from theorycheck.arithmetic import exact
-from theorycheck.arithmetic.mode import PRECISIONS
+from theorycheck.arithmetic.mode import PRECISIONS, Run, Trace
+from theorycheck.decide.exact_run import attempt, exact_run
 from theorycheck.decide.judge import certify
 from theorycheck.decide.statements import Question, Trial
 
@@ -103,6 +104,7 @@ def test_the_closest_entry_has_the_largest_relative_margin(ask, function, place)
         (lambda: tc.le(0, 0), 0),
         (lambda: tc.le(-1, 2), 0),
         (lambda: tc.le(1, np.inf), 0),
+        (lambda: tc.le(1, -np.inf), math.inf),
         (lambda: tc.le(1, 0), math.inf),
         (lambda: tc.le(np.inf, 1), math.inf),
     ],
@@ -139,6 +141,7 @@ def test_sides_that_no_precision_parts_refute_nothing(ask, name):
 
 def test_a_run_that_assumed_a_tie_confirms_no_violation(ask):
     def true_claim():
+        tc.assume(hidden_two() > 2 - 1e-60)  # This needs precision, but is no tie.
         # Floats and every precision take these for equal, so both runs take the wrong branch.
         is_above = np.sqrt(2) + np.exp(-10_000) > np.sqrt(2)
         return tc.ge(1 if is_above else 0, 1)
@@ -147,6 +150,11 @@ def test_a_run_that_assumed_a_tie_confirms_no_violation(ask):
     certificate = certify(question)
     assert (certificate.status, certificate.question) == ("unknown", question)
     assert "too close" in certificate.why and "is_above =" in certificate.why
+
+
+def test_tiny_numbers_get_more_precision_before_they_are_taken_for_a_tie(ask):
+    question = ask(lambda: tc.le(int(hidden_two() * 1e-100 > (2 - 1e-60) * 1e-100), 0))
+    assert exact_run(question).status == "violated"
 
 
 def test_a_run_that_assumed_a_tie_may_find_that_the_claim_holds(ask):
@@ -198,6 +206,18 @@ def test_a_probability_is_summed_over_the_outcomes(ask, claimed, status):
 
     certificate = certify(ask(claim, p=F(1, 3), q=claimed))
     assert (certificate.status, sides(certificate)) == (status, ("8/9", str(claimed)))
+
+
+def test_a_traced_probability_comes_from_the_sides_of_each_failed_outcome(ask):
+    question = ask(lambda: tc.with_probability(1, lambda draw: tc.le(draw.bernoulli(0.5) + 2, 2)))
+    origins = []
+    trace = Trace(keep_whole=lambda whole, origin: origins.append(origin) or whole)
+    attempt(question, Run(trace=trace), PRECISIONS[0])
+    assert origins == [("indicator", 1, 3, 2)]
+
+
+def test_an_undefined_side_is_named_as_the_cause(ask):
+    assert certify(ask(lambda: tc.le(np.nan, 1))).why.count("a side is undefined") == 1
 
 
 def test_an_outcome_fails_if_any_relation_does_and_not_if_its_hypothesis_does(ask):

@@ -27,7 +27,7 @@ def test_a_diverging_ratio_refutes_and_names_a_member(along):
     assert (certificate.status, certificate.evidence) == ("violated", "limit")
     assert (limit.ratio, limit.ratio_tex, limit.instance) == ("k/2", r"\frac{k}{2}", {"n": "k"})
     assert found.ratios == {2**i: 2**i / 2 for i in range(11)}
-    assert limit.k == certificate.question.instance["n"] == 256  # The first with a ratio of 100.
+    assert limit.k == certificate.question.instance["n"] == 256
     assert certificate.beyond == {"n": 10}
 
 
@@ -35,6 +35,15 @@ def test_a_slow_divergence_is_shown_at_the_last_member(along):
     found = along(lambda n: tc.lesssim(np.log(2 * n), 1))
     assert found.certificate.limit.k == 1024
     assert found.ratios[1024] == pytest.approx(math.log(2048))
+
+
+def test_the_member_that_is_shown_is_the_first_with_a_ratio_of_100(along):
+    assert along(lambda n: tc.lesssim(25 * n, 1)).certificate.limit.k == 4
+
+
+def test_members_are_sought_far_out_if_the_first_miss_a_hypothesis(along):
+    found = along(lambda n: tc.assume(n > 5000) or tc.lesssim(n, 1))
+    assert list(found.members) == [2**i for i in range(13, 18)]
 
 
 def test_a_fast_divergence_is_compared_at_five_members(along):
@@ -77,7 +86,7 @@ def test_a_divergence_at_the_edge_of_a_logarithm_refutes_nothing(along):
 )
 def test_what_sympy_cannot_follow_is_an_obstacle(along, function, why):
     found = along(function)
-    assert found.certificate is None and why in found.obstacle
+    assert found.certificate is None and why in found.obstacle.rpartition("`")[2]
 
 
 def test_a_size_must_be_whole_for_every_k(claim_of):

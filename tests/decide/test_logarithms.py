@@ -1,16 +1,24 @@
 """A hidden constant fails only if it still does with its bound's logarithms at least 1."""
 
 import math
+import operator
+from dataclasses import replace
 from fractions import Fraction as F
 
 import numpy as np
 import pytest
 
 import theorycheck as tc
+from theorycheck.arithmetic import exact, exact_mode
 from theorycheck.arithmetic.mode import current_run
 from theorycheck.decide.exact_run import exact_run
 from theorycheck.decide.judge import certify
 from theorycheck.decide.logarithms import generously
+from theorycheck.decide.statements import Trial
+
+
+def third(rng):
+    return 1 / 3
 
 
 def is_raised():
@@ -51,6 +59,12 @@ def is_raised():
         (lambda x: np.log10(x), 1),
         (lambda x: math.log(x, 8), 1),
         (lambda x: float(np.log(x)), 1),
+        # The first precision cannot tell this factor's sign.
+        (lambda x: np.log(x) * ((np.sqrt(2) ** 2 - 2) * 1e60 + 1), 1),
+        (lambda x: -np.log(np.sqrt(2) ** 2 / 2), 1),
+        # The wrong sign leaves this one undefined.
+        (lambda x: max(np.sqrt(-np.log(x)), 0), 1),
+        (lambda x: np.log(x) + x + x, 3),
         # A bound is never lowered.
         (lambda x: 1 / np.log(x + 1), 1 / math.log(2)),
         (lambda x: np.sqrt(0.5 - np.log(x) ** 2), math.sqrt(0.5)),
@@ -58,7 +72,9 @@ def is_raised():
     ],
 )
 def test_the_bound_is_read_with_logarithms_of_at_least_1(ask, bound, expected):
-    generous = generously(exact_run(ask(lambda x: tc.lesssim(1, bound(x)), x=1)))
+    question = ask(lambda x: tc.lesssim(1, bound(x)), x=1)
+    generous = generously(exact_run(question))
+    assert generous.question is question
     assert generous.closest.rhs.approximately() == pytest.approx(expected)
 
 
@@ -70,6 +86,10 @@ def test_the_bound_is_read_with_logarithms_of_at_least_1(ask, bound, expected):
         (lambda p, q: (p * np.log(p) - p * np.log(q)).sum(), True),
         (lambda p, q: (-p * np.log(p)).sum(), True),
         (lambda p, q: np.sqrt((p * np.log(p / q)).sum() / 2), True),
+        (lambda p, q: sum(-(w * np.log(w)) for w in p), True),
+        (lambda p, q: (np.log(np.exp(p)) * np.log(1 + p)).sum(), False),
+        (lambda p, q: (p * np.log(p * q)).sum(), True),
+        (lambda p, q: (p * (2 * np.log(p / q))).sum(), True),
         (lambda p, q: (p * np.log(1 + q)).sum(), False),
         (lambda p, q: (p / 2 * np.log(1 + p)).sum(), False),
         (lambda p, q: ((p - q) * np.log(p / q)).sum(), True),
@@ -84,6 +104,41 @@ def test_a_mean_of_logarithms_stays_as_it_is(ask, bound, is_mean):
     written = exact_run(question)
     gain = generously(written).closest.rhs.approximately() - written.closest.rhs.approximately()
     assert gain == pytest.approx(0) if is_mean else gain > 0.1
+
+
+@pytest.mark.parametrize("step", [operator.add, operator.mul])
+def test_a_number_that_is_used_twice_is_visited_once(ask, step):
+    def claim(n):
+        bound = np.log(n)
+        for _ in range(50):
+            bound = step(bound, bound)
+        return tc.lesssim(1, bound)
+
+    assert certify(ask(claim, n=1)).is_at_edge
+
+
+def test_a_claim_that_holds_as_written_is_not_at_an_edge(ask):
+    assert not certify(ask(lambda n: tc.lesssim(1, np.log(n)), n=2)).is_at_edge
+
+
+def test_what_was_rounded_stays_so_when_the_logarithms_are_raised(ask):
+    def claim(n):
+        def trial(draw):
+            return tc.lesssim(1, [draw.simulate(third) - 1 / 3, np.log(n) - 2])
+
+        return tc.with_probability(1, trial)
+
+    certificate = certify(replace(ask(claim, n=1), trial=Trial(0, 0, 0)))
+    assert (certificate.status, certificate.closest.index) == ("violated", (1,))
+
+
+def test_a_simulated_law_has_a_mean_too(ask):
+    def trial(draw):
+        p = draw.simulate(third)
+        return tc.lesssim(1, -p * np.log(p) - (1 - p) * np.log(1 - p))
+
+    written = exact_run(replace(ask(lambda: tc.with_probability(1, trial)), trial=Trial(0, 0, 0)))
+    assert generously(written).sides() == written.sides()
 
 
 def test_a_failure_at_the_edge_of_a_logarithm_is_none(ask):
@@ -119,7 +174,8 @@ def test_the_left_side_keeps_its_logarithms(ask):
 )
 def test_the_logarithms_in_a_trial_are_read_so_too(ask, wrapper):
     def claim(n):
-        return wrapper(lambda draw: tc.lesssim(draw.bernoulli(0.5), np.log(n)))
+        plain = tc.lesssim(1, np.log(n))
+        return [plain, wrapper(lambda draw: tc.lesssim(draw.bernoulli(0.5), np.log(n)))]
 
     assert certify(ask(claim, n=1)).is_at_edge
 
@@ -159,6 +215,45 @@ def test_the_logarithms_are_read_at_the_precision_that_the_claim_needs(ask):
     ],
 )
 def test_a_claim_that_cannot_be_read_so_is_not_refuted(ask, function, why):
-    certificate = certify(ask(function, n=1))
+    question = ask(function, n=1)
+    certificate = certify(question)
     assert (certificate.status, certificate.entries) == ("unknown", [])
-    assert "at least 1" in certificate.why and why in certificate.why
+    assert "at least 1" in certificate.why and why in certificate.why.rpartition("`")[2]
+    assert generously(exact_run(question)).question is question
+
+
+@pytest.mark.parametrize(
+    ("x", "sign", "status"), [(F(1, 2), 1, "unknown"), (F(1, 2), -1, "unknown"), (2, 1, "holds")]
+)
+def test_a_logarithm_from_outside_the_claim_cannot_be_raised(ask, x, sign, status):
+    with exact_mode():
+        constant = exact(x).log()
+    generous = generously(exact_run(ask(lambda: tc.lesssim(1, sign * constant))))
+    assert generous.status == status
+    assert ("outside the claim" in generous.why) == (status == "unknown")
+
+
+def test_each_relation_gets_the_signs_that_suit_it(ask):
+    question = ask(lambda n: [tc.lesssim(1, -np.log(n)), tc.lesssim(1, np.log(n))], n=1)
+    assert certify(question).is_at_edge
+
+
+def test_a_hypothesis_keeps_its_logarithms(ask):
+    question = ask(lambda n: tc.assume(abs(np.log(n)) < 0.5) or tc.lesssim(1, np.log(n)), n=1)
+    assert certify(question).is_at_edge
+
+
+def test_the_signs_of_up_to_six_logarithms_are_tried(ask):
+    def two(n):
+        return np.log(n) - np.log(n)
+
+    assert certify(ask(lambda n: tc.lesssim(1, two(n) + two(n) + two(n)), n=1)).is_at_edge
+    seven = certify(ask(lambda n: tc.lesssim(1, two(n) + two(n) + two(n) + np.log(n)), n=1))
+    assert seven.status == "unknown" and "too many" in seven.why
+
+
+@pytest.mark.parametrize(("n", "why"), [(1, "the claim is undefined"), (2, "np.sqrt(0.5 -")])
+def test_a_bound_that_is_undefined_under_every_sign_is_not_read(ask, n, why):
+    question = ask(lambda n: tc.lesssim(1, max(np.sqrt(0.5 - np.log(n) ** 2), 0)), n=n)
+    generous = generously(exact_run(question))
+    assert generous.status == "unknown" and why in generous.why

@@ -1,7 +1,9 @@
 """A claim from a paper's file is declared again by the file's exact copy."""
 
+import string
 from dataclasses import replace
 
+import theorycheck as tc
 from theorycheck.claims.loading import load_paper
 from theorycheck.decide.judge import certify
 from theorycheck.decide.statements import Question
@@ -54,3 +56,8 @@ def lemma():
     sides = Sides(relation="<=", lhs="1", rhs="0")
     result = ClaimResult(name="lemma", label="Lemma", verdict="refuted", witness={}, sides=sides)
     assert verify_claim(first.claims[0], result) is None
+
+
+def test_an_installed_module_that_declares_a_claim_is_not_run_again(ask):
+    claim = replace(ask(lambda: tc.le(1, 0)).claim, home=dict(vars(string)))
+    assert certify(Question(claim, {})).status == "violated"

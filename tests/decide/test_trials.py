@@ -14,12 +14,18 @@ from theorycheck.claims.draws import Sampler
 from theorycheck.decide.trials import allowed_failure, binomial_tail, binomial_test
 
 SEED, LEVEL = 7, 1e-3
+_TAGS = [math.floor(Sampler(SEED, number).uniform() * 10**6) for number in range(20)]
 
 
 def true_tail(failures, count, p):
     return sum(
         math.comb(count, k) * p**k * (1 - p) ** (count - k) for k in range(failures, count + 1)
     )
+
+
+def number_of(draw):
+    """Which of the first trials this is."""
+    return _TAGS.index(math.floor(draw.uniform() * 10**6))
 
 
 def either(exactly, plainly):
@@ -30,9 +36,9 @@ def either(exactly, plainly):
 def tested(ask):
     """The test of a claim that a trial holds nine times in ten."""
 
-    def test(trial, count=6):
+    def test(trial, count=6, level=LEVEL):
         question = ask(lambda: tc.with_probability(0.9, trial))
-        certificate = binomial_test(question, 0, SEED, count, LEVEL)
+        certificate = binomial_test(question, 0, SEED, count, level)
         assert certificate.question.claim is question.claim
         return certificate
 
@@ -135,6 +141,23 @@ def test_failures_by_rounding_do_not_count(tested):
 )
 def test_trials_on_which_the_runs_do_not_agree_do_not_count(tested, trial, status):
     assert tested(trial, count=14).status == status
+
+
+def test_true_failures_do_not_excuse_a_later_one_in_floats_alone(tested):
+    def trial(draw):
+        return tc.le([2, 2, 2, either(0, 2), 0, 0][number_of(draw)], 1)
+
+    assert tested(trial, level=0.01).status == "disputed"
+
+
+def test_too_few_suspects_are_not_run_exactly(tested):
+    assert tested(lambda draw: tc.ge(number_of(draw), np.random.rand())).status == "sampled"
+
+
+@pytest.mark.parametrize("sign", [-1, 1])
+def test_an_infinite_probability_needs_no_test_if_no_trial_fails(ask, sign):
+    question = ask(lambda: tc.with_probability(sign * np.inf, lambda draw: tc.le(0, 1)))
+    assert binomial_test(question, 0, SEED, 2, LEVEL).status == "sampled"
 
 
 def test_a_few_doubtful_trials_do_not_hide_the_others(tested):

@@ -45,7 +45,7 @@ def at_most_one(x):
     [
         ({}, None),
         ({"worst": Example(witness={"x": "3"}, sides=sides("3", "1"))}, None),
-        ({"sides": sides("[2.0 +/- 0.1]", "1")}, None),
+        ({"witness": {"x": "7/3"}, "sides": sides("[2.3 +/- 0.1]", "1")}, None),
         ({"verdict": "suspicious", "witness": {"x": "1"}, "sides": sides("1", "1")}, None),
         ({"verdict": "suspicious", "witness": None, "sides": None}, None),
         ({"verdict": "survived", "witness": None}, None),

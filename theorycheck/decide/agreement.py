@@ -81,9 +81,10 @@ def _difference(sides: Pair, plain: Pair) -> str:
     return f"the exact run gives the sides {a} and {b}, and NumPy gives {c} and {d}"
 
 
-def _blurred_run(question: Question) -> tuple[list[Sides] | None, bool]:
-    """The relations with every number widened by what floats would lose, if the run finishes,
-    and whether it met a tie or an overflow, after which floats may give anything."""
+def _blurred_run(certificate: Certificate) -> tuple[list[Sides] | None, bool]:
+    """The relations with every number widened by what floats would lose, if the run states the
+    same ones, and whether it met a tie or an overflow, after which floats may give anything."""
+    question = certificate.question
     run, arrays = Run(blurred=True), question.claim.space.arrays
     blur = elementwise(lambda x: Exact(values.blurred(x.value)))
     relations = None
@@ -94,7 +95,8 @@ def _blurred_run(question: Question) -> tuple[list[Sides] | None, bool]:
                 for path, value in question.instance.items()
             }
             stated = stated_exactly(replace(question, instance=blurred))
-            relations = relations_of(stated.statements)
+            found = relations_of(stated.statements)
+            relations = found if _form(found) == _form(certificate.relations) else None
     except Undecided:
         run.assumed_tie = True
     except (Exception, Rejected):
@@ -122,7 +124,7 @@ def unexplained(certificate: Certificate) -> str | None:
     try:
         plain = plain_run(certificate.question)
     except NoSides as instead:
-        if certificate.status == "rejected" or _blurred_run(certificate.question)[1]:
+        if certificate.status == "rejected" or _blurred_run(certificate)[1]:
             return None
         return f"the exact run finishes, and NumPy {instead}"
     with exact_mode():
@@ -130,7 +132,7 @@ def unexplained(certificate: Certificate) -> str | None:
             pairs = enumerate(zip(_pairs(certificate.relations), _pairs(plain), strict=True))
             apart = {i: pair for i, pair in pairs if not _drift(*pair) <= TIGHT * _size(pair[0])}
             return _beyond_rounding(certificate, apart) if apart else None
-    if _blurred_run(certificate.question)[1]:
+    if _blurred_run(certificate)[1]:
         return None
     if certificate.status == "rejected":
         return "the exact run finds a hypothesis unmet, and NumPy finds it met"
@@ -139,11 +141,10 @@ def unexplained(certificate: Certificate) -> str | None:
 
 def _beyond_rounding(certificate: Certificate, apart: dict[int, tuple[Pair, Pair]]) -> str | None:
     """`apart` has the exact and the plain sides of some entries, by their place among all."""
-    blurred, is_chaotic = _blurred_run(certificate.question)
+    blurred, is_chaotic = _blurred_run(certificate)
     if is_chaotic:
         return None
-    is_alike = blurred is not None and _form(blurred) == _form(certificate.relations)
-    balls = list(_pairs(blurred)) if blurred and is_alike else []
+    balls = list(_pairs(blurred or []))
     for place, (sides, plain) in apart.items():
         is_enclosed = balls and _encloses(balls[place], plain)
         if not (is_enclosed or _drift(sides, plain) <= LOOSE * _size(sides)):
@@ -155,8 +156,9 @@ def _controls(question: Question) -> Iterator[Question]:
     """Ordinary instances of the same sizes, at which a fault in a stand-in would be large."""
     space, noise = recompiled(question.claim).space, np.random.default_rng(0)
     layout = space.layout({name: question.instance[name] for name in space.sizes})
-    for _ in range(_CONTROLS if layout and layout.dimension else 0):
-        assert layout is not None
+    if layout is None or not layout.dimension:
+        return
+    for _ in range(_CONTROLS):
         floats = Point(layout, noise.random(layout.dimension)).floats()
         with exact_mode():
             instance = witnesses.snapped(space, floats, witnesses.to_digits(3))
@@ -170,10 +172,8 @@ def _is_rounding(certificate: Certificate, sides: Pair, plain: Pair) -> bool:
         return True
     if not drift <= 1e-9 * (size + 1):
         return False
-    blurred, _ = _blurred_run(certificate.question)
-    if blurred is None or _form(blurred) != _form(certificate.relations):
-        return False
-    return _encloses(_pair_at(blurred, certificate.closest), plain)
+    blurred, _ = _blurred_run(certificate)
+    return blurred is not None and _encloses(_pair_at(blurred, certificate.closest), plain)
 
 
 def _has_each_side(entry: Entry, plain: Pair) -> bool:

@@ -83,7 +83,7 @@ def _diverging(certificate: Certificate) -> dict[int, tuple[Entry, Any]]:
 
     if certificate.status != "holds":
         raise Uncertifiable(certificate.why or f"for large k the claim is {certificate.status}")
-    with exact_mode(certificate.run):
+    with exact_mode():
         ratios = [(e, e.ratio().value) for e in certificate.entries if e.relation.is_hidden]
     return {entry.part: (entry, ratio) for entry, ratio in ratios if eventual.diverges(ratio)}
 

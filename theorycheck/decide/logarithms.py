@@ -130,11 +130,11 @@ def _with_logarithms_raised(certificate: Certificate) -> Certificate:
         return certificate
     if not (restated := list(_restated(certificate, sites, readings))):
         raise Uncertifiable("the claim is undefined")
-    with exact_mode(replace(certificate.run), certificate.precision) as run:
+    with exact_mode(replace(certificate.run), certificate.precision):
         for reading in restated:
             for sides, other in zip(_hidden(stated), _hidden(reading), strict=True):
                 sides.rhs = elementwise(_larger, 2)(sides.rhs, other.rhs)
-        return replace(judged(certificate.question, stated), run=run)
+        return judged(certificate.question, stated)
 
 
 def generously(certificate: Certificate) -> Certificate:
