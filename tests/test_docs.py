@@ -68,3 +68,14 @@ def test_a_notebook(monkeypatch):
         exec(compile(cell, name, "exec"), notebook)
     sides = notebook["result"].sides
     assert (notebook["result"].verdict, sides.lhs, sides.rhs) == ("refuted", "1/2", "1/3")
+
+
+def test_the_trusted_files_are_about_as_long_as_the_page_says():
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    rows = re.findall(r"^\| `(\w+)/(.*?) \| ([\d,]+) \|", page, re.MULTILINE)
+    assert rows
+    for folder, names, stated in rows:
+        patterns = re.findall(r"[\w*]+\.py", names)
+        files = [file for each in patterns for file in (ROOT / "theorycheck" / folder).glob(each)]
+        lines = sum(len(file.read_text("utf-8").splitlines()) for file in files)
+        assert lines == pytest.approx(int(stated.replace(",", "")), rel=0.1), folder

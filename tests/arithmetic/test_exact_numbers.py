@@ -499,3 +499,11 @@ def test_a_blurred_run_notes_where_floats_overflow_or_underflow(exponent, is_bey
 def test_a_zero_is_no_underflow(run):
     values.blurred(fmpq(0), fmpq(1))
     assert not run.left_floats
+
+
+def test_a_ball_of_any_size_is_rounded_or_refused_at_once():
+    with exact_mode():
+        assert math.ceil(exact(-(10**12)).exp()) == 1
+        assert exact(-100).exp().as_fraction() > 0
+        with pytest.raises(Uncertifiable, match="too large to be written"):
+            math.floor(exact(10**12).exp())

@@ -157,3 +157,15 @@ def test_a_family_says_when_it_leaves_a_range(growth):
     result = check(product, {"T": tc.Size(1, 10), **OPEN}, family=family)
     assert result.evidence == "limit"
     assert ("declared range of T, which ends at 10" in result.reason) == bool(growth)
+
+
+def test_a_trial_from_outside_the_claim_is_run_exactly():
+    counts = np.array([100])
+
+    def trial(draw):
+        return tc.le(math.ceil(0.07 * counts[draw.bernoulli(0)]), 7)
+
+    def sure(x):
+        return tc.with_probability(1, trial)
+
+    assert check(sure).verdict == "survived"

@@ -9,7 +9,13 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from theorycheck.arithmetic.mode import Undecided, Undefined, current_run, leave_floats
+from theorycheck.arithmetic.mode import (
+    Uncertifiable,
+    Undecided,
+    Undefined,
+    current_run,
+    leave_floats,
+)
 
 Value = Any
 
@@ -21,6 +27,7 @@ POLE = float("nan")
 
 #: Longer rationals become balls, or an iteration would double their length at every step.
 MAX_BITS = 40_000
+_LARGEST_FRACTION = arb(2) ** 10**7
 _TIE_RADIUS = arb(2) ** -240
 #: The relative error that a blurred run allows each step: a few thousand times that of a float.
 BLUR = 2.0**-40
@@ -249,4 +256,10 @@ def transcendental(name: str, x: Value) -> Value:
 
 def midpoint(x: Value) -> fmpq:
     """The value itself if it is rational, or the centre of its ball."""
-    return x if type(x) is fmpq else x.mid().fmpq()
+    if type(x) is fmpq:
+        return x
+    # As a fraction, exp(1e12) or its inverse would fill the memory.
+    size = abs(x.mid())
+    if size > _LARGEST_FRACTION:
+        raise Uncertifiable("a number is too large to be written out")
+    return x.mid().fmpq() if size * _LARGEST_FRACTION > 1 else ZERO

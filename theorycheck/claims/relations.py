@@ -11,6 +11,8 @@ import numpy as np
 from theorycheck.arithmetic import Number, eigenvalues, elimination, exact, minimum, to_float
 from theorycheck.arithmetic.arrays import wants_exact
 from theorycheck.arithmetic.linalg import per_matrix
+from theorycheck.arithmetic.mode import current_run
+from theorycheck.arithmetic.recompile.calls import resolve
 from theorycheck.claims.draws import Draw
 from theorycheck.errors import InputError
 
@@ -136,7 +138,8 @@ def psd(M: Number) -> Relation:
 
 def _independent(trial: Trial) -> Trial:
     """Undo what a trial does to its claim's arrays, as in `w = start; w -= step`."""
-    arrays = []
+    # No line of the claim calls its trial, so one from outside it is not yet recompiled.
+    trial, arrays = resolve(trial) if current_run() else trial, []
     for cell in getattr(trial, "__closure__", None) or ():
         with suppress(ValueError):  # The cell may be empty.
             if isinstance(x := cell.cell_contents, np.ndarray) and x.flags.writeable:

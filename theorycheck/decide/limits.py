@@ -63,18 +63,19 @@ def require_fixed(claim: Claim, entry: Entry, members: list[Instance]) -> None:
                 )
 
 
-def _for_all_large_k(claim: Claim) -> Certificate:
+def member_in_k(claim: Claim) -> Question:
+    """The family's instance, with k as a symbol."""
     from theorycheck.arithmetic import eventual
 
-    copy, run = recompiled(claim), Run(lift=eventual.lift)
+    copy = recompiled(claim)
     assert copy.family is not None
-    with exact_mode(run):
+    with exact_mode(Run(lift=eventual.lift)):
         instance = witnesses.flatten(copy.space, copy.family(Exact(eventual.Eventual(eventual.K))))
         for name in copy.space.sizes:
             if isinstance(instance[name], Exact) and not instance[name].value.expression.is_integer:
                 raise Uncertifiable(f"the size {name} is not an integer for every k")
         instance |= {path: exact(instance[path]) for path in copy.space.arrays}
-    return attempt(Question(claim, instance, is_member=True), run, PRECISIONS[1])
+    return Question(claim, instance, is_member=True)
 
 
 def _diverging(certificate: Certificate) -> dict[int, tuple[Entry, Any]]:
@@ -129,7 +130,7 @@ def find_limit(claim: Claim) -> Divergence:
     from theorycheck.arithmetic import eventual
 
     try:
-        symbolic = _for_all_large_k(claim)
+        symbolic = attempt(member_in_k(claim), Run(lift=eventual.lift), PRECISIONS[1])
         if not (as_written := _diverging(symbolic)):
             return Divergence()
         generous = generously(symbolic)

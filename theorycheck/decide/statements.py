@@ -5,9 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from theorycheck.arithmetic import Number
-from theorycheck.arithmetic.mode import current_run
-from theorycheck.arithmetic.recompile.calls import resolve
-from theorycheck.claims.draws import Draw, Sampler, TooManyOutcomes, outcomes
+from theorycheck.claims.draws import Sampler, TooManyOutcomes, outcomes
 from theorycheck.claims.paper import Claim
 from theorycheck.claims.relations import Chance, Sides, as_list, recorded
 from theorycheck.claims.space import Instance
@@ -66,11 +64,6 @@ def chance_at(relations: list[Any], part: int) -> Chance:
     return chance
 
 
-def _in_trial(chance: Chance, draw: Draw) -> list[Sides]:
-    """No line of the claim calls its trial, so one from outside it is not yet recompiled."""
-    return trial_relations(resolve(chance.trial) if current_run() else chance.trial, draw)
-
-
 def stated_by(claim: Claim, values: Instance, trial: Trial | None) -> Stated:
     """Run the claim in the arithmetic that is in force. Raises whatever its code raises."""
     stated = Stated([], {})
@@ -80,7 +73,7 @@ def stated_by(claim: Claim, values: Instance, trial: Trial | None) -> Stated:
         if trial:
             chance = chance_at(relations, trial.part)
             stated.quantities[CLAIMED_PROBABILITY] = chance.at_least
-            relations = [*_in_trial(chance, Sampler(trial.seed, trial.number))]
+            relations = [*trial_relations(chance.trial, Sampler(trial.seed, trial.number))]
     finally:
         recorded.reset(token)
     for relation in relations:
@@ -89,7 +82,7 @@ def stated_by(claim: Claim, values: Instance, trial: Trial | None) -> Stated:
             continue
         assert isinstance(relation, Chance)
         try:
-            runs = list(outcomes(partial(_in_trial, relation), MAX_OUTCOMES))
+            runs = list(outcomes(partial(trial_relations, relation.trial), MAX_OUTCOMES))
             stated.statements.append(Enumerated(relation.at_least, runs))
         except TooManyOutcomes:
             stated.is_partial = True

@@ -12,11 +12,10 @@ import numpy as np
 from theorycheck.arithmetic import Exact, exact, exact_mode
 from theorycheck.arithmetic.mode import Run, Uncertifiable
 from theorycheck.arithmetic.origins import in_order
-from theorycheck.claims import witnesses
 from theorycheck.claims.paper import Claim
 from theorycheck.decide.certificate import Certificate
 from theorycheck.decide.entries import Entry
-from theorycheck.decide.recompiling import recompiled
+from theorycheck.decide.limits import member_in_k
 from theorycheck.decide.statements import Question
 from theorycheck.results import Limit
 from theorycheck.scripts import layout
@@ -62,17 +61,6 @@ class _Unrounded(ast.NodeTransformer):
 
 def _formula(text: str) -> str:
     return ast.unparse(_Unrounded().visit(ast.parse(text, mode="eval")))
-
-
-def _member_in_k(claim: Claim) -> Question:
-    from theorycheck.arithmetic import eventual
-
-    copy = recompiled(claim)
-    assert copy.family is not None
-    with exact_mode(Run(lift=eventual.lift)):
-        instance = witnesses.flatten(copy.space, copy.family(Exact(eventual.Eventual(eventual.K))))
-        instance |= {path: exact(instance[path]) for path in copy.space.arrays}
-    return Question(claim, instance, is_member=True)
 
 
 def _member_function(question: Question) -> str:
@@ -122,7 +110,7 @@ def scripts(claim: Claim, limit: Limit) -> Iterator[str]:
     """
     from theorycheck.arithmetic import eventual
 
-    question, trace = _member_in_k(claim), new_trace()
+    question, trace = member_in_k(claim), new_trace()
     traced = traced_run(question, Run(lift=eventual.lift, trace=trace), "holds")
     entry = _reported_entry(traced, limit)
     functions = [

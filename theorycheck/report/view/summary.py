@@ -22,7 +22,7 @@ from theorycheck.report.view.standing import PaperResult, Standing, reading_of, 
 from theorycheck.results import ClaimResult, Results
 
 MAX_FINDINGS = 5
-#: Twin theorems tend to fail together, and must not crowd out the lemmas that they fail by.
+#: Related theorems tend to fail together, and must not crowd out the lemmas that they fail by.
 MAX_THEOREMS = 2
 
 CAUTION = (
