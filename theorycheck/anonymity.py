@@ -16,6 +16,8 @@ _COMMON_NAMES = {"", "root", "user", "admin", "localhost"}
 _WITHHELD = "(the message may hold a path, so it is not stored)"
 #: The slashes that no path has: that of a fraction, and the operator by itself.
 _ARITHMETIC = re.compile(r"(?<=\d)/(?=\d)|(?<= )//?(?=[ :])")
+#: Any other last name may be a folder's, such as "ada.lovelace".
+_DATA_FILES = {".csv", ".db", ".json", ".mat", ".npy", ".npz", ".pkl", ".py", ".sqlite", ".txt"}
 _DUMPED_FRAME = re.compile(r'^  File "(.*)", line (\d+) in (\S+)$', re.MULTILINE)
 
 
@@ -38,11 +40,11 @@ def storable(message: str) -> str:
 
 
 def summary(error: BaseException) -> str:
-    """The error's type and message. Of a file that is missing or unreadable, its name alone."""
+    """The error's type and message. Of a data file that cannot be read, its name alone."""
     message = str(error)
     if isinstance(error, OSError) and error.strerror:
         file = Path(str(error.filename))
-        is_file = file.suffix and not file.is_dir()
+        is_file = file.suffix.lower() in _DATA_FILES
         message = f"{error.strerror}: {file.name}" if is_file else error.strerror
     return f"{type(error).__name__}: {storable(message)}".removesuffix(": ")
 

@@ -9,6 +9,7 @@ import numbers
 import operator
 import re
 import statistics
+import time
 from fractions import Fraction
 from pathlib import Path
 
@@ -30,7 +31,7 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 
 MODULES = {"np": np, "scipy": scipy, "Fraction": Fraction} | {
     module.__name__: module
-    for module in (functools, itertools, math, numbers, operator, statistics)
+    for module in (functools, itertools, math, numbers, operator, statistics, time)
 }
 
 

@@ -76,3 +76,11 @@ def test_no_color(value, is_styled):
     result = CliRunner(env={"NO_COLOR": value}).invoke(main, ["list", "notes.py"], color=True)
     assert result.exit_code == 0
     assert ("\x1b[" in result.output) == is_styled
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="writes to /dev/full")
+def test_output_that_cannot_be_written_is_an_error_after_the_work(tmp_path):
+    with open("/dev/full", "w", encoding="utf-8") as full:  # noqa: PTH123
+        finished = subprocess.run([*COMMAND, *CHECK], stdout=full, stderr=subprocess.PIPE)
+    assert finished.returncode == 2 and b"cannot write the output" in finished.stderr
+    assert (tmp_path / "reports/notes/report.pdf").is_file()

@@ -149,7 +149,7 @@ def test_a_result_from_an_earlier_run_is_marked_and_replayed_as_it_was(claim, re
     paper = results(claim("A"), carried_over={"a": origin}, source_hash="new")
     report = build_report(paper)
     assert "earlier run" in report.caveats[0]
-    assert "The source of the claims has changed since." in words(report.sections)
+    assert "From an earlier run." in words(report.sections)
     assert "--effort quick --seed 7 --search-only" in replay_command(paper.claims[0], paper)
 
 

@@ -28,7 +28,7 @@ def test_a_message_that_may_hold_a_path_is_shown_and_not_stored(message):
 def test_of_a_file_only_its_name_is_stored():
     error = FileNotFoundError(2, "No such file", "/home/ada/Some University/c.txt")
     assert summary(error) == "FileNotFoundError: No such file: c.txt"
-    error.filename = "/home/ada/Some University"
+    error.filename = "/home/ada.lovelace"
     assert summary(error) == "FileNotFoundError: No such file"
 
 

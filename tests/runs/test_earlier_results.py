@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from theorycheck.runs.inputs import read_inputs
+
 CLAIMS = """
     from theorycheck.declarations import option
     from theorycheck.instances.domains import pomdps
@@ -44,6 +46,10 @@ def test_two_papers_of_one_name_get_a_folder_each(desk):
     assert desk.verdicts(paper="notes-2") == {"other": "survived"}
     assert "refuted" not in run(desk, "show", "b/notes.py", "bounded")[1]
     assert [run(desk, "verify", "reports", f"{each}/notes.py")[0] for each in "ab"] == [0, 0]
+
+    desk.check("-k", "other", "--out", "again", paper="b/notes.py")
+    desk.check("-k", "bounded", "--out", "again", paper="a/notes.py")
+    assert run(desk, "compare", "reports", "again")[1].count("No verdict or slope changed") == 2
 
 
 def test_a_different_question_gets_a_place_of_its_own(desk):
@@ -122,3 +128,40 @@ def test_selections_add_up(desk):
     assert list(desk.verdicts()) == ["bounded", "other"]
     status, output = desk.check("-k", "misspelt", "-k", "other")
     assert status == 2 and "-k 'misspelt' matches no" in output
+
+
+def test_a_refutation_that_is_carried_over_must_still_stand(desk):
+    write(desk, 'int(Path("c.txt").read_text())')
+    for bound, options, refuted in (
+        (0, [], True),
+        (0, ["-k", "other"], True),
+        (2, ["-k", "other"], False),
+    ):
+        desk.write(str(bound), name="c.txt", preamble="")
+        desk.check(*options)
+        assert ("bounded" in desk.verdicts()) == refuted
+
+
+def test_a_witness_follows_a_renamed_claim(desk):
+    desk.write(NEEDLE.replace("EXAMPLES", '[{"x": 0.2718285}]').replace("HEIGHT", "0"))
+    desk.check()
+    desk.write(NEEDLE.replace("EXAMPLES", "[]").replace("HEIGHT", "0").replace("needle", "pin"))
+    desk.check()
+    assert desk.verdicts() == {"pin": "refuted"}
+
+
+@pytest.mark.parametrize(
+    ("value", "is_stored"),
+    [
+        ("data/c.txt", True),
+        ("1/2", True),
+        ("a / b", True),
+        ("../ada/c.txt", False),
+        ("~/ada", False),
+        ("sqlite:////home/ada/c.db", False),
+        ("a.txt,/home/ada/c.txt", False),
+        (r"C:\Users\ada", False),
+    ],
+)
+def test_an_option_is_stored_unless_it_leads_out_of_the_project(value, is_stored):
+    assert (read_inputs(None, {"data": value}).options["data"] == value) == is_stored

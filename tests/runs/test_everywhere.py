@@ -47,8 +47,14 @@ NEEDY = """
     @paper.claim("Lemma 1")
     def late_helper_and_large_file():
         from helper import LIMIT
-        assert IS_FAR
+        mark("far" if IS_FAR else "near")
         return tc.le(int(Path("data/large.txt").read_text()), LIMIT)
+
+    @paper.claim("Lemma 3")
+    @tc.forall(x=tc.Real(0, 1))
+    def with_a_default(x):
+        file = Path(__file__).with_name(f"n{1}.txt")
+        return tc.le(x, int(file.read_text()) if file.exists() else 0)
 
     @paper.claim("Lemma 2")
     def unnamed_file():
@@ -120,7 +126,8 @@ def test_a_cluster_without_the_papers_files_survives_a_killed_worker(desk, tmp_p
     desk.write("1" + " " * 21_000_000, name="data/large.txt", preamble="")
     desk.write("1", name="needy/n1.txt", preamble="")
     status, output = desk.check("--scheduler", address, paper="needy/paper.py")
-    assert status == 0 and "unnamed_file failed on the cluster" in output
+    assert status == 0 and "with_a_default fails or differs on the cluster" in output
+    assert len(desk.marks("near")) == 1 < len(desk.marks("far"))
 
     # Losing the scheduler ends a run with a message.
     (desk.signals / "task").unlink()

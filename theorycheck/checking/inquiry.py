@@ -51,7 +51,7 @@ class Inquiry:
     def unjudged(self) -> Case | None:
         """A glaring violation in floats that the judge has not ruled on yet."""
         if candidate := self._being_heard or self.search.suspects.first_glaring():
-            why = "time ran out before its exact run ended"
+            why = "its exact run had not ended"
             return Case(
                 candidate, Certificate(Question(self.claim, candidate.instance), "unknown", why)
             )

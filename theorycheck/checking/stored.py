@@ -21,7 +21,7 @@ from theorycheck.errors import InputError
 from theorycheck.results import ClaimResult
 from theorycheck.search.candidates import Candidate
 
-_REMARK = "An earlier run found the witness, and it still stands; the latest search missed it."
+_REMARK = "An earlier run found the witness, and it still stands. This run found none itself."
 
 
 def _heard_again(claim: Claim, earlier: ClaimResult) -> Iterator[Case]:

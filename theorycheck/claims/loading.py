@@ -52,6 +52,8 @@ def activate(paper: Paper) -> None:
     _deactivate()
     sys.modules.update(paper.modules)
     _open_to_imports(paper.import_folders, paper.sources)
+    for file, text in paper.sources.items():
+        linecache.cache[str(file)] = (len(text), None, text.splitlines(keepends=True), str(file))
     _active.append(paper)
 
 
@@ -209,7 +211,6 @@ def _keep_sources(paper: Paper, sources: Sources) -> None:
     paper.sources = sources | {file: read_source(file) for file in sorted(unforeseen)}
     digests = []
     for file, text in paper.sources.items():
-        linecache.cache[str(file)] = (len(text), None, text.splitlines(keepends=True), str(file))
         digests.append(hashlib.sha256(f"{file.name}\n{text}".encode()).hexdigest())
     paper.source_hash = hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()
 

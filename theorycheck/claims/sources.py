@@ -14,6 +14,8 @@ from theorycheck.errors import InputError
 #: A file's absolute path -> its text.
 Sources = dict[Path, str]
 
+_IMPORTERS = ("import_module", "__import__")
+
 
 def read_source(file: Path) -> str:
     content = file.read_bytes()
@@ -42,6 +44,9 @@ def _imports(text: str) -> Iterator[tuple[int, int, list[str]]]:
             elif isinstance(node, ast.ImportFrom):
                 package = node.module.split(".") if node.module else []
                 yield from ((node.lineno, node.level, [*package, a.name]) for a in node.names)
+            elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith(_IMPORTERS):
+                texts = (x.value for x in node.args[:1] if isinstance(x, ast.Constant))
+                yield from ((node.lineno, 0, str(text).split(".")) for text in texts)
 
 
 def _modules_at(folder: Path, names: list[str]) -> Iterator[Path]:

@@ -93,7 +93,7 @@ def _row(result: Result) -> list[str]:
 
 def _explanation(result: Result) -> Iterator[str]:
     yield one_line(result.reason)
-    if result.unstored:
+    if result.unstored not in result.reason:
         yield one_line(result.unstored.strip()[-1000:])
     if isinstance(result, ClaimResult) and result.witness:
         values = ", ".join(f"{name} = {value}" for name, value in result.witness.items())

@@ -18,6 +18,8 @@ class _Outlet(io.BufferedIOBase):
 
     def __init__(self, target: BinaryIO) -> None:
         self._target = target
+        #: Why output was lost that somebody wanted, as on a full disk.
+        self.failure: OSError | None = None
 
     def write(self, data: Any) -> int:
         try:
@@ -25,7 +27,7 @@ class _Outlet(io.BufferedIOBase):
             self._target.flush()
         except OSError as error:
             if error.errno not in _CLOSED:
-                raise
+                self.failure = error
             # Python flushes the stream again as it exits, and a failure then changes the status.
             with Path(os.devnull).open("wb") as nowhere:
                 os.dup2(nowhere.fileno(), self.fileno())
@@ -47,9 +49,14 @@ def forgiving_streams() -> Iterator[None]:
     with ExitStack() as stack:
         # Python has None for a stream that was closed before it started.
         nowhere = stack.enter_context(Path(os.devnull).open("w", encoding="utf-8"))
-        stack.enter_context(redirect_stdout(_forgiving(sys.stdout or nowhere)))
+        stdout = stack.enter_context(redirect_stdout(_forgiving(sys.stdout or nowhere)))
         stack.enter_context(redirect_stderr(_forgiving(sys.stderr or nowhere)))
-        yield
+        try:
+            yield
+        finally:
+            if failure := getattr(getattr(stdout, "buffer", None), "failure", None):
+                print(f"Error: cannot write the output: {failure.strerror}", file=sys.stderr)
+                raise SystemExit(2)
 
 
 def _forgiving(stream: TextIO) -> TextIO:

@@ -136,8 +136,10 @@ def command(papers: tuple[str, ...], scheduler: str | None, no_report: bool, **g
 
     for audit in audits:
         print_verdicts(audit.outline.header.title, audit.results)
-        if kept := len(audit.published.carried_over):
-            click.echo(f"{kept} more are kept from an earlier run, and were not checked now.")
+        if kept := audit.published.carried_over.keys() - {each.name for each in audit.results}:
+            click.echo(f"Kept from an earlier run, and not searched now: {len(kept)} more.")
+        if no_report and audit.removed_report:
+            click.echo("The earlier report is removed; `theorycheck report` writes a new one.")
         click.echo(f"Results: {audit.folder / RESULTS_FILE}")
 
     if not no_report:

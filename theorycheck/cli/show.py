@@ -35,15 +35,16 @@ def _last_verdict(paper: Paper, name: str, file: Path) -> list[str]:
     results = read_results(file)
     if results.carried_over.get(name, results).source_hash != paper.source_hash:
         return [f"none: the claims' source has changed since {file} was written"]
-    options = [f"With --set {option}={value}" for option, value in results.options.items()]
+    notes = [f"With --set {option}={value}" for option, value in results.options.items()]
+    notes += ["This is from a run before the latest."] * (name in results.carried_over)
     for claim in results.claims:
         if claim.name == name:
             grade = f" ({claim.evidence})" if claim.evidence else ""
             witness = [" ".join(assignments(claim.witness))] if claim.witness else []
-            return [f"{claim.verdict}{grade}. {claim.reason}", *witness, *options]
+            return [f"{claim.verdict}{grade}. {claim.reason}", *witness, *notes]
     for study in results.studies:
         if study.name == name:
-            return [f"{study.outcome}. {study.reason}", *options]
+            return [f"{study.outcome}. {study.reason}", *notes]
     return [f"none: {file} holds no result for it"]
 
 
@@ -72,5 +73,5 @@ def command(paper_argument: str, name: str, out: Path) -> None:
         _section("Variables", *(f"{each}: {domain.describe()}" for each, domain in variables))
         _section("Sample instances", *(" ".join(assignments(w)) for w in sample_witnesses(entry)))
     file = _results_file(paper, paper_argument, out)
-    nothing = [f"none: there is no {RESULTS_FILE} for this paper in {out}"]
+    nothing = [f"none: {out} holds no run on this very file, without --game or --search-only"]
     _section("Last verdict", *(_last_verdict(paper, entry.name, file) if file else nothing))

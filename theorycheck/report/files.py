@@ -7,13 +7,14 @@ MANIFEST = ".report-files"
 _PAGES = ("report.html", "report.pdf", "referee.md")
 
 
-def remove_report(folder: Path) -> None:
-    """The manifest only picks among two folders' files: it cannot name any other."""
+def remove_report(folder: Path) -> bool:
+    """Whether there was one. The manifest only picks among two folders' files."""
     if not (folder / MANIFEST).is_file():
-        return
+        return False
     listed = (folder / MANIFEST).read_text("utf-8", errors="replace").split()
     for file in [*folder.glob("figures/*"), *folder.glob("scripts/*")]:
         if file.relative_to(folder).as_posix() in listed:
             file.unlink()
     for name in (*_PAGES, MANIFEST):
         (folder / name).unlink(missing_ok=True)
+    return True

@@ -189,18 +189,24 @@ class Audit:
             work.forget(names)
         elif options.fresh:
             work.forget([item.blank.name for item in self.selected])
-        limit, refutations = (
-            options.time_limit or TIME_LIMITS[options.effort],
-            self._store.refutations,
-        )
-        self._jobs = [Job(i, work, limit, refutations.get(i.blank.name)) for i in self.selected]
+
+        def job_for(item: Item) -> Job:
+            limit = options.time_limit or TIME_LIMITS[options.effort]
+            return Job(item, work, limit, self._store.refutation_of(item.blank))
+
+        self._jobs = [job_for(item) for item in self.selected]
+        # The data may have changed under a refutation that this run would only carry over.
+        left_out = (item for item in self.outline.items if not options.selects(item.blank))
+        shown = (i for i in left_out if is_users and self._store.is_shown_as_refuted(i.blank.name))
+        self._rechecks = [job_for(item).only_recheck() for item in shown]
 
     def run(self) -> Generator[Progress, None, None]:
         """Do what is missing. Close the iterator after use."""
         unpublished, next_publication = False, 0.0
         try:
             with closing(self._pool):
-                for changed in run_jobs(self._jobs, self._assignment, self._pool):
+                for advanced in run_jobs(self._rechecks + self._jobs, self._assignment, self._pool):
+                    changed = [job for job in advanced if job not in self._rechecks]
                     results = [job.result for job in changed if job.result is not None]
                     unpublished = unpublished or bool(results)
                     if unpublished and (start := time.monotonic()) >= next_publication:
@@ -208,8 +214,8 @@ class Audit:
                         next_publication = start + (time.monotonic() - start) / PUBLISHING_SHARE
                         unpublished = False
                     done = sum(job.fraction_done for job in self._jobs)
-                    advanced = [(job.blank.name, *job.chunks) for job in changed if not job.result]
-                    yield Progress(results, done, self._pool.size(), advanced)
+                    under_way = [(job.blank.name, *job.chunks) for job in changed if not job.result]
+                    yield Progress(results, done, self._pool.size(), under_way)
             unpublished = True
         finally:
             if unpublished:
@@ -217,7 +223,12 @@ class Audit:
 
     def _publish(self) -> None:
         finished = {j.blank.name: Dated(j.result, j.origin) for j in self._jobs if j.result}
-        self.published = self._store.publish(finished)
+        fallen = [j.blank.name for j in self._rechecks if j.result and not Dated(j.result).refutes]
+        self.published = self._store.publish(finished, fallen)
+
+    @property
+    def removed_report(self) -> bool:
+        return self._store.removed_report
 
     def close(self) -> None:
         self._local.close()

@@ -11,6 +11,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
+import msgspec
+
 from theorycheck.errors import InputError
 from theorycheck.runs.luggage import Luggage
 from theorycheck.runs.messages import Assignment, Failure, Output, Reply, Task
@@ -83,6 +85,7 @@ class ClusterPool:
         #: When each task was sent, and when each dask worker got the luggage.
         self._sent: dict[Future[Any], tuple[Task, float]] = {}
         self._supplied: dict[str, float] = {}
+        self._fingerprints: dict[str, list[float] | None] = {}
         self._has_warned = False
         self._size = 0
         self._next_look = 0.0
@@ -102,6 +105,7 @@ class ClusterPool:
     def submit(self, assignment: Assignment, task: Task) -> Future[Reply]:
         if self._client.status != "running":
             raise self._lost()
+        task.wants_fingerprint = assignment.is_users and task.step in ("chunk", "recheck")
         future: Future[Reply] = self._executor.submit(perform, self._run, task)
         self._sent[future] = task, time.monotonic()
         return future
@@ -115,14 +119,30 @@ class ClusterPool:
             if self._supplied.get(reply, -math.inf) < sent:
                 self._outcome(partial(self._supply, reply))
             return self.submit(self._luggage.assignment, task)
-        is_error = isinstance(reply, Output) and not reply.reusable and task.step != "merge"
-        if not (is_error or (isinstance(reply, Failure) and reply.cause != "time")):
+        if self._is_as_here(task, reply):
             return reply
         # The paper may need a file, a package or a variable that only this machine has.
         if not self._has_warned:
-            self._warn(f"{task.name} failed on the cluster. What fails there is repeated here.")
-        self._has_warned = True
+            self._warn(f"{task.name} fails or differs on the cluster. Such tasks are run here.")
+        self._has_warned, task.wants_fingerprint = True, False
         return self._local.submit(self._luggage.assignment, task)
+
+    def _is_as_here(self, task: Task, reply: Reply) -> bool:
+        """Whether the task did not fail, and its claim gives the numbers that it gives here."""
+        if not isinstance(reply, Output):
+            return isinstance(reply, Failure) and reply.cause == "time"
+        if not reply.reusable and task.step != "merge":
+            return False
+        if not reply.fingerprint:
+            return True
+        if task.name not in self._fingerprints:
+            asked = msgspec.structs.replace(task, step="fingerprint")
+            here = self._local.submit(self._luggage.assignment, asked).result()
+            self._fingerprints[task.name] = here.fingerprint if isinstance(here, Output) else None
+        # If the claim cannot run here at all, the cluster's answer is the only one.
+        ours, theirs = self._fingerprints[task.name] or reply.fingerprint, reply.fingerprint
+        is_close = partial(math.isclose, rel_tol=1e-6, abs_tol=1e-9)
+        return len(ours) == len(theirs) and all(map(is_close, ours, theirs))
 
     def _supply(self, worker: str) -> None:
         with suppress(OSError):  # It may have died meanwhile.

@@ -11,6 +11,7 @@ from theorycheck.runs.files import find_results, read_results
 R = TypeVar("R", ClaimResult, StudyResult)
 
 ABSENT = "absent"
+_SAME_QUESTION = ("paper", "game", "horizon", "data_hash", "search_only", "source_hash")
 
 
 @dataclass(frozen=True)
@@ -30,13 +31,19 @@ def paired_papers(a: Path, b: Path) -> list[tuple[Results | None, Results | None
     before, after = ({f.parent.name: read_results(f) for f in find_results(p)} for p in (a, b))
     if len(before) == len(after) == 1:
         return list(zip(before.values(), after.values(), strict=True))
-    pairs: list[tuple[Results | None, Results | None]] = []
-    for folder, old in before.items():
-        # One paper may have several folders, so one of the same name comes first.
-        names = [folder, *(name for name in after if name not in before)]
-        match = next((n for n in names if n in after and after[n].paper == old.paper), None)
-        pairs.append((old, after.pop(match) if match else None))
-    return pairs + [(None, new) for new in after.values()]
+    partners: dict[str, Results] = {}
+    # One paper may have several folders, whose names depend on the order of the runs.
+    for traits in (_SAME_QUESTION, _SAME_QUESTION[:-1], _SAME_QUESTION[:1]):
+        for folder, old in before.items():
+            alike = [name for name, new in after.items() if _share(traits, old, new)]
+            if alike and folder not in partners:
+                partners[folder] = after.pop(folder if folder in alike else alike[0])
+    pairs = [(old, partners.get(folder)) for folder, old in before.items()]
+    return [*pairs, *((None, new) for new in after.values())]
+
+
+def _share(traits: tuple[str, ...], a: Results, b: Results) -> bool:
+    return all(getattr(a, trait) == getattr(b, trait) for trait in traits)
 
 
 def changed_settings(before: Results, after: Results) -> list[str]:

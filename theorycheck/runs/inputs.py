@@ -1,15 +1,19 @@
 """The files that `--game` and `--set` name. Results refer to copies, and so hold no path."""
 
+import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from theorycheck.errors import InputError
 from theorycheck.runs.provenance import digest
 
-#: A larger file that `--set` names is not copied.
+#: A file that `--set` names outside the project is copied, unless it is larger than this.
 LARGEST_COPY = 20_000_000
-#: Stored in place of the absolute path of a folder or a large file.
+#: Stored in place of any other value with such a path, such as that of a folder.
 WITHHELD = "(a path)"
+#: The start of a path that leads out of the project: from the root, the home folder or above.
+_LEADS_OUT = re.compile(r"(^|[\s,;:=])(~\w*|\.\.)?[/\\]\S")
 
 
 @dataclass
@@ -24,11 +28,6 @@ class Inputs:
     data_hash: str = ""
 
 
-def _is_path(value: str) -> bool:
-    path = Path(value)
-    return path.is_absolute() and (len(path.parts) > 2 or path.exists())
-
-
 def read_inputs(game: str | None, options: dict[str, str]) -> Inputs:
     inputs, hashes = Inputs(game, dict(options)), {}
     if game and Path(game).is_file():
@@ -36,11 +35,12 @@ def read_inputs(game: str | None, options: dict[str, str]) -> Inputs:
         inputs.copies[inputs.game] = Path(game).read_bytes()
         hashes["--game"] = digest(inputs.copies[inputs.game])
     for name, value in options.items():
-        if not _is_path(value):
+        if not _LEADS_OUT.search(value):
             continue
-        if Path(value).is_file() and Path(value).stat().st_size <= LARGEST_COPY:
-            inputs.options[name] = f"set/{digest(name)[:6]}/{Path(value).name}"
-            inputs.copies[inputs.options[name]] = Path(value).read_bytes()
+        file = Path(os.path.expanduser(value))  # noqa: PTH111, as this leaves "~nobody" alone
+        if file.is_file() and file.stat().st_size <= LARGEST_COPY:
+            inputs.options[name] = f"set/{digest(name)[:6]}/{file.name}"
+            inputs.copies[inputs.options[name]] = file.read_bytes()
         else:
             inputs.options[name] = WITHHELD
         hashes[name] = digest(inputs.copies.get(inputs.options[name], value))

@@ -41,6 +41,12 @@ class Job:
         elif item.chunk_count is not None:
             self._resume(item.chunk_count)
 
+    def only_recheck(self) -> "Job":
+        """Leave out the search: the result is a refutation only if the stored witness stands."""
+        if self.result is None and self._weaker is None:
+            self._conclude(self._decoded(Output(text=self._nothing_found())))
+        return self
+
     @property
     def chunks(self) -> tuple[int, int]:
         """How many are done, and of how many."""

@@ -50,13 +50,14 @@ class Task(Struct, kw_only=True):
     this run did not match. A study takes a "plan", "chunk"s and a "conclude".
     """
 
-    step: Literal["outline", "plan", "chunk", "merge", "recheck", "conclude"]
+    step: Literal["outline", "plan", "chunk", "merge", "recheck", "conclude", "fingerprint"]
     name: str = ""
     index: int = 0
     chunks: tuple[str, ...] = ()
     time_limit: float
     #: Whether it needs the search's libraries.
     searches: bool = False
+    wants_fingerprint: bool = False
     #: For a merge: the time limit, if the chunks are what was found before it was passed.
     ran_out_after: float | None = None
 
@@ -70,6 +71,8 @@ class Output(Struct, kw_only=True):
     decisive: bool = False
     #: False after an error, which may lie with the machine rather than with the claim.
     reusable: bool = True
+    #: A claim's sides at a few fixed instances, if the task asked for them.
+    fingerprint: list[float] = field(default_factory=list)
     seconds: float = 0.0
 
 

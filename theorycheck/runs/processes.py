@@ -160,7 +160,8 @@ class Worker:
         else:
             reason = f"The process exited with status {status}."
         said = b"".join(self._last_words.copy()).decode(errors="replace")
-        return Failure(cause="crash", reason=reason, details=stack_in_dump(said), unstored=said)
+        own = said.partition("Fatal Python error")[0].strip()
+        return Failure(cause="crash", reason=reason, details=stack_in_dump(said), unstored=own)
 
     def _listen(self, stream: IO[bytes]) -> None:
         with stream, suppress(EOFError, pickle.UnpicklingError):

@@ -9,6 +9,7 @@ from typing import TypeVar
 import msgspec
 
 from theorycheck import anonymity, checking
+from theorycheck.checking.samples import fingerprint
 from theorycheck.claims.paper import Claim, Paper, Study
 from theorycheck.declarations import missing_extra
 from theorycheck.errors import InputError
@@ -109,12 +110,17 @@ class Performer:
         seed_global_generators(zlib.crc32(f"{self._settings.seed} {task.index}".encode()))
         if isinstance(entry, Claim):
             output = self._claim_step(entry, task, say)
+            if task.wants_fingerprint:
+                seed_global_generators(0)
+                output.fingerprint = fingerprint(entry)
         else:
             output = self._study_step(entry, task)
         output.seconds = time.monotonic() - start
         return output
 
     def _claim_step(self, claim: Claim, task: Task, say: Say) -> Output:
+        if task.step == "fingerprint":
+            return Output(text="")
         if task.step == "recheck":
             return self._verdict(checking.with_stored_witness(claim, *_claim_results(task)))
 

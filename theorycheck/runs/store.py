@@ -1,6 +1,6 @@
 """`results.json` from run to run: what is kept, what is set aside, and what must not be lost."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -59,11 +59,19 @@ class Store:
         self._copies, self._warn = copies, warn
         #: Whether the paper reads nothing but its source, so that equal origins mean equal results.
         self._is_sealed = is_sealed
+        self.removed_report = False
         with locked(folder, "results"):
             for draft in folder.glob(f".{RESULTS_FILE}.*.tmp"):
                 draft.unlink()
             #: The latest stored refutation of each claim, whatever source it came from.
-            self.refutations = self._stored_refutations()
+            self._refutations = self._stored_refutations()
+
+    def is_shown_as_refuted(self, name: str) -> bool:
+        """Whether a stored refutation would stay in the results if this run left the claim out."""
+        with suppress(InputError):
+            old = _dated(read_results(self._file)).get(name) if name in self._refutations else None
+            return old is not None and old.refutes and self._is_current(old)
+        return False
 
     def _stored_refutations(self) -> dict[str, Dated]:
         files = self._folder.glob(f"{EARLIER}/*/{RESULTS_FILE}")
@@ -73,18 +81,26 @@ class Store:
                 found |= {n: old for n, old in _dated(read_results(file)).items() if old.refutes}
         return found
 
-    def publish(self, finished: dict[str, Dated]) -> Results:
-        """Put these into `results.json`, which keeps what it has for the paper's other claims."""
+    def refutation_of(self, blank: Result) -> Dated | None:
+        """By its name, or if its function was renamed, by its label and reading."""
+        gone = (old for name, old in self._refutations.items() if name not in self._names)
+        statement = blank.label, blank.reading
+        renamed = (old for old in gone if (old.result.label, old.result.reading) == statement)
+        is_claim = isinstance(blank, ClaimResult)
+        return (self._refutations.get(blank.name) or next(renamed, None)) if is_claim else None
+
+    def publish(self, finished: dict[str, Dated], outdated: Collection[str] = ()) -> Results:
+        """Put these into `results.json`, which keeps the other claims' unless they are outdated."""
         with locked(self._folder, "results"):
             earlier = self._published()
             stored = _dated(earlier) if earlier else {}
-            results = self._merged(finished, stored)
+            results = self._merged(finished, {n: x for n, x in stored.items() if n not in outdated})
             if earlier and self._loses_something(stored, results):
                 self._set_aside(earlier)
             if results != earlier:
                 # The report goes first, so that at no moment does it contradict the results.
                 with locked(self._folder, "report"):
-                    remove_report(self._folder)
+                    self.removed_report |= remove_report(self._folder)
                     for name, content in self._copies.items():
                         write_atomically(self._folder / name, content)
                     write_results(self._file, results)
@@ -101,7 +117,7 @@ class Store:
         found = {name: old for name, old in stored.items() if self._is_current(old)}
         for name, new in finished.items():
             # A run beside this one may have refuted the claim since this one began.
-            old, known = found.get(name), self.refutations.get(name)
+            old, known = found.get(name), self._refutations.get(name)
             is_news = old and old.refutes and (known is None or known.result != old.result)
             if new.refutes or not is_news:
                 found[name] = Dated(new.result, new.origin and self._as_current(new.origin))

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import time
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import partial, reduce
@@ -97,6 +98,7 @@ BUILTINS: dict[Any, Function] = {
     divmod: lambda a, b, /: (operate("floordiv", a, b), operate("mod", a, b)),
     isinstance: _isinstance,
     print: lambda *arguments, **options: None,
+    time.sleep: lambda seconds, /: None,
 }
 
 OPERATOR: dict[str, Function] = {

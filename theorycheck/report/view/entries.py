@@ -178,6 +178,8 @@ def _reproduction(check: ClaimResult | StudyResult, context: Context) -> Iterato
             f"That run had effort {origin.effort} and seed {origin.seed}.",
         )
     yield Code("Replay", replay_command(check, context.results))
+    if context.results.data_hash:
+        yield paragraph("A path in it that starts with game/ or set/ lies beside results.json.")
 
 
 def script_words(claim: ClaimResult, context: Context) -> list[Span]:

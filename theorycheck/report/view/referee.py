@@ -24,7 +24,7 @@ from theorycheck.report.view.tables import inline, varying
 from theorycheck.results import ClaimResult, StudyResult
 
 _FINDINGS = ("refuted", "suspicious", "vacuous")
-_EARLIER = "This comes from an earlier run of the same source."
+_EARLIER = "This comes from an earlier run, and was not checked again."
 
 
 def referee_topics(context: Context) -> Iterator[Topic]:
@@ -56,7 +56,7 @@ def _claim(claim: ClaimResult, result: PaperResult, context: Context) -> Iterato
         if is_refuted and claim.evidence
         else sentences.reason(claim),
         " ".join(claim.remarks) * is_refuted,
-        _EARLIER * (claim.name in context.results.carried_over),
+        _EARLIER * (claim.name in context.results.carried_over and not is_refuted),
         sentences.constant(claim) if claim.verdict != "vacuous" else "",
         sentences.ONLY_A_STEP * (is_refuted and claim.scope == "step"),
         "" if is_repair else sentences.pleas(claim, result),

@@ -73,7 +73,10 @@ def caveats(results: Results) -> Iterator[str]:
         )
     if results.carried_over:
         kept = count(len(results.carried_over), "check comes", "checks come")
-        yield f"{kept} from an earlier run of the same source, as the entries say."
+        yield (
+            f"{kept} from an earlier run, as the entries say. That search was not repeated, so it "
+            "saw any data that the claims read as they were then."
+        )
 
 
 def findings(context: Context) -> list[Paragraph]:
