@@ -57,6 +57,7 @@ class Run:
     allow_ties: bool = False
     assumed_tie: bool = False
     decided_by_ball: bool = False
+    took_logarithm: bool = False
     trace: Trace | None = None
     #: Along a family, turns a rational into a symbolic value, so that log 2 stays log 2.
     lift: Callable[[Any], Any] | None = None

@@ -13,7 +13,7 @@ import numpy as np
 from flint import arb, fmpq, fmpz
 
 from theorycheck.arithmetic import values
-from theorycheck.arithmetic.mode import Uncertifiable, Undefined, current_run, with_origin
+from theorycheck.arithmetic.mode import Run, Uncertifiable, Undefined, current_run, with_origin
 from theorycheck.arithmetic.values import Value
 
 _COMPARISON_BY_SIGN = {-1: "<", 0: "==", 1: ">"}
@@ -113,8 +113,9 @@ class Exact:
 
     def as_logarithm(self) -> Exact:
         """The number itself, unless the run reads the logarithms of a claim's code otherwise."""
-        run = current_run()
-        return run.read_logarithm(self) if run and run.read_logarithm else self
+        run = current_run() or Run()
+        run.took_logarithm = True
+        return run.read_logarithm(self) if run.read_logarithm else self
 
     def apply(self, function: str) -> Exact:
         """One of FLINT's functions, by name: "sin", "erf" and so on."""

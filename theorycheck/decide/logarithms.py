@@ -139,6 +139,8 @@ def _with_logarithms_raised(certificate: Certificate) -> Certificate:
 
 def generously(certificate: Certificate) -> Certificate:
     """A finished run again, with the logarithms of each hidden constant's bound at least 1."""
+    if certificate.status == "holds" and not certificate.run.took_logarithm:
+        return certificate
     try:
         return _with_logarithms_raised(certificate)
     except (Exception, Rejected) as error:

@@ -15,7 +15,7 @@ from theorycheck.arithmetic.mode import Run, Uncertifiable, current_run
 Function = Callable[..., Any]
 
 #: The fields in which a run notes what happened in it. Any other field makes it a special run.
-_NOTES = ("decided_by_ball", "has_rounded_data", "has_simulated", "left_floats")
+_NOTES = ("decided_by_ball", "has_rounded_data", "has_simulated", "left_floats", "took_logarithm")
 
 
 def _is_ordinary(run: Run) -> bool:
