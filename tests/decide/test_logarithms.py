@@ -223,7 +223,8 @@ def test_a_claim_that_cannot_be_read_so_is_not_refuted(ask, function, why):
 
 
 @pytest.mark.parametrize(
-    ("x", "sign", "status"), [(F(1, 2), 1, "unknown"), (F(1, 2), -1, "unknown"), (2, 1, "holds")]
+    ("x", "sign", "status"),
+    [(F(1, 2), 1, "unknown"), (F(1, 2), -1, "holds"), (2, -1, "violated"), (2, 1, "holds")],
 )
 def test_a_logarithm_from_outside_the_claim_cannot_be_raised(ask, x, sign, status):
     with exact_mode():

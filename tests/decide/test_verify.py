@@ -90,6 +90,7 @@ def test_an_irrational_side_is_compared_as_an_enclosure(ask):
     [
         (lambda x: tc.le(x if current_run() else 0, 1), "the two runs differ: the exact run gives"),
         (lambda x: tc.le(np.random.rand(), 1), "the exact run failed: test_verify.py"),
+        (lambda x: tc.lesssim(1, np.log(x / 2)), "logarithms read as at least 1"),
     ],
 )
 def test_the_judges_doubts_are_passed_on(ask, function, problem):

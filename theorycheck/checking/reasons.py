@@ -7,8 +7,7 @@ from theorycheck.results import ClaimResult, Ladder, Sides, Witness
 from theorycheck.search.growth import ALONG, EXPLODING, VANISHING
 
 SIMULATED = (
-    "What `simulate` calls ran in floats both times, so make sure that it does not hang on a tie "
-    "or on rounding."
+    "The trials' simulation ran in floats only, so a slip of rounding in it is not ruled out."
 )
 
 

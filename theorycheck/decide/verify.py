@@ -42,6 +42,8 @@ def _same_number(stored: str, found: str) -> bool:
 
 
 def _no_violation(certificate: Certificate) -> str:
+    if certificate.is_at_edge:
+        return "the claim holds at the witness, with the bound's logarithms read as at least 1"
     needs_why = certificate.status in ("unknown", "disputed")
     return _NOT_A_VIOLATION[certificate.status] + certificate.why * needs_why
 
