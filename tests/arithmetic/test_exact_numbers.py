@@ -507,3 +507,11 @@ def test_a_ball_of_any_size_is_rounded_or_refused_at_once():
         assert exact(-100).exp().as_fraction() > 0
         with pytest.raises(Uncertifiable, match="too large to be written"):
             math.floor(exact(10**12).exp())
+
+
+def test_a_run_notes_whether_it_took_a_logarithm():
+    with exact_mode() as run:
+        exact(2).sqrt()
+        assert not run.took_logarithm
+        exact(2).log()
+        assert run.took_logarithm

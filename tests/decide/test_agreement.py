@@ -255,3 +255,26 @@ def test_an_index_is_never_rounded(ask):
 )
 def test_other_findings_are_left_as_they_are(ask, function, status):
     assert acquit(certify(ask(function, x=F(1, 10)))).status == status
+
+
+def one_and_a_little(digits, rng):
+    return 1 + 10.0**-digits
+
+
+@pytest.mark.parametrize(
+    ("digits", "relation", "status"),
+    [
+        (3, lambda x: tc.le(x, 1), "violated"),
+        (8, lambda x: tc.le(x, 1), "unknown"),
+        (15, lambda x: tc.le(x, 1), "holds"),
+        (8, lambda x: tc.lesssim(x - 1, 0), "holds"),
+    ],
+)
+def test_a_violation_within_a_simulations_allowance_is_doubtful(ask, digits, relation, status):
+    def claim():
+        return tc.with_probability(
+            1, lambda draw: relation(draw.simulate(one_and_a_little, digits))
+        )
+
+    certificate = acquit(certify(replace(ask(claim), trial=Trial(0, 0, 0))))
+    assert (certificate.status, "rounding" in certificate.why) == (status, status == "unknown")

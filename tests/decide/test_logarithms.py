@@ -258,3 +258,22 @@ def test_a_bound_that_is_undefined_under_every_sign_is_not_read(ask, n, why):
     question = ask(lambda n: tc.lesssim(1, max(np.sqrt(0.5 - np.log(n) ** 2), 0)), n=n)
     generous = generously(exact_run(question))
     assert generous.status == "unknown" and why in generous.why
+
+
+@pytest.mark.parametrize(("T", "status"), [(1, "violated"), (2, "holds")])
+def test_a_size_in_the_logarithms_makes_a_mean_a_rate(ask, T, status):
+    def rate(T, p):
+        return tc.lesssim(1, p @ np.log2(T * p / (T * p)))
+
+    assert certify(ask(rate, {"T": tc.Size(0, 9)}, T=T, p=[F(1, 2)] * 2)).status == status
+
+
+def test_a_base_or_a_zero_is_no_size(ask):
+    def divergence(n, p):
+        return tc.lesssim(1, p @ np.log2(p / p + 0))
+
+    for n in (0, 2):
+        assert (
+            certify(ask(divergence, {"n": tc.Size(0, 9)}, n=n, p=[F(1, 2)] * 2)).status
+            == "violated"
+        )

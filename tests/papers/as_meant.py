@@ -116,6 +116,16 @@ def greedy_among_nearly_sure_arms(x):
     return tc.with_probability(1, lambda draw: tc.ge(logits[draw.simulate(greedy, means)], x + 1))
 
 
+def cost_and_error(rng):
+    return np.array([1e6, rng.random()])
+
+
+@paper.claim("A small number beside a large one", expect="suspicious", cost=10)
+@tc.forall(x=tc.Real(0, 0.1))
+def the_error_is_small(x):
+    return tc.with_probability(0.9, lambda draw: tc.le(draw.simulate(cost_and_error)[1], x))
+
+
 @false("A simulation rounds", cost=10)
 @arms
 def a_mixture_is_nearly_the_best(means):
@@ -226,6 +236,13 @@ def a_sampled_mean_against_zero(n):
 @tc.forall(visits=tc.Index(3, shape=2))
 def a_capped_bonus(visits):
     return tc.lt(np.minimum(2, 1 / np.sqrt(visits)).sum(), 2.5)
+
+
+@paper.claim("Logarithms are at least 1", examples=[{"T": 2, "p": [0.5, 0.5]}])
+@tc.forall(T=tc.Size(2, 12), p=tc.Simplex(2))
+def a_weighted_rate(T, p):
+    tc.assume(tc.ge(T * p, 1))
+    return tc.lesssim(p @ np.log(1 + T * p), p @ np.log(T * p))
 
 
 LOGARITHMS = np.log(np.arange(1, 301))

@@ -69,6 +69,8 @@ class Run:
     left_floats: bool = False
     #: Whether it took in numbers that were already rounded. More precision cannot narrow those.
     has_rounded_data: bool = False
+    #: Whether to take a simulation's floats as good to their last digits, which cannot refute.
+    trusts_simulation: bool = False
     #: Whether it stepped out to run a simulation in floats.
     has_simulated: bool = False
 

@@ -142,6 +142,8 @@ def for_coverage(result: ClaimResult) -> str:
         reason = " ".join([reason, *result.remarks])
     elif counts.unexamined:
         reason += f" {counts.unexamined:,} float violations were left unexamined."
+        if counts.undefined:
+            reason += " Instances with an undefined side, such as x/0, were skipped."
     if result.no_exact_run:
         reason += f" An exact run could not finish: {result.no_exact_run}."
     return reason

@@ -177,6 +177,8 @@ def _survival(inquiry: Inquiry) -> ClaimResult:
     if inquiry.ledger.edge:
         witness = witnesses.write(inquiry.claim.space, inquiry.ledger.edge.candidate.instance)
         result.remarks = [reasons.at_edge(witness)]
+        for power in result.power:
+            power.summary += ", with the logarithms as written" * ("largest ratio" in power.summary)
     judged = [part.most_useful.measure for part in archive.parts if part.most_useful]
     supplied = [found for parts in search.supplied for found in parts]
     if len(archive.different) < (1 if search.is_exhaustive else ENOUGH_INSTANCES):

@@ -136,11 +136,14 @@ def _as_rounded(sizes: list[float], x: Any) -> Any:
     floats, run = np.asarray(x), current_run()
     assert run is not None
     run.has_rounded_data = True
-    radius = float(np.cbrt(np.finfo(floats.dtype).eps)) * max([_size(floats), *sizes])
+    eps = float(np.finfo(floats.dtype).eps)
+    radius = eps ** (1 / 3) * max([_size(floats), *sizes])
 
     def ball(entry: float) -> Exact:
-        # An infinity may be an overflow, and so says nothing.
-        return Exact(arb(entry, radius), ("float",)) if math.isfinite(entry) else Exact(math.nan)
+        if not math.isfinite(entry):
+            return Exact(math.nan)  # An infinity may be an overflow, and so says nothing.
+        width = eps**0.75 * max(abs(entry), 1) if run.trusts_simulation else radius
+        return Exact(arb(entry, width), ("float",))
 
     return np.frompyfunc(ball, 1, 1)(floats.astype(float))
 

@@ -6,7 +6,7 @@ from theorycheck.arithmetic import exact_mode
 from theorycheck.decide.agreement import objection, unexplained
 from theorycheck.decide.certificate import Certificate
 from theorycheck.decide.entries import entries_of
-from theorycheck.decide.exact_run import exact_run
+from theorycheck.decide.exact_run import attempt, exact_run
 from theorycheck.decide.logarithms import generously
 from theorycheck.decide.statements import Question
 
@@ -41,5 +41,11 @@ def certify(question: Question) -> Certificate:
 
 def acquit(certificate: Certificate) -> Certificate:
     """Where floats saw a violation and the exact run sees none, rounding has to be the cause."""
+    if certificate.status == "holds" and certificate.run.has_rounded_data:
+        run = replace(certificate.run, trusts_simulation=True)
+        trusting = attempt(certificate.question, run, certificate.precision)
+        if trusting.status == "violated" and not trusting.closest.relation.is_hidden:
+            why = "it is small beside the simulation's largest numbers, and may be their rounding"
+            return replace(certificate, status="unknown", why=why)
     why = None if certificate.status == "violated" else unexplained(certificate)
     return replace(certificate, status="disputed", why=why) if why else certificate

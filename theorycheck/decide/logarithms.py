@@ -76,13 +76,15 @@ def _sites(certificate: Certificate) -> tuple[Stated, set[Site], Readings]:
         stated = stated_exactly(certificate.question)
     # A logarithm to some base is noted whole, and stands for the two that it is the ratio of.
     covered = {id(part) for x, _ in taken.values() if operation(x) == "/" for part in operands(x)}
+    question = certificate.question
+    sizes = {str(question.instance[name]) for name in question.claim.space.sizes} - {"0", "1"}
     sites: set[Site] = set()
     readings: set[tuple[Site, ...]] = set()
     with exact_mode(replace(certificate.run), certificate.precision):
         for sides in _hidden(stated):
             # An int has no origin, so any logarithm that was rounded may have gone into the bound.
             bounds = [*exact_sides(sides)[1].flat, *trace.rounded]
-            found = [x for x in own_logarithms(bounds, is_logarithm) if id(x) not in covered]
+            found = [x for x in own_logarithms(bounds, is_logarithm, sizes) if id(x) not in covered]
             doubtful = [x for x in found if not _is_positive(x)]
             if any(id(x.origin) not in taken for x in doubtful):
                 raise Uncertifiable("one that was computed outside the claim cannot be raised")

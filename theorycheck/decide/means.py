@@ -4,7 +4,7 @@ Both are read off the computation of a traced run.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from theorycheck.arithmetic import Exact, exact
 from theorycheck.arithmetic.origins import in_order, operands, operation
@@ -54,8 +54,16 @@ def _is_law(weights: list[Exact]) -> bool:
     return is_whole or not sign_of_difference(sum(weights, exact(0)), exact(0))
 
 
-def _means(terms: list[Exact], with_logarithms: set[int]) -> set[int]:
+def _counts_something(term: Exact, sizes: Collection[str]) -> bool:
+    """Whether a size goes into one of its logarithms, as in the rate p log(T p)."""
+    arguments = [operands(x)[0] for x in in_order([term]) if operation(x) == "log"]
+    inputs = (x for x in in_order(filter(operands, arguments)) if not operands(x))
+    return any(str(x) in sizes for x in inputs)
+
+
+def _means(terms: list[Exact], with_logarithms: set[int], sizes: Collection[str]) -> set[int]:
     """Those terms of a sum that are c p log(...), where p is a law that occurs in one of them."""
+    terms = [term for term in terms if not _counts_something(term, sizes)]
     factors = {id(term): _weights(term, with_logarithms) for term in terms}
     law: set[int] = set()
     for term in terms:
@@ -66,8 +74,13 @@ def _means(terms: list[Exact], with_logarithms: set[int]) -> set[int]:
     return set(weights) if _is_law(list(weights.values())) else set()
 
 
-def own_logarithms(bounds: list[Exact], is_logarithm: Callable[[Exact], bool]) -> Iterator[Exact]:
-    """The logarithms in some bounds, but for those under a mean."""
+def own_logarithms(
+    bounds: list[Exact], is_logarithm: Callable[[Exact], bool], sizes: Collection[str]
+) -> Iterator[Exact]:
+    """The logarithms in some bounds, but for those under a mean.
+
+    An int has no origin, so `sizes` has the values of the instance's sizes, as text.
+    """
     with_logarithms: set[int] = set()
     for number in in_order(bounds):
         if is_logarithm(number) or not with_logarithms.isdisjoint(map(id, operands(number))):
@@ -78,6 +91,6 @@ def own_logarithms(bounds: list[Exact], is_logarithm: Callable[[Exact], bool]) -
         if id(number) in with_logarithms and id(number) not in seen:
             seen.add(id(number))
             terms = _parts(number, _SUMS)
-            means = _means(terms, with_logarithms)
+            means = _means(terms, with_logarithms, sizes)
             yield from filter(is_logarithm, terms)
             stack += [x for term in terms if id(term) not in means for x in operands(term)]
