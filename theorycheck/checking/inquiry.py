@@ -1,15 +1,13 @@
 """The loop of one chunk: ask the search for a candidate, and the judge about it."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 
 from theorycheck.checking.ledger import Case, Ledger
 from theorycheck.checking.settings import Settings, chunk_count
 from theorycheck.checking.supplied import FamilyWalk, ladder_along, supplied_examples
 from theorycheck.claims.paper import Claim
-from theorycheck.claims.space import Instance
 from theorycheck.decide.certificate import Certificate
 from theorycheck.decide.judge import certify
 from theorycheck.decide.limits import find_limit, require_fixed
@@ -70,7 +68,7 @@ class Inquiry:
             for candidate in candidates:
                 yield from self._hear(candidate, share)
 
-    def _judge(self, candidate: Candidate, is_member: bool = False) -> Case:
+    def judge(self, candidate: Candidate, is_member: bool = False) -> Case:
         self.probe.heartbeat()
         self.probe.counts.exact_runs += 1
         certificate = certify(Question(self.claim, candidate.instance, is_member=is_member))
@@ -81,13 +79,13 @@ class Inquiry:
     ) -> Iterator[Case]:
         """`share` is the part of the false-alarm rate that its statistical tests may use."""
         self._being_heard = candidate if candidate.is_glaring else None
-        case = self._judge(candidate, is_member)
+        case = self.judge(candidate, is_member)
         yield case
         self._being_heard = None
         if case.certificate.status == "disputed" and self._detours < _MOST_DETOURS:
             self._detours += 1
             for instance in shrinking.nearby(self.probe, candidate.instance):
-                yield self._judge(Candidate(instance, candidate.found_by), is_member)
+                yield self.judge(Candidate(instance, candidate.found_by), is_member)
         self.ledger.note(case)
         if case.certificate.status in ("sampled", "unknown"):
             for part in candidate.sampled:
@@ -130,32 +128,10 @@ class Inquiry:
             self.search.ladders.found.append(ladder)
             top = Candidate(walk.members[walk.stored_k()], "supplied", ladder=ladder)
             if found.is_at_edge:
-                self.ledger.edge = self.ledger.edge or self._judge(top, is_member=True)
+                self.ledger.edge = self.ledger.edge or self.judge(top, is_member=True)
             if ladder.growing:
                 yield from self._hear(top, is_member=True)
         if self.ledger.growth and self.ledger.growth.certificate.entries:
             require_fixed(
                 self.claim, self.ledger.growth.certificate.closest, list(walk.members.values())
             )
-
-    def _first_refuting(self, candidates: Iterable[Candidate]) -> Case | None:
-        return next((case for case in map(self._judge, candidates) if case.refutes), None)
-
-    def smallest_and_worst(self, first: Case) -> tuple[Case, Case]:
-        """From any counterexample to the smallest one and the worst one that can be found."""
-        probe, point = self.probe, first.candidate.point
-        if point is None or self.search.is_exhaustive or first.certificate.trials:
-            return first, first
-        budget, probe.listeners = max(self.search.budget / 2, 300), []
-        worst = self._first_refuting(shrinking.worse(probe, point, budget / 3)) or first
-        # The first violation found is often the simplest; a faint one needs the room of the worst.
-        starts = [point, worst.candidate.point or point]
-        if shrinking.is_faint(probe, point):
-            starts.reverse()
-
-        def refutes(instance: Instance) -> bool:
-            return self._judge(replace(first.candidate, instance=instance)).refutes
-
-        shrunk = (shrinking.smaller(probe, start, 2 * budget / 3, refutes) for start in starts)
-        smallest = self._first_refuting(each for group in shrunk for each in group) or worst
-        return smallest, max(smallest, worst, key=lambda each: each.certificate.closest.closeness())

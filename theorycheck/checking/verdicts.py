@@ -11,6 +11,7 @@ from theorycheck.checking import reasons
 from theorycheck.checking.inquiry import Inquiry
 from theorycheck.checking.ledger import Case
 from theorycheck.checking.parting import where_they_part
+from theorycheck.checking.polishing import plainest_and_worst
 from theorycheck.checking.power import power_of
 from theorycheck.claims import witnesses
 from theorycheck.claims.loading import users_line
@@ -193,7 +194,7 @@ def outcome(inquiry: Inquiry) -> ClaimResult:
     search, probe = inquiry.search, inquiry.probe
     if first := inquiry.refutation():
         # The counterexample stands even if the claim's code fails elsewhere.
-        smallest, worst = inquiry.smallest_and_worst(first)
+        smallest, worst = plainest_and_worst(inquiry, first)
         result = with_script(refutation(smallest, worst, _kind(search)), smallest)
         return with_coverage(result, search)
     if failed := probe.failure or (None if probe.counts.valid else probe.undefined_by):
