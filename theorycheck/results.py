@@ -65,6 +65,8 @@ class Counts(Struct, kw_only=True):
     unexamined: int = 0
     exact_runs: int = 0
     trials: int = 0
+    #: The instances that were replayed from a tape, and not run by the claim's own function.
+    replayed: int = 0
 
 
 class Power(Struct, kw_only=True):

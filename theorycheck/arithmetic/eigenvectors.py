@@ -10,6 +10,7 @@ import numpy as np
 
 from theorycheck.arithmetic import elimination, spectra
 from theorycheck.arithmetic.arrays import Array, exact, to_float
+from theorycheck.arithmetic.mode import replaceable
 
 
 def order_like(spectrum: Array, guide: Array) -> list[int]:
@@ -40,6 +41,7 @@ def _basis_like(projector: Array, guide: Array) -> Array:
     return np.asarray(nearby)
 
 
+@replaceable
 def eigh(matrix: Array, guide: Array) -> tuple[Array, Array]:
     """Eigenvalues (n,), ascending, and unit eigenvectors as columns (n, n), as in the guide."""
     spectrum: list[Any] = []

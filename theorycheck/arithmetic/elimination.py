@@ -6,7 +6,7 @@ import numpy as np
 from flint import fmpq_mat
 
 from theorycheck.arithmetic.arrays import Array, elementwise, exact
-from theorycheck.arithmetic.mode import current_run, untraced, with_origin
+from theorycheck.arithmetic.mode import current_run, replaceable, untraced, with_origin
 from theorycheck.arithmetic.scalar import Exact
 from theorycheck.arithmetic.values import ZERO, blurred, midpoint
 
@@ -42,6 +42,7 @@ def _from_flint(matrix: Any) -> Array:
     return np.reshape(exact(matrix.entries()), (matrix.nrows(), matrix.ncols()))
 
 
+@replaceable
 def product(left: Array, right: Array) -> Array:
     """(m, k) by (k, n)."""
     fast_left, fast_right = _in_flint(left), _in_flint(right)
@@ -87,6 +88,7 @@ def require_square(matrix: Array) -> None:
         raise np.linalg.LinAlgError(f"a square matrix is needed, not one of shape {matrix.shape}")
 
 
+@replaceable
 def det(matrix: Array) -> Exact:
     require_square(matrix)
     if (fast := _in_flint(matrix)) is not None:
@@ -102,6 +104,7 @@ def rank(matrix: Array) -> int:
     return with_origin(found, "rank", matrix.shape[1], tuple(matrix.flat))
 
 
+@replaceable
 def solve(matrix: Array, right: Array) -> Array:
     """(n, n) and (n,) or (n, k)."""
     require_square(matrix)

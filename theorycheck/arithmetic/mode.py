@@ -5,9 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
 from flint import ctx
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
 
 #: Working precisions in bits, tried in turn.
 PRECISIONS = (160, 1024, 8192)
@@ -19,6 +23,10 @@ class ExactFailure(Exception):
 
 class Uncertifiable(ExactFailure):
     """The code did something that has no exact meaning. The message says what to write instead."""
+
+
+class TooLong(Uncertifiable):
+    """A traced run has passed its limit on operations."""
 
 
 class Undecided(ExactFailure):
@@ -38,14 +46,16 @@ class Trace:
     decisions: list[tuple[str, Any, Any]] = field(default_factory=list)
     #: The numbers that were rounded to an int, which has no origin.
     rounded: list[Any] = field(default_factory=list)
-    #: For a script: turns an int and its origin into an int that keeps that origin.
+    #: Turns an int and its origin into an int that keeps that origin.
     keep_whole: Callable[[int, tuple[Any, ...]], int] | None = None
+    #: For a tape, which decides nothing: what to call in place of a `replaceable` function.
+    shortcuts: dict[Any, Callable[..., Any]] = field(default_factory=dict)
     operations: int = 0
 
     def count_operation(self) -> None:
         self.operations += 1
         if self.operations > self.most_operations:
-            raise Uncertifiable(f"the exact run takes over {self.most_operations:,} operations")
+            raise TooLong(f"the exact run takes over {self.most_operations:,} operations")
 
 
 @dataclass
@@ -79,8 +89,20 @@ _current: ContextVar[Run | None] = ContextVar("exact run", default=None)
 current_run = _current.get
 
 
+def replaceable(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Marks a function that a tape records as one step, and not as the steps inside it."""
+
+    @wraps(function)
+    def call(*arguments: Parameters.args, **options: Parameters.kwargs) -> Result:
+        run = current_run()
+        chosen = run.trace.shortcuts.get(call, function) if run and run.trace else function
+        return chosen(*arguments, **options)
+
+    return call
+
+
 def with_origin(whole: int, *origin: Any) -> int:
-    """The same int. In a run for a script, it remembers how it was found."""
+    """The same int. In a traced run, it remembers how it was found."""
     run = current_run()
     keep = run.trace.keep_whole if run and run.trace else None
     return keep(whole, origin) if keep else whole

@@ -13,7 +13,14 @@ import numpy as np
 from flint import arb, fmpq, fmpz
 
 from theorycheck.arithmetic import values
-from theorycheck.arithmetic.mode import Run, Uncertifiable, Undefined, current_run, with_origin
+from theorycheck.arithmetic.mode import (
+    Run,
+    Uncertifiable,
+    Undefined,
+    current_run,
+    replaceable,
+    with_origin,
+)
 from theorycheck.arithmetic.values import Value
 
 _COMPARISON_BY_SIGN = {-1: "<", 0: "==", 1: ">"}
@@ -44,7 +51,7 @@ def _comparison(*true_signs: int) -> Callable[[Any, Any], Any]:
         number = coerce(other)
         if number is None:
             return NotImplemented
-        holds = self.compare(number) in true_signs
+        holds = self.has_sign(number, true_signs)
         return holds if self.is_python and is_python_number(other) else np.bool_(holds)
 
     return method
@@ -131,6 +138,11 @@ class Exact:
             run.trace.decisions.append((_COMPARISON_BY_SIGN[sign], self, other))
         return sign
 
+    @replaceable
+    def has_sign(self, other: Exact, signs: tuple[int, ...]) -> bool:
+        """Whether the sign of self - other is one of these."""
+        return self.compare(other) in signs
+
     @property
     def is_rational(self) -> bool:
         return type(self.value) is fmpq
@@ -174,6 +186,7 @@ class Exact:
         _note_rounding(self)
         return self._whole_part()
 
+    @replaceable
     def _whole_part(self) -> int:
         if not self.is_finite:
             raise Undefined("an infinite or undefined number was rounded")

@@ -10,7 +10,7 @@ from flint import acb_mat, arb, arb_mat, ctx
 from theorycheck.arithmetic import elimination, values
 from theorycheck.arithmetic.arrays import Array, elementwise, exact, to_float
 from theorycheck.arithmetic.complexes import Complex
-from theorycheck.arithmetic.mode import Uncertifiable, Undecided, Undefined
+from theorycheck.arithmetic.mode import Uncertifiable, Undecided, Undefined, replaceable
 from theorycheck.arithmetic.scalar import Exact, derive
 
 #: Past this order the characteristic polynomial is slow, and a checked float answer stands in.
@@ -82,6 +82,7 @@ def _enclosed_eigenvalues(matrix: Array) -> list[arb]:
     return [value * arb(1, skew) + arb(0, residual) for value in sorted(estimates)]
 
 
+@replaceable
 def eigenvalues(matrix: Array) -> Array:
     """The eigenvalues of a symmetric (n, n) matrix, ascending, shape (n,)."""
     if not is_symmetric(matrix):
@@ -113,6 +114,7 @@ def _isolated_roots(matrix: Array) -> list[tuple[Any, Any]]:
     return sorted(real + upper, key=lambda root: values.midpoint(root[0]))
 
 
+@replaceable
 def general_eigenvalues(matrix: Array) -> Array:
     """The eigenvalues of any square matrix, as `Exact` or `Complex`, by rising real part."""
     if is_symmetric(matrix):
@@ -164,6 +166,7 @@ def eigenspaces(matrix: Array) -> list[tuple[Exact, int, Array]]:
     return spaces
 
 
+@replaceable
 def matrix_function(function: Callable[[Exact], Any], matrix: Array) -> Array:
     """Apply a function to the eigenvalues."""
     return np.asarray(sum(function(value) * space for value, _, space in eigenspaces(matrix)))
@@ -175,6 +178,7 @@ def sqrtm(matrix: Array) -> Array:
     return matrix_function(Exact.sqrt, matrix)
 
 
+@replaceable
 def expm(matrix: Array) -> Array:
     require_numbers(matrix)
     if all(entry.is_rational and entry.value == 0 for entry in matrix.flat):

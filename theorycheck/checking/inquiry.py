@@ -18,6 +18,7 @@ from theorycheck.search import shrinking
 from theorycheck.search.candidates import Candidate
 from theorycheck.search.probe import Probe
 from theorycheck.search.stages import Search
+from theorycheck.search.swarm import Swarm
 
 #: Where the two runs differ, the instances around it are tried, for this many such places.
 _MOST_DETOURS = 3
@@ -30,7 +31,10 @@ class Inquiry:
         self.ledger = Ledger(self.probe)
         in_full = settings.effort != "quick" and claim.cost <= 1
         self.search = Search(
-            self.probe, settings.budget(claim), self.ledger.needed_constant, in_full
+            Swarm(self.probe, recompiled(claim)),
+            settings.budget(claim),
+            self.ledger.needed_constant,
+            in_full,
         )
         self.refuted: Case | None = None
         self._detours = 0

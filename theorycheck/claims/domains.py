@@ -63,6 +63,8 @@ class Real(ArrayDomain):
             raise InputError(f"Real({low}, {high}) is empty: no number lies in {self._interval()}")
         if log and self._start <= 0:
             raise InputError(f"Real({low}, {high}, log=True) needs a lower bound above 0")
+        if not log:
+            self.unit = 1 / max(min(self._stop - self._start, max(self._stop, -self._start)), 1)
 
     def _interval(self) -> str:
         left, right = "(" if self.open_low else "[", ")" if self.open_high else "]"
@@ -76,8 +78,8 @@ class Real(ArrayDomain):
             margins = _open_gap(self._start) * self.open_low, _open_gap(self._stop) * self.open_high
             cube = cube.clip(margins[0], 1 - margins[1])
         if self.log:
-            return np.asarray(self._start ** (1 - cube) * self._stop**cube)
-        return np.asarray(self._start * (1 - cube) + self._stop * cube)
+            return np.asanyarray(self._start ** (1 - cube) * self._stop**cube)
+        return np.asanyarray(self._start * (1 - cube) + self._stop * cube)
 
     def place(self, pattern: Array) -> Array:
         if self.log or self._start >= 0:
@@ -180,8 +182,8 @@ class Simplex(ArrayDomain):
     def decode(self, cube: Array, sizes: Sizes) -> Array:
         # In square roots of the weights, divergences are as well conditioned near 0 as elsewhere.
         weights = cube * cube
-        weights += weights.sum(axis=-1, keepdims=True) == 0
-        return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
+        weights = weights + (weights.sum(axis=-1, keepdims=True) == 0)
+        return np.asanyarray(weights / weights.sum(axis=-1, keepdims=True))
 
     def place(self, pattern: Array) -> Array:
         return np.asarray(np.sqrt(np.abs(pattern)))
@@ -203,7 +205,7 @@ class Simplex(ArrayDomain):
 def _into_ball(cube: Array) -> Array:
     vectors = 2 * cube - 1
     lengths = np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
-    return np.asarray(vectors / np.maximum(lengths, 1))
+    return np.asanyarray(vectors / np.maximum(lengths, 1))
 
 
 def _snap_into_ball(vectors: Array, rounding: Rounding) -> Array:
@@ -259,8 +261,8 @@ class Symmetric(ArrayDomain):
         return f"{noun} with entries in [-1, 1]{self.of_shape()}"
 
     def decode(self, cube: Array, sizes: Sizes) -> Array:
-        entries = 2 * cube - 1
-        return np.asarray(np.where(np.tri(cube.shape[-1], dtype=bool), entries.mT, entries))
+        rows, columns = np.sort(np.indices(cube.shape[-2:]), axis=0)
+        return 2 * cube[..., rows, columns] - 1
 
     def free(self, shape: tuple[int, ...]) -> Array:
         return np.broadcast_to(np.tri(shape[-1], dtype=bool).T, shape)

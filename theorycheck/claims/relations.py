@@ -11,7 +11,7 @@ import numpy as np
 from theorycheck.arithmetic import Number, eigenvalues, elimination, exact, minimum, to_float
 from theorycheck.arithmetic.arrays import wants_exact
 from theorycheck.arithmetic.linalg import per_matrix
-from theorycheck.arithmetic.mode import current_run
+from theorycheck.arithmetic.mode import current_run, replaceable
 from theorycheck.arithmetic.recompile.calls import resolve
 from theorycheck.claims.draws import Draw
 from theorycheck.errors import InputError
@@ -194,7 +194,8 @@ class Rejected(BaseException):
         self.excess = excess
 
 
-def _require(relation: Sides) -> None:
+@replaceable
+def require(relation: Sides) -> None:
     small, large = relation.ordered()
     is_equation = relation.comparison == "=="
     if wants_exact(small, large):
@@ -225,7 +226,7 @@ def assume(hypothesis: Any) -> None:
     for relation in as_list(hypothesis):
         if not isinstance(relation, Sides) or relation.is_hidden:
             raise InputError("assume takes le, ge, lt, gt, eq or psd")
-        _require(relation)
+        require(relation)
 
 
 #: Where `record` writes during an exact run.

@@ -157,6 +157,8 @@ class ArrayDomain(Domain):
 
     #: Whether a small move in the cube makes a small change in the value.
     is_continuous = True
+    #: The share of the range that numbers of order 1 take up.
+    unit = 1.0
 
     def __init__(self, shape: tuple[Extent, ...]) -> None:
         for extent in shape:
@@ -181,7 +183,10 @@ class ArrayDomain(Domain):
 
     @abstractmethod
     def decode(self, cube: Array, sizes: Sizes) -> Array:
-        """(batch, *shape) points of the unit cube -> (batch, *shape) members."""
+        """(batch, *shape) points of the unit cube -> (batch, *shape) members.
+
+        A tape records it too, so a continuous one uses only what `tape.rows.Wires` has.
+        """
 
     def place(self, pattern: Array) -> Array:
         """The point of the cube whose member looks like a pattern of numbers in [-1, 1]."""

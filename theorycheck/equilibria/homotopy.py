@@ -13,7 +13,7 @@ it is followed by arc length.
 import numpy as np
 
 from theorycheck.arithmetic import Array
-from theorycheck.equilibria.compiling import compiled
+from theorycheck.compiling import compiled
 from theorycheck.equilibria.kernels import accept, fill_regrets
 
 #: As `kernels.TOLERANCE`. It is looser because these equilibria can be irrational and singular.

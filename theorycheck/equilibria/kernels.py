@@ -8,7 +8,7 @@ functions fill in `joints` (games, A) and return which games they solved.
 import numpy as np
 
 from theorycheck.arithmetic import Array
-from theorycheck.equilibria.compiling import compiled, own_cache
+from theorycheck.compiling import compiled, own_cache
 
 with own_cache():
     from quantecon.optimize import PivOptions, lcp_lemke, minmax, solve_tableau

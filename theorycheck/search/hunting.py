@@ -155,9 +155,8 @@ def _climb_symmetric(probe: Probe, index: int, budget: float) -> Pauses:
         yield None
 
 
-def hunt_in_full(probe: Probe, archive: Archive, budget: float) -> Pauses:
-    """Climb in all coordinates of large instances, where a tight bound may just fail."""
-    tight = {
+def nearly_tight(archive: Archive) -> dict[int, Part]:
+    return {
         index: part
         for index, part in enumerate(archive.parts)
         if part.latest.is_plain
@@ -165,6 +164,20 @@ def hunt_in_full(probe: Probe, archive: Archive, budget: float) -> Pauses:
         and part.closest
         and part.closest.score > _NEARLY_TIGHT
     }
+
+
+def mutate_the_best(probe: Probe, archive: Archive, budget: float) -> Pauses:
+    """Changes of size, of index and of path, which no gradient shows."""
+    for index, part in enumerate(archive.parts):
+        for _ in range(4 if part.best and not part.latest.is_hidden else 0):
+            start = _pick_elite(probe, list(part.best.values())).point
+            evolve(probe, start, by_score(index), budget / 4 / len(archive.parts))
+            yield None
+
+
+def hunt_in_full(probe: Probe, archive: Archive, budget: float) -> Pauses:
+    """Climb in all coordinates of large instances, where a tight bound may just fail."""
+    tight = nearly_tight(archive)
     for index, part in tight.items():
         width = min(max(elite.point.layout.dimension for elite in part.best.values()), _LARGE)
         share = min(budget, 250 * width) / len(tight)

@@ -25,6 +25,8 @@ class Recipe:
         # All arrays of an instance split at the same place, so that their blocks line up.
         self._split = self.choices.choice([0.0, 0.0, 1.0, 0.5, self.choices.random()])
         self._split_is_geometric = self.choices.random() < 0.3
+        # A wide range is also searched as the narrow ones inside it would be.
+        self._zoom = self.choices.choice([0, 0, 1, self.choices.random()])
 
     def level(self) -> float:
         """One number in [-1, 1]."""
@@ -139,7 +141,7 @@ class Recipe:
 
     def fill(self, slot: Slot) -> Array:
         """One array's coordinates in the cube, flat."""
-        return np.ravel(slot.domain.place(self.pattern(slot.shape)))
+        return np.ravel(slot.domain.place(self.pattern(slot.shape) * slot.domain.unit**self._zoom))
 
     def cube(self, layout: Layout) -> Array:
         """(dimension,). Arrays of one shape are sometimes equal or nearly so: the usual tie."""

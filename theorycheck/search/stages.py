@@ -4,14 +4,14 @@ from collections.abc import Generator, Iterator
 
 from theorycheck.claims import witnesses
 from theorycheck.claims.space import Instance
-from theorycheck.search import hunting, sampling
+from theorycheck.search import hunting, sampling, touring
 from theorycheck.search.archive import ENOUGH_INSTANCES, Archive
-from theorycheck.search.candidates import Candidate, Stage
+from theorycheck.search.candidates import Candidate, Pauses, Stage
 from theorycheck.search.ladders import Ladders, Remeasure
 from theorycheck.search.measuring import Measure
 from theorycheck.search.nominees import Nominees
-from theorycheck.search.probe import Probe
 from theorycheck.search.suspects import Suspects
+from theorycheck.search.swarm import EVALUATION, Swarm
 
 #: A finite space of at most this many instances is run exactly throughout.
 _FEW_INSTANCES = 16
@@ -20,8 +20,9 @@ _MOST_SPOT_CHECKED = 1500
 
 
 class Search:
-    def __init__(self, probe: Probe, budget: float, remeasure: Remeasure, in_full: bool) -> None:
-        self.probe, self.budget = probe, budget
+    def __init__(self, swarm: Swarm, budget: float, remeasure: Remeasure, in_full: bool) -> None:
+        probe = swarm.probe
+        self.swarm, self.probe, self.budget = swarm, probe, budget
         #: Whether a nearly tight bound gets further budgets of climbs.
         self.in_full = in_full
         self.archive, self.suspects = Archive(probe), Suspects(probe)
@@ -70,7 +71,27 @@ class Search:
 
     def _explore(self) -> Stage:
         probe, archive, budget = self.probe, self.archive, self.budget
-        yield from sampling.sample(probe, 0.3 * budget)
+        yield from sampling.sample(probe, 0.08 * budget)
+        yield from self._on_tapes()
+        if self.swarm.valid > budget:
+            archive.is_sampling = False
+            yield from hunting.mutate_the_best(probe, archive, 0.06 * budget)
+            yield from hunting.hunt_for_use(probe, archive, 0.2 * budget)
+        else:
+            yield from self._point_by_point()
+
+    def _on_tapes(self) -> Pauses:
+        swarm, archive = self.swarm, self.archive
+        plain = self.budget * self.probe.claim.cost
+        was_sampling, archive.is_sampling = archive.is_sampling, False
+        yield from touring.tour(swarm, archive, 0.2 * plain * EVALUATION, 12, int(20 * plain))
+        if self.in_full and swarm.valid > self.budget and hunting.nearly_tight(archive):
+            yield from touring.tour(swarm, archive, 2 * plain * EVALUATION, 24, int(60 * plain))
+        archive.is_sampling = was_sampling
+
+    def _point_by_point(self) -> Stage:
+        probe, archive, budget = self.probe, self.archive, self.budget
+        yield from sampling.sample(probe, 0.22 * budget)
         while len(archive.different) < ENOUGH_INSTANCES and probe.evaluations < 80:
             sampling.structured(probe, sampling.draw_layout(probe), 1)
             yield None

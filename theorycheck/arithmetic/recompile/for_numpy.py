@@ -8,7 +8,7 @@ import numpy as np
 
 from theorycheck.arithmetic.arrays import elementwise, exact
 from theorycheck.arithmetic.complexes import Complex
-from theorycheck.arithmetic.mode import Undefined
+from theorycheck.arithmetic.mode import Undefined, replaceable
 from theorycheck.arithmetic.recompile import kinds
 from theorycheck.arithmetic.recompile.adapters import (
     Function,
@@ -31,12 +31,12 @@ _MOVING = """
     place put put_along_axis putmask ravel ravel_multi_index repeat require resize roll
     rot90 select seterr shape size split stack swapaxes take take_along_axis tile
     tril tril_indices tril_indices_from trim_zeros triu triu_indices triu_indices_from
-    unravel_index vsplit vstack where
+    unravel_index vsplit vstack
 """.split()  # noqa: SIM905
 
 #: Functions, and the names of their arguments that hold numbers.
 _ORDERING = {
-    "sort argsort partition argpartition": "a",
+    "argsort partition argpartition": "a",
     "unique": "ar",
     "lexsort": "keys",
     "searchsorted": "a v",
@@ -164,6 +164,8 @@ STANDINS: dict[str, Function] = {
     **{name: _keeping_scalars(getattr(np, name)) for name in ("reshape", "squeeze", "transpose")},
     **_adapted(ordering, _ORDERING),
     **{name: with_out(standin) for name, standin in _adapted(summing, _SUMMING).items()},
+    "sort": replaceable(ordering(np.sort, "a")),
+    "where": replaceable(moving(np.where)),
     "diff": _diff,
     "einsum": with_out(_einsum),
     "divmod": lambda a, b, /: (UFUNCS["floor_divide"](a, b), UFUNCS["remainder"](a, b)),

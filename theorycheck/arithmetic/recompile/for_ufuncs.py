@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from theorycheck.arithmetic.arrays import Array, elementwise, exact
-from theorycheck.arithmetic.mode import current_run
+from theorycheck.arithmetic.mode import current_run, replaceable
 from theorycheck.arithmetic.recompile import kinds
 from theorycheck.arithmetic.recompile.adapters import Function, compute
 from theorycheck.arithmetic.scalar import Exact, pi
@@ -90,7 +90,8 @@ def log_in_base(x: Exact, base: Exact) -> Exact:
     return ratio.as_logarithm()
 
 
-def _sign(x: Exact) -> Any:
+@replaceable
+def sign(x: Exact) -> Any:
     return x if x.is_undefined else exact(x.compare(exact(0)))
 
 
@@ -99,12 +100,12 @@ def _arcsin(x: Exact) -> Any:
 
 
 def _arctan(x: Exact) -> Any:
-    return x.apply("atan") if x.is_finite else _sign(x) * pi() / 2
+    return x.apply("atan") if x.is_finite else sign(x) * pi() / 2
 
 
 def _arctan2(y: Exact, x: Exact) -> Any:
     if x == 0:
-        return _sign(y) * pi() / 2
+        return sign(y) * pi() / 2
     return _arctan(y / x) + (0 if x > 0 else pi() if y >= 0 else -pi())
 
 
@@ -121,10 +122,10 @@ ON_ENTRIES: dict[str, Function] = {
     "exp2": lambda x: 2**x,
     "expm1": lambda x: x.exp() - 1,
     "sqrt": Exact.sqrt,
-    "cbrt": lambda x: _sign(x) * abs(x) ** exact("1/3"),
+    "cbrt": lambda x: sign(x) * abs(x) ** exact("1/3"),
     "reciprocal": lambda x: 1 / x,
     "fabs": abs,
-    "sign": _sign,
+    "sign": sign,
     "sin": lambda x: x.apply("sin"),
     "cos": lambda x: x.apply("cos"),
     "tan": lambda x: x.apply("sin") / x.apply("cos"),

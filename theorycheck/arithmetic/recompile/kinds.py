@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from theorycheck.arithmetic.arrays import Array, elementwise, exact
-from theorycheck.arithmetic.mode import Uncertifiable, Undefined, leave_floats
+from theorycheck.arithmetic.mode import Uncertifiable, Undefined, leave_floats, replaceable
 from theorycheck.arithmetic.scalar import Exact, coerce
 
 _WHOLE = (int, np.integer, np.bool_)
@@ -56,8 +56,17 @@ def _real_entry(x: Any) -> Any:
 _real_entries = np.frompyfunc(_real_entry, 1, 1)
 
 
+@replaceable
+def indicators(mask: Any) -> Any:
+    """Booleans as the reals 0 and 1."""
+    out = np.empty_like(mask, dtype=object) if isinstance(mask, np.ndarray) else None
+    return _real_entries(mask, out=out)
+
+
 def as_reals(x: Any) -> Any:
     """A number or an array as NumPy's reals. An array that is one already is not copied."""
+    if getattr(x, "dtype", None) == np.bool_:
+        return indicators(x)
     if not isinstance(x, np.ndarray):
         return _real_entry(x)
     if x.dtype == object and all(type(entry) is Exact and not entry.is_python for entry in x.flat):

@@ -9,7 +9,7 @@ import numpy as np
 from theorycheck.arithmetic import elimination
 from theorycheck.arithmetic.arrays import Array, exact
 from theorycheck.arithmetic.complexes import Complex
-from theorycheck.arithmetic.mode import Undefined
+from theorycheck.arithmetic.mode import Undefined, replaceable
 from theorycheck.arithmetic.recompile.adapters import compute
 from theorycheck.arithmetic.recompile.kinds import without_floats, write_out
 from theorycheck.arithmetic.scalar import Exact, is_python_number
@@ -23,7 +23,8 @@ _NUMBERS = (Exact, int, Fraction, np.integer, np.bool_, Complex)
 _SEQUENCES = (list, tuple, range)
 
 
-def _matrix_product(left: Array, right: Array) -> Any:
+@replaceable
+def matrix_product(left: Array, right: Array) -> Any:
     is_large = all(x.ndim == 2 and x.size > 16 for x in (left, right))
     if is_large and all(type(entry) is Exact for x in (left, right) for entry in x.flat):
         return elimination.product(left, right)
@@ -62,7 +63,7 @@ def operate(name: str, left: Any, right: Any) -> Any:
         left, right = without_floats(left), without_floats(right)
     function = getattr(operator, name)
     if _is_numpys(name, left, right) or _is_numpys(name, right, left):
-        return compute(function, _matrix_product if name == "matmul" else function, (left, right))
+        return compute(function, matrix_product if name == "matmul" else function, (left, right))
     if is_python_number(left) and is_python_number(right):
         are_integers = isinstance(left, int) and isinstance(right, int)
         makes_float = name == "truediv" and are_integers

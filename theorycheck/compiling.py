@@ -1,5 +1,5 @@
 # mypy: disable-error-code="attr-defined"
-"""Where numba keeps the solvers' compiled code, and quantecon's.
+"""Where numba keeps our compiled code, and quantecon's.
 
 numba discards a function's code only when that function's own file changes, although the code
 includes all that the function calls. So the folder is named after all that could be called. numba
@@ -21,6 +21,9 @@ from typing import Any
 from numba import config, njit
 
 _HERE = Path(__file__).parent
+#: The files whose compiled functions are called from other files.
+_CALLED = ("equilibria/kernels.py", "tape/operations.py", "tape/matrices.py", "tape/replay.py")
+_CALLED += ("search/heights.py", "search/steps.py")
 
 
 def compiled(function: Callable[..., Any]) -> Any:
@@ -41,9 +44,10 @@ def own_cache() -> Iterator[None]:
 
 @cache
 def _folder() -> Path:
-    kernels = hashlib.sha256((_HERE / "kernels.py").read_bytes()).hexdigest()[:8]
+    source = b"".join((_HERE / name).read_bytes() for name in _CALLED)
+    kernels = hashlib.sha256(source).hexdigest()[:8]
     for parent in _parents():
-        folder = parent / f"solvers-{version('quantecon')}-{kernels}"
+        folder = parent / f"compiled-{version('quantecon')}-{kernels}"
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=folder).close()
