@@ -1,4 +1,4 @@
-"""Many independent climbs on one tape, in compiled code. A lane that is done takes the next start."""
+"""Many independent climbs on one tape, in compiled code. A free lane takes the next start."""
 
 from typing import NamedTuple
 
