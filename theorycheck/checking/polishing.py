@@ -1,33 +1,43 @@
 """From any counterexample to the one that is shown, and to the worst one."""
 
-from collections.abc import Iterable
-from dataclasses import replace
-
 from theorycheck.checking.inquiry import Inquiry
 from theorycheck.checking.ledger import Case
 from theorycheck.claims.space import Instance
-from theorycheck.search import shrinking
 from theorycheck.search.candidates import Candidate
+from theorycheck.search.legibility import CLEAR
+from theorycheck.search.shrinking import Shrinker, worse
+from theorycheck.search.work import Work, numbers_drawn
+
 
 
 def plainest_and_worst(inquiry: Inquiry, first: Case) -> tuple[Case, Case]:
     probe, point = inquiry.probe, first.candidate.point
     if point is None or inquiry.search.is_exhaustive or first.certificate.trials:
         return first, first
-
-    def first_refuting(candidates: Iterable[Candidate]) -> Case | None:
-        return next((case for case in map(inquiry.judge, candidates) if case.refutes), None)
-
     budget, probe.listeners = max(inquiry.search.budget / 2, 300), []
-    worst = first_refuting(shrinking.worse(probe, point, budget / 3)) or first
-    # The first violation found is often the simplest; a faint one needs the room of the worst.
-    starts = [point, worst.candidate.point or point]
-    if shrinking.is_faint(probe, point):
-        starts.reverse()
+    work = Work(probe, numbers_drawn(probe, point.floats()))
+
+    def judged(candidate: Candidate) -> Case:
+        work.charge_exact_run()
+        return inquiry.judge(candidate)
 
     def refutes(instance: Instance) -> bool:
-        return inquiry.judge(replace(first.candidate, instance=instance)).refutes
+        return judged(Candidate(instance)).refutes
 
-    shrunk = (shrinking.smaller(probe, start, 2 * budget / 3, refutes) for start in starts)
-    smallest = first_refuting(each for group in shrunk for each in group) or worst
-    return smallest, max(smallest, worst, key=lambda each: each.certificate.closest.closeness())
+    cases = map(judged, worse(work, point, budget / 3))
+    worst = next((case for case in cases if case.refutes), first)
+    # The first violation found is often the simplest; a faint one needs the room of the worst.
+    lead, rival = Shrinker(work, point), Shrinker(work, worst.candidate.point or point)
+    if lead.room < CLEAR:
+        lead, rival = rival, lead
+    tidiers = [lead.plainest(budget / 2, climbs=True)]
+    if not tidiers[0].is_easy and rival.start is not lead.start:
+        tidiers.append(rival.plainest(budget / 6, climbs=False))
+    plainest = judged(Candidate(min(tidiers, key=lambda each: each.effort).instance()))
+    if not plainest.refutes:
+        # Floats led the way onto a tie or into an ill-conditioned corner: check each step.
+        careful = lead.plainest(budget / 2, climbs=False, refutes=refutes)
+        plainest = judged(Candidate(careful.instance()))
+    if not plainest.refutes:
+        plainest = worst
+    return plainest, max(plainest, worst, key=lambda each: each.certificate.closest.closeness())

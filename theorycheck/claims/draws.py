@@ -170,6 +170,14 @@ class Sampler(Draw):
     def _counts(self, n: int, p: Number) -> Any:
         return self._random.multinomial(n, _distribution(p))
 
+    def multinomial(self, n: Any, p: Number) -> Any:
+        if np.ndim(p) == 1 or np.ndim(n):
+            return super().multinomial(n, p)
+        # Checking a row takes ten times as long as drawing from it, so check them all at once.
+        laws = _distribution(p)
+        rows = laws.reshape(-1, laws.shape[-1])
+        return np.reshape([self._random.multinomial(int(n), row) for row in rows], laws.shape)
+
     def uniform(self, size: Shape = None) -> Number:
         return _as_data(np.float64(self._random.random_sample(size)))
 

@@ -13,15 +13,23 @@ from itertools import count
 from theorycheck.claims import witnesses
 from theorycheck.claims.space import Instance, Point
 from theorycheck.search.candidates import Candidate
+from theorycheck.search.legibility import CLEAR
 from theorycheck.search.measuring import Measure
 from theorycheck.search.probe import Probe
-from theorycheck.search.shrinking import in_small_fractions, shrink
+from theorycheck.search.shrinking import shrink
+from theorycheck.search.tidying import Tidier
+from theorycheck.search.work import Work, has_few_outcomes, numbers_drawn
 
 _NOMINEES = 32
 #: Standard errors: a nominee below the first is dropped, and a mean above the second is suspect.
 _WORTH_TESTING, _ALARMING = 2.0, 6.0
 #: Each failure is replayed exactly, which bounds how many a test may need.
 _MOST_REPLAYS = 4000
+#: The trials of a step of shrinking: a few, and more if those leave it open.
+_SHRINKING_TRIALS = (40, 200)
+#: The judge enumerates this many outcomes at most. A shrunk instance may cost it this many draws
+#: for each trial of a round.
+_MOST_ENUMERATED, _EXACT_DRAWS = 20_000, 10
 
 
 @dataclass(order=True)
@@ -96,16 +104,58 @@ class Nominees:
         if not (found and found.odds) or found.odds.z < _WORTH_TESTING:
             return
         is_blatant = found.odds.z * math.sqrt(200 / trials) > 5
-        instance = self._shrunk(point, part) if is_blatant else self.probe.freeze(point)
+        if is_blatant:
+            instance = self._shrunk(point, part)
+        else:
+            instance = self._rounded(point, part, trials, found.odds.z)
         yield Candidate(instance, sampled=[part])
 
-    def _shrunk(self, point: Point, part: int) -> Instance:
-        def fails(floats: Instance) -> bool:
-            return self._z(floats, part, 200) > 4
+    def _rounded(self, point: Point, part: int, trials: int, z: float) -> Instance:
+        """In three digits, if the trials that were just run fare about the same there."""
+        instance = self.probe.freeze(point, witnesses.to_digits(3))
+        parts = self.probe.run(witnesses.in_floats(self.probe.space, instance), trials).parts
+        odds = parts[part].odds if part < len(parts) else None
+        return instance if odds and odds.z >= 0.9 * z else self.probe.freeze(point)
 
-        with self.probe.heard_by():
-            smaller = shrink(self.probe, point, fails, self.round)
-            return next(in_small_fractions(self.probe, smaller, fails))
+    def _shrunk(self, point: Point, part: int) -> Instance:
+        probe = self.probe
+        work = Work(probe, numbers_drawn(probe, point.floats()))
+
+        def margin(floats: Instance) -> float | None:
+            if self._is_slow_to_judge(floats):
+                work.charge_numbers(1000)
+                return None
+            for trials in _SHRINKING_TRIALS:
+                probe.trial_seed = probe.fresh_seed()
+                parts = work.run(floats, trials)
+                if part >= len(parts) or not (odds := parts[part].odds):
+                    return None
+                if not odds.trials:
+                    return parts[part].margin(0) if parts[part].is_glaring else None
+                if odds.z > 4 or odds.z < 0.5:
+                    break
+            return CLEAR if odds and odds.z > 4 else None
+
+        def is_clear(floats: Instance) -> bool:
+            return (margin(floats) or 0) >= CLEAR
+
+        with probe.heard_by():
+            smaller = shrink(work, point, is_clear, self.round / 3)
+            tidier = Tidier(work, smaller.floats(), margin)
+            tidier.tidy(2 * self.round / 3)
+        return tidier.instance()
+
+    def _is_slow_to_judge(self, floats: Instance) -> bool:
+        """Whether the exact run would enumerate the trial, at more work than shrinking may ask."""
+        probe = self.probe
+
+        def has_at_most(limit: int) -> bool:
+            return has_few_outcomes(probe, witnesses.with_indices(probe.space, floats), limit)
+
+        if not has_at_most(_MOST_ENUMERATED):
+            return False
+        draws = numbers_drawn(probe, witnesses.with_indices(probe.space, floats))
+        return not has_at_most(max(_EXACT_DRAWS * self.round // max(draws, 1), 64))
 
     def pilot(self, instance: Instance, part: int) -> tuple[Measure, int] | None:
         """How a frozen instance fares, and the trials that a test needs, if it is worth one."""

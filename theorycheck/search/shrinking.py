@@ -1,30 +1,32 @@
-"""From any counterexample to the smallest one, in small fractions, and to the worst one."""
+"""From any counterexample to a small one with a clear margin, and to the worst one."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 
 from theorycheck.arithmetic import Array, exact_mode
 from theorycheck.claims import witnesses
-from theorycheck.claims.space import Instance, Layout, Point, Slot
+from theorycheck.claims.space import Instance, Layout, Point
 from theorycheck.errors import InputError
 from theorycheck.search.candidates import Candidate
 from theorycheck.search.climbing import (
-    Objective,
     Subspace,
     climb,
     evolve,
     few_directions,
     value_of,
 )
+from theorycheck.search.legibility import CLEAR
 from theorycheck.search.measuring import Measure
 from theorycheck.search.moves import PICKERS, Picker, resized
 from theorycheck.search.probe import Probe
 from theorycheck.search.sampling import structured
+from theorycheck.search.tidying import Tidier
+from theorycheck.search.work import Work
 
 #: Whether the claim still fails, in floats, at an instance.
 Predicate = Callable[[Instance], bool]
@@ -38,8 +40,11 @@ ROUNDINGS = [
     witnesses.on_grid(10_000),
     *map(witnesses.to_digits, (3, 4, 6, 9, 12)),
 ]
-#: Exact runs that rounding to small fractions may use up, and that shrinking may.
-_EXACT_ATTEMPTS, _EXACT_STEPS = 5, 60
+#: Exact runs that rounding to small fractions may use up.
+_EXACT_ATTEMPTS = 5
+#: Making a number exact takes as long as handling this many floats.
+_FREEZING = 20
+_LEAST_TIDYING = 100
 
 
 def violation(point: Point, parts: list[Measure]) -> float | None:
@@ -68,7 +73,7 @@ def _smaller_layouts(probe: Probe, layout: Layout) -> Iterator[Layout]:
 
 
 def _at_smaller_sizes(
-    probe: Probe, point: Point, fails: Predicate, objective: Objective | None, stop: float
+    probe: Probe, point: Point, fails: Predicate, goal: float | None, stop: float
 ) -> Point | None:
     pickers: list[Picker] = [*PICKERS[:3]]
     pickers += [partial(_without, index) for index in range(1, 4)]
@@ -79,27 +84,26 @@ def _at_smaller_sizes(
                 return candidate
     # Dropping entries spoils a narrow violation, so look for it again.
     for layout in (layouts[:1] * 3 + layouts) * 2:
-        if objective is None or probe.spent > stop or not layout.dimension:
+        if goal is None or probe.spent > stop or not layout.dimension:
             continue
         start = resized(point, layout, probe.choices.choice(PICKERS))
         if probe.choices.random() < 0.7:
             tried = structured(probe, layout, 8)
             untied = [pair for pair in tried if not any(each.is_tie for each in pair[1].parts)]
-            start = max(untied or tried, key=lambda pair: value_of(objective, *pair))[0]
+            start = max(untied or tried, key=lambda pair: value_of(violation, *pair))[0]
         subspace = Subspace(start) if layout.dimension < 40 else few_directions(probe, start)
-        candidate, _ = climb(probe, subspace, objective, (stop - probe.spent) / 5, goal=1e-3)
+        candidate, _ = climb(probe, subspace, violation, (stop - probe.spent) / 5, goal=goal)
         if fails(candidate.floats()):
             return candidate
     return None
 
 
-def _simplified(
-    probe: Probe, point: Point, spans: Iterable[tuple[Slot, slice]], fails: Predicate, stop: float
-) -> Point:
-    for slot, span in spans:
+def _with_plain_parts(probe: Probe, point: Point, fails: Predicate, stop: float) -> Point:
+    """Scalars, and then whole arrays, at a corner of the cube."""
+    for slot in sorted(point.layout.slots, key=lambda slot: bool(slot.shape)):
         for value in slot.domain.simple_values():
             cube = point.cube.copy()
-            cube[span] = value
+            cube[slot.span] = value
             if probe.spent > stop or (cube == point.cube).all():
                 break
             if fails(Point(point.layout, cube).floats()):
@@ -109,80 +113,95 @@ def _simplified(
 
 
 def shrink(
-    probe: Probe, point: Point, fails: Predicate, budget: float, objective: Objective | None = None
+    work: Work, point: Point, fails: Predicate, budget: float, goal: float | None = None
 ) -> Point:
-    """Plain scalars first, then smaller sizes, then whole arrays, and last single entries."""
-    stop = probe.spent + 0.7 * budget
-    scalars = [(slot, slot.span) for slot in point.layout.slots if not slot.shape]
-    point = _simplified(probe, point, scalars, fails, stop)
-    while reduced := _at_smaller_sizes(probe, point, fails, objective, stop):
+    """Smaller sizes. With a `goal`, a violation that is lost on the way is climbed back to it."""
+    probe, stop = work.probe, work.deadline(budget)
+    point = _with_plain_parts(probe, point, fails, stop)
+    while reduced := _at_smaller_sizes(probe, point, fails, goal, stop):
         point = reduced
-    slots = point.layout.slots
-    arrays = ((slot, slot.span) for slot in slots)
-    entries = ((s, slice(i, i + 1)) for s in slots for i in range(s.span.start, s.span.stop))
-    return _simplified(probe, point, chain(arrays, entries), fails, probe.spent + 0.3 * budget)
+    return point
 
 
-def in_small_fractions(probe: Probe, point: Point, fails: Predicate) -> Iterator[Instance]:
+def in_small_fractions(
+    work: Work, point: Point, fails: Predicate, budget: float
+) -> Iterator[Instance]:
     """Exact instances near the point that still fail in floats, simplest first."""
-    for rounding in ROUNDINGS[:: 1 if point.layout.dimension < 2000 else 6]:
+    probe, price = work.probe, _FREEZING * point.layout.dimension
+    affordable = max(int(100 * budget * max(probe.claim.cost, 1) / max(price, 1)), 3)
+    for rounding in ROUNDINGS[:: math.ceil(len(ROUNDINGS) / affordable)]:
+        work.charge_numbers(price)
         instance = probe.freeze(point, rounding)
         if fails(witnesses.in_floats(probe.space, instance)):
             yield instance
     yield probe.freeze(point)
 
 
-def _candidates(probe: Probe, point: Point, fails: Predicate) -> Iterator[Candidate]:
-    instances = islice(in_small_fractions(probe, point, fails), _EXACT_ATTEMPTS)
-    return (Candidate(instance, point=point) for instance in instances)
-
-
-def worse(probe: Probe, point: Point, budget: float) -> Iterator[Candidate]:
+def worse(work: Work, point: Point, budget: float) -> Iterator[Candidate]:
     """Candidates for the largest violation near a point, best first."""
-    peak = evolve(probe, point, violation, budget / 2)
+    probe, half = work.probe, budget / 2 / work.weight
+    peak = evolve(probe, point, violation, half)
     height = value_of(violation, peak, probe.observe(peak))
     subspace = Subspace(peak) if peak.layout.dimension < 100 else few_directions(probe, peak)
-    higher, new_height = climb(probe, subspace, violation, budget / 2)
+    higher, new_height = climb(probe, subspace, violation, half)
     if new_height > height:
         peak, height = higher, new_height
 
     def is_nearly_worst(instance: Instance) -> bool:
-        reached = violation(peak, probe.run(instance).parts) or 0
+        reached = violation(peak, work.run(instance)) or 0
         return reached >= 0.99 * height > 0 and 1 - reached <= 1.01 * (1 - height)
 
-    return _candidates(probe, peak, is_nearly_worst)
+    instances = islice(in_small_fractions(work, peak, is_nearly_worst, budget), _EXACT_ATTEMPTS)
+    return (Candidate(instance, point=peak) for instance in instances)
 
 
-def is_faint(probe: Probe, point: Point) -> bool:
-    return value_of(violation, point, probe.observe(point)) < 1e-3
+class Shrinker:
+    """The way from one violation to a plain one."""
 
+    def __init__(self, work: Work, start: Point) -> None:
+        self.work, self.start = work, start
+        found = [each for each in work.run(start.floats()) if each.fails]
+        self._was_finite = violation(start, found) is not None
+        # Shrinking must not slide from a real violation into one made by rounding.
+        self._least_gap = min([1e-6, *(each.gap / 10 for each in found)])
+        self._least_margin = min([1e-6, *(each.margin(0) / 10 for each in found)])
+        #: The margin at the start, or 0 if floats see no violation there.
+        self.room = self._margin_of(found) or 0.0
 
-def smaller(probe: Probe, point: Point, budget: float, refutes: Predicate) -> Iterator[Candidate]:
-    """Candidates for the smallest violation, best first. `refutes` takes an exact instance."""
-    found = [each for each in probe.observe(point).parts if each.fails]
-    was_finite = violation(point, found) is not None
-    # Shrinking must not slide from a real violation into one made by rounding.
-    least_gap = min([1e-6, *(each.gap / 10 for each in found)])
-    least_margin = min([1e-6, *(each.margin(0) / 10 for each in found)])
-
-    def fails(instance: Instance) -> bool:
-        return any(
-            each.gap >= least_gap and each.margin(0) >= least_margin
-            for each in probe.run(instance).parts
+    def _margin_of(self, parts: list[Measure]) -> float | None:
+        margins = [
+            # A tie under a strict relation is as clear as can be.
+            each.margin(0) or 1.0
+            for each in parts
             if each.fails and not each.is_sampled
-            if not was_finite or violation(point, [each]) is not None
-        )
+            if each.gap >= self._least_gap and each.margin(0) >= self._least_margin
+            if not self._was_finite or violation(self.start, [each]) is not None
+        ]
+        return max(margins, default=None)
 
-    last_exact_run = probe.counts.exact_runs + _EXACT_STEPS
+    def margin(self, floats: Instance) -> float | None:
+        return self._margin_of(self.work.run(floats))
 
-    def fails_exactly(instance: Instance) -> bool:
-        with exact_mode():
-            frozen = witnesses.snapped(probe.exact_space, instance, witnesses.to_digits(9))
-        return fails(instance) and probe.counts.exact_runs <= last_exact_run and refutes(frozen)
+    def plainest(self, budget: float, *, climbs: bool, refutes: Predicate | None = None) -> Tidier:
+        """Smaller sizes that keep a clear margin, or half of a narrow one, and then tidy values.
 
-    yield from _candidates(probe, shrink(probe, point, fails, budget, violation), fails)
-    # Where floats led the way into an ill-conditioned corner, go again and check each step.
-    yield from _candidates(probe, shrink(probe, point, fails_exactly, budget), fails)
+        `refutes` takes an exact instance, and if it is given it has to pass every step.
+        """
+        work, wanted = self.work, min(CLEAR, self.room / 2)
+
+        def fails(floats: Instance) -> bool:
+            margin = self.margin(witnesses.with_indices(work.probe.space, floats))
+            if margin is None or margin < wanted or refutes is None:
+                return margin is not None and margin >= wanted
+            with exact_mode():
+                frozen = witnesses.snapped(work.probe.exact_space, floats, witnesses.to_digits(9))
+            return refutes(frozen)
+
+        goal = max(2 * wanted, 1e-3) if climbs else None
+        point = shrink(work, self.start, fails, budget / 2, goal)
+        tidier = Tidier(work, point.floats(), self.margin, refutes)
+        tidier.tidy(max(budget / 2, _LEAST_TIDYING))
+        return tidier
 
 
 def nearby(probe: Probe, instance: Instance) -> Iterator[Instance]:
