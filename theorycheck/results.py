@@ -156,8 +156,10 @@ class ClaimResult(Struct, kw_only=True):
     scatter: list[tuple[float, float]] = []
 
     found_by: Literal["search", "supplied"] | None = None
-    #: The smallest witness; for `suspicious` and `error`, the instance concerned.
+    #: The plainest witness; for `suspicious` and `error`, the instance concerned.
     witness: Witness | None = None
+    #: What is regular about the witness's arrays, in words that are exactly true of them.
+    pattern: str = ""
     sides: Sides | None = None
     worst: Example | None = None
     #: The bound would have to be multiplied by at least this. None where no factor would do.

@@ -68,3 +68,10 @@ def test_probabilities_must_be_probabilities():
         Sampler(0).categorical([0.5, 0.6])
     with pytest.raises(ValueError, match="sum to 1"):
         Sampler(0).bernoulli(1.5)
+
+
+def test_many_rows_are_drawn_as_each_would_be_by_itself():
+    laws = np.random.default_rng(0).dirichlet(np.ones(3), size=(4, 5))
+    one_by_one = Sampler(7)
+    rows = [[one_by_one.multinomial(9, law) for law in block] for block in laws]
+    assert (Sampler(7).multinomial(9, laws) == rows).all()

@@ -212,3 +212,11 @@ def test_the_command_says_when_it_cannot_write(results, tmp_path):
     outcome = CliRunner().invoke(main, ["report", str(tmp_path)])
     assert outcome.exit_code == 2
     assert "cannot write" in outcome.output
+
+
+def test_a_pattern_is_said_in_every_form(claim, results, tmp_path):
+    words = "every entry of <b>x</b> is 1/7"
+    refuted = claim("Lemma 1", "refuted", pattern=words)
+    assert words in Page(read(write_report(results(refuted), tmp_path))).text
+    assert squeezed(words) in squeezed(pdf_text(tmp_path / "report.pdf"))
+    assert "In words: every entry of" in read(tmp_path / "referee.md")

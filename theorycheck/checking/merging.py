@@ -77,6 +77,7 @@ def merge_chunks(results: Sequence[ClaimResult]) -> ClaimResult:
         verdict="survived" if verdicts & {"survived", "suspicious"} else chunks[0].verdict,
         found_by=None,
         witness=None,
+        pattern="",
         sides=None,
         ladders=ladders,
         remarks=next((c.remarks for c in chunks if c.remarks and c.verdict != "suspicious"), []),

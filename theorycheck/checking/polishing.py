@@ -9,7 +9,6 @@ from theorycheck.search.shrinking import Shrinker, worse
 from theorycheck.search.work import Work, numbers_drawn
 
 
-
 def plainest_and_worst(inquiry: Inquiry, first: Case) -> tuple[Case, Case]:
     probe, point = inquiry.probe, first.candidate.point
     if point is None or inquiry.search.is_exhaustive or first.certificate.trials:

@@ -13,6 +13,7 @@ from theorycheck.checking.ledger import Case
 from theorycheck.checking.parting import where_they_part
 from theorycheck.checking.polishing import plainest_and_worst
 from theorycheck.checking.power import power_of
+from theorycheck.checking.regularities import pattern_of
 from theorycheck.claims import witnesses
 from theorycheck.claims.loading import users_line
 from theorycheck.claims.paper import Claim
@@ -77,10 +78,12 @@ def with_coverage(result: ClaimResult, search: Search) -> ClaimResult:
 def _with_witness(result: ClaimResult, case: Case) -> ClaimResult:
     certificate = case.certificate
     has_sides = certificate.entries and (certificate.trials or not certificate.question.trial)
+    witness = witnesses.write(certificate.question.claim.space, case.candidate.instance)
     return replace(
         result,
         found_by=case.candidate.found_by,
-        witness=witnesses.write(certificate.question.claim.space, case.candidate.instance),
+        witness=witness,
+        pattern=pattern_of(witness),
         sides=certificate.sides() if has_sides else None,
         remarks=[reasons.beyond_range(name, end) for name, end in certificate.beyond.items()],
     )

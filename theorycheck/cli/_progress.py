@@ -98,6 +98,8 @@ def _explanation(result: Result) -> Iterator[str]:
     if isinstance(result, ClaimResult) and result.witness:
         values = ", ".join(f"{name} = {value}" for name, value in result.witness.items())
         yield _shortened("at " + one_line(values).replace("'", ""))
+        if result.pattern:
+            yield one_line(f"Pattern: {result.pattern}.")
     if result.expect not in ("survived", "consistent"):
         yield f"The paper's file expects: {result.expect}"
 

@@ -41,6 +41,7 @@ def _last_verdict(paper: Paper, name: str, file: Path) -> list[str]:
         if claim.name == name:
             grade = f" ({claim.evidence})" if claim.evidence else ""
             witness = [" ".join(assignments(claim.witness))] if claim.witness else []
+            witness += [f"Pattern: {claim.pattern}."] * bool(claim.pattern)
             return [f"{claim.verdict}{grade}. {claim.reason}", *witness, *notes]
     for study in results.studies:
         if study.name == name:

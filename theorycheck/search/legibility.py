@@ -61,7 +61,7 @@ def of_array(array: Array, earlier: Iterable[Array] = ()) -> float:
     entries = array.ravel()
     cost, commonest = _of_values(entries)
     changes = np.count_nonzero(entries[1:] != entries[:-1])
-    cost += _EXCEPTION * min(entries.size - commonest, changes)
+    cost += _EXCEPTION * min(entries.size - commonest, int(changes))
     for other in earlier:
         differing = array[array != other]
         cost = min(cost, 0.5 + _of_values(differing)[0] + _EXCEPTION * differing.size)
@@ -69,7 +69,8 @@ def of_array(array: Array, earlier: Iterable[Array] = ()) -> float:
 
 
 def of_formula(array: Array) -> float:
-    return 2 + of_number(float(abs(array).max())) + _ENTRY * array.size
+    terms = math.log10(len(np.unique(array)))
+    return 1.5 + terms + of_number(float(abs(array).max())) + _ENTRY * array.size
 
 
 def for_margin(margin: float) -> float:

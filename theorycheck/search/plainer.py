@@ -5,15 +5,18 @@ from functools import partial
 
 import numpy as np
 
-from theorycheck.arithmetic import Array
+from theorycheck.arithmetic import Array, exact_mode, to_float
 from theorycheck.claims.domains import PSD, Ball, Index, Real, Simplex, Symmetric
 from theorycheck.claims.variables import ArrayDomain, Sizes
+from theorycheck.claims.witnesses import faithfully
 
 #: A length n -> (n,) entries.
 Formula = Callable[[int], Array]
 FloatRounding = Callable[[Array], Array]
 
 _SLACK = 1e-15
+#: Of any other domain, only its own `snap` can make a member.
+_KNOWN = (Real, Index, Simplex, Ball, Symmetric, PSD)
 
 
 def _on_grid(denominator: int, values: Array) -> Array:
@@ -44,7 +47,7 @@ FINE: list[FloatRounding] = [
 def members(domain: ArrayDomain, values: Array, sizes: Sizes) -> Iterator[Array]:
     """The array, mended if it can be, so that the claim never runs outside its domain."""
     values = np.asarray(values + 0.0)
-    if not np.isfinite(values).all():
+    if type(domain) not in _KNOWN or not np.isfinite(values).all():
         return
     if isinstance(domain, Real | Index):
         ends = domain.decode(np.array([0.0, 1.0]), sizes)
@@ -127,11 +130,20 @@ def rounded(domain: ArrayDomain, values: Array, rounding: FloatRounding) -> Iter
             yield products / max(products.max(), 1)
 
 
+def rounded_members(
+    domain: ArrayDomain, values: Array, rounding: FloatRounding, sizes: Sizes
+) -> list[Array]:
+    if type(domain) in _KNOWN:
+        return [x for way in rounded(domain, values, rounding) for x in members(domain, way, sizes)]
+    with exact_mode():
+        return [np.asarray(to_float(domain.snap(values, lambda x: faithfully(rounding(x)))))]
+
+
 def constants(domain: ArrayDomain, values: Array, sizes: Sizes) -> Iterator[Array]:
     levels = [0.0, 1.0]
     if isinstance(domain, Real):
         ends = domain.decode(np.array([0.0, 0.5, 1.0]), sizes)
-        levels += [0.5, -1.0, *_to_digits(12, ends), float(_to_digits(1, values.mean()))]
+        levels += [0.5, 0.25, 0.1, -1.0, *_to_digits(12, ends), float(_to_digits(1, values.mean()))]
     return (np.full(values.shape, level) for level in levels)
 
 

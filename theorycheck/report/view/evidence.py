@@ -24,6 +24,8 @@ def witness(claim: ClaimResult, context: Context) -> Iterator[Block]:
     instance, quantities = claim.witness or {}, sides.quantities if sides else {}
     title = "Witness" if claim.verdict == "refuted" else "The instance concerned"
     title += _ORIGINS[claim.found_by]
+    if claim.pattern:
+        yield paragraph(strong("Pattern of the instance:"), f"{claim.pattern}.")
     if sides and not quantities and len(tabulate(instance).tables) == 1:
         yield from values(f"{title}, and both sides", instance, after=[_sides_table(claim)])
         return

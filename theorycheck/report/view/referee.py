@@ -74,6 +74,8 @@ def _instance(claim: ClaimResult) -> Iterator[str]:
     if claim.witness:
         written = inline(claim.witness)
         yield f"Take {written}." if written else "Take the instance tabulated below."
+        if claim.pattern:
+            yield f"In words: {claim.pattern}."
     sides = sentences.sides_of(claim)
     if sides is not None:
         in_trial = claim.trials is not None and sides == claim.trials.first_failure
