@@ -1,5 +1,6 @@
 """Plainer arrays to try in the place of a given one. All of it is in floats."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -151,6 +152,9 @@ def numbers(x: float) -> Iterator[float]:
     """Round numbers, near and far. A tiny one may do as well at any power of ten."""
     yield from (0.0, 1.0, -1.0, 2.0, 10.0, 0.5, 1 / 3, 0.25, 0.2, 0.75, 2 / 3)
     yield from (float(rounding(np.array(x))) for rounding in COARSE + FINE)
+    for denominator in (1, 10, 100, 1000):
+        # The nearest may lie on the wrong side of a threshold.
+        yield from (side(x * denominator) / denominator for side in (math.floor, math.ceil))
     for power in range(1, 13):
         yield from (float(f"1e-{power}"), float("0." + "9" * power))
 
