@@ -88,8 +88,7 @@ class Tidier:
         return cost
 
     def _effort(self, draft: Draft, cost: float) -> float:
-        key = _key([np.array(list(draft.sizes.values()), float), *draft.arrays.values()])
-        if key not in self._margins:
+        if (key := _identity(draft)) not in self._margins:
             floats = witnesses.with_indices(self.work.probe.space, draft.sizes | draft.arrays)
             self._margins[key] = self.margin(floats)
         margin = self._margins[key]
@@ -106,9 +105,16 @@ class Tidier:
             if cost >= self.effort - 1e-9 or self.work.probe.spent > self._stop:
                 return
             effort = self._effort(draft, cost)
-            is_better = effort < self.effort - 1e-9
-            if is_better and (self.confirm is None or self.confirm(self.instance(draft))):
+            if effort >= self.effort - 1e-9:
+                continue
+            if self.confirm is None or self.confirm(self.instance(draft)):
                 self.drafter.best, self.effort = draft, effort
+            else:
+                self._margins[_identity(draft)] = None
+
+
+def _identity(draft: Draft) -> int:
+    return _key([np.array(list(draft.sizes.values()), float), *draft.arrays.values()])
 
 
 def _key(arrays: list[Array]) -> int:
