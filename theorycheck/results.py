@@ -88,6 +88,8 @@ class Ladder(Struct, kw_only=True):
     rungs: list[float]
     ratios: list[float]
     growing: bool
+    #: For a family that the search invented: what changes with k, in words and symbols.
+    family: str = ""
 
 
 class Limit(Struct, kw_only=True):
@@ -95,7 +97,8 @@ class Limit(Struct, kw_only=True):
 
     ratio: str
     ratio_tex: str
-    #: The family's instance, with numbers as expressions in k.
+    #: The family's instance, with numbers as expressions in k. If the search found it, they are
+    #: quotients of polynomials, and `verify` reads the family from here.
     instance: Witness
     #: The member that is stored as the claim's witness.
     k: int

@@ -164,7 +164,7 @@ def test_a_family_with_a_limit_refutes():
         "limit",
         "log(k + 1)",
     )
-    assert check(entropy_term, OPEN).verdict == "suspicious"
+    assert check(entropy_term, OPEN).found_by == "search"
     argued = check(entropy_term, OPEN, family=family, argued="that x is a probability")
     assert argued.verdict == "suspicious" and "that x is a probability" in argued.reason
 

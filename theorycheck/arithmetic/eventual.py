@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
+from fractions import Fraction
+from functools import cached_property, lru_cache
 from typing import Any, NoReturn
 
 import sympy
@@ -11,10 +12,13 @@ from flint import fmpq
 from sympy.series.gruntz import sign as sign_at_infinity
 
 from theorycheck.arithmetic.mode import Uncertifiable
+from theorycheck.arithmetic.quotients import Quotient
 from theorycheck.arithmetic.values import Value
 
 K = sympy.Symbol("k", positive=True, integer=True)
 _REAL_K = sympy.Symbol("k", positive=True)
+#: Past this, a polynomial is better left as a product.
+_MOST_DEGREE = 200
 
 
 def to_sympy(x: Value) -> Any:
@@ -33,8 +37,19 @@ def _value_of(expression: Any) -> Value:
     return Eventual(expression)
 
 
+def _quotient(x: Value) -> Quotient | None:
+    if type(x) is fmpq:
+        return Quotient.term(Fraction(int(x.p), int(x.q)))
+    return x.quotient if isinstance(x, Rational) and x.quotient.degree <= _MOST_DEGREE else None
+
+
 def _operator(combine: Callable[[Any, Any], Any]) -> Callable[[Any, Value], Value]:
-    return lambda self, other: _value_of(combine(self.expression, to_sympy(other)))
+    def method(self: Eventual, other: Value) -> Value:
+        if (a := _quotient(self)) and (b := _quotient(other)):
+            return _reduced(combine(a, b))
+        return _value_of(combine(self.expression, to_sympy(other)))
+
+    return method
 
 
 class Eventual:
@@ -76,6 +91,46 @@ class Eventual:
         return str(sympy.factor(self.expression))
 
 
+class Rational(Eventual):
+    """A quotient of polynomials, kept in lowest terms by FLINT. SymPy would let it swell."""
+
+    def __init__(self, quotient: Quotient) -> None:
+        self.quotient = quotient
+
+    @cached_property
+    def expression(self) -> Any:
+        return _factored(self.quotient.above) / _factored(self.quotient.below)
+
+    def __pow__(self, exponent: Value | int) -> Value:
+        if isinstance(exponent, int) and 0 <= exponent * self.quotient.degree <= _MOST_DEGREE:
+            return _reduced(self.quotient**exponent)
+        return super().__pow__(exponent)
+
+    def __neg__(self) -> Eventual:
+        return Rational(-self.quotient)
+
+    def sign(self) -> int:
+        return self.quotient.sign
+
+
+def _factored(polynomial: Any) -> Any:
+    content, factors = polynomial.factor()
+    powers = (
+        sympy.Add(*(int(c) * K**i for i, c in enumerate(factor.coeffs()))) ** count
+        for factor, count in factors
+    )
+    return sympy.Mul(int(content), *powers)
+
+
+def _reduced(x: Quotient) -> Value:
+    return Rational(x) if x.degree else fmpq(x.above[0], x.below[0])
+
+
+def symbol() -> Eventual:
+    """The family's k itself."""
+    return Rational(Quotient.term(1, 1))
+
+
 def lift(x: fmpq) -> Eventual:
     return Eventual(to_sympy(x))
 
@@ -95,6 +150,10 @@ def _eventual_sign(expression: Any) -> int:
     if sign not in (-1, 0, 1):
         raise Uncertifiable(f"SymPy cannot tell the sign of {expression} for large k")
     return int(sign)
+
+
+def forget() -> None:
+    _eventual_sign.cache_clear()
 
 
 def diverges(ratio: Value) -> bool:

@@ -4,9 +4,10 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from functools import partial
 
+from theorycheck.checking.families import case_of, in_words, limit_within_budget
 from theorycheck.checking.ledger import Case, Ledger
 from theorycheck.checking.settings import Settings, chunk_count
-from theorycheck.checking.supplied import FamilyWalk, ladder_along, supplied_examples
+from theorycheck.checking.supplied import FamilyWalk, supplied_examples
 from theorycheck.claims.paper import Claim
 from theorycheck.decide.certificate import Certificate
 from theorycheck.decide.judge import certify
@@ -70,7 +71,9 @@ class Inquiry:
         share = 1 / (4 * chunk_count(self.claim, self.settings))
         with closing(self.search.candidates(self.chunk == 0)) as candidates:
             for candidate in candidates:
-                yield from self._hear(candidate, share)
+                yield from (
+                    self._invented(candidate) if candidate.family else self._hear(candidate, share)
+                )
 
     def judge(self, candidate: Candidate, is_member: bool = False) -> Case:
         self.probe.heartbeat()
@@ -116,12 +119,22 @@ class Inquiry:
         if certificate.status in ("unknown", "disputed"):
             self.ledger.doubt = self.ledger.doubt or Case(case.candidate, certificate)
 
+    def _invented(self, candidate: Candidate) -> Iterator[Case]:
+        assert candidate.family is not None
+        self.probe.heartbeat()
+        found = limit_within_budget(self.claim, candidate.family)
+        if (case := case_of(found, "search")) and case.refutes:
+            yield case
+        elif (case or found.obstacle) and candidate.ladder and not self.ledger.growth:
+            # Where SymPy has found the ratio bounded, growth means nothing.
+            candidate.ladder.family = in_words(self.claim.space, candidate.family)
+            self.search.ladders.found.append(candidate.ladder)
+            yield from self._hear(candidate)
+
     def _family(self) -> Iterator[Case]:
         found = find_limit(self.claim)
-        if found.certificate:
-            ladder = ladder_along(found.ratios, growing=True) if found.ratios else None
-            candidate = Candidate(found.certificate.question.instance, "supplied", ladder=ladder)
-            yield (case := Case(candidate, found.certificate))
+        if case := case_of(found, "supplied"):
+            yield case
             self.ledger.note(case)
         walk = FamilyWalk(self.probe)
         for candidate in walk.violations():

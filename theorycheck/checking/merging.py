@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from theorycheck.checking import reasons
 from theorycheck.results import ClaimResult, Counts, Ladder, Power
-from theorycheck.search.growth import ALONG, is_growing
+from theorycheck.search.growth import ALONG, INVENTED, is_growing
 
 _MOST_PLOTTED = 200
 
@@ -19,7 +19,7 @@ def _ladders(chunks: list[ClaimResult]) -> list[Ladder]:
         alike.setdefault((ladder.variable, ladder.fixed), []).append(ladder)
     merged = []
     for first, *others in alike.values():
-        if not others or first.variable == ALONG:
+        if not others or first.variable in (ALONG, INVENTED):
             merged.append(first)
             continue
         steps = [

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 
 from theorycheck.results import ClaimResult, Ladder, Sides, Witness
-from theorycheck.search.growth import ALONG, EXPLODING, VANISHING
+from theorycheck.search.growth import ALONG, EXPLODING, INVENTED, VANISHING
 
 SIMULATED = (
     "The trials' simulation ran in floats only, so a slip of rounding in it is not ruled out."
@@ -45,6 +45,10 @@ def beyond_range(size: str, end: int) -> str:
     )
 
 
+def if_range_is_meant(size: str) -> str:
+    return f'If that end is part of the statement, write depends_on="{size}".'
+
+
 def at_edge(witness: Witness) -> str:
     scalars = {name: x for name, x in witness.items() if isinstance(x, int | str)}
     place = ", ".join(f"{name} = {approximate(str(x)):.10g}" for name, x in scalars.items())
@@ -68,9 +72,11 @@ def _what_refutes(result: ClaimResult) -> str:
             f"(p = {trials.p_value:.1g})."
         )
     if result.limit:
+        words = "".join(ladder.family for ladder in result.ladders)
+        which = f"{words} Along this family" if words else "Along the supplied family"
         return (
-            f"Along the supplied family the ratio of the two sides is {result.limit.ratio}, which "
-            "tends to infinity with k, so no constant will do."
+            f"{which} the ratio of the two sides is {result.limit.ratio}, which tends to infinity "
+            "with k, so no constant will do."
         )
     assert result.sides is not None and result.worst is not None
     left, right = _shown(result.sides)
@@ -103,6 +109,7 @@ def for_suspicion(ladder: Ladder | None, obstacle: str) -> str:
         return f"Floats show a violation that could not be certified: {obstacle}."
     growth = {
         ALONG: "along the supplied family",
+        INVENTED: "along a family",
         VANISHING: "as the right side vanishes",
         EXPLODING: "as the left side grows",
     }.get(ladder.variable, f"as {ladder.variable} doubles")
@@ -112,7 +119,9 @@ def for_suspicion(ladder: Ladder | None, obstacle: str) -> str:
         f"The ratio of the two sides keeps growing {growth}{held}: {recent}. That is no "
         "refutation, since a ratio that converges slowly looks the same over a finite range."
     )
-    if ladder.variable == ALONG:
+    if ladder.family:
+        reason += f" {ladder.family}"
+    if ladder.variable in (ALONG, INVENTED):
         reason += " SymPy could not follow the family for all k at once."
     return reason
 

@@ -6,13 +6,14 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from theorycheck.checking import verdicts
+from theorycheck.checking.families import case_of
 from theorycheck.checking.ledger import Case
-from theorycheck.checking.supplied import ladder_along
 from theorycheck.claims import witnesses
 from theorycheck.claims.loading import activate
 from theorycheck.claims.paper import Claim
+from theorycheck.decide.invented import find_invented_limit
 from theorycheck.decide.judge import certify
-from theorycheck.decide.limits import find_limit
+from theorycheck.decide.limits import Divergence, find_limit
 from theorycheck.decide.plain_run import in_numpy
 from theorycheck.decide.recompiling import recompiled
 from theorycheck.decide.statements import Question
@@ -28,11 +29,12 @@ def _heard_again(claim: Claim, earlier: ClaimResult) -> Iterator[Case]:
     """The smallest witness, then the worst."""
     found_by = earlier.found_by or "search"
     if earlier.limit:
-        if claim.family and (certificate := (found := find_limit(claim)).certificate):
-            ladder = ladder_along(found.ratios, growing=True)
-            yield Case(
-                Candidate(certificate.question.instance, found_by, ladder=ladder), certificate
-            )
+        if found_by == "search":
+            found = find_invented_limit(claim, earlier.limit.instance)
+        else:
+            found = find_limit(claim) if claim.family else Divergence()
+        if case := case_of(found, found_by):
+            yield case
         return
     is_member = claim.family is not None and found_by == "supplied"
     for witness in (earlier.witness, earlier.worst and earlier.worst.witness):

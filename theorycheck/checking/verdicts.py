@@ -110,6 +110,8 @@ def refutation(smallest: Case, worst: Case, kind: Kind | None) -> ClaimResult:
     result.trials, result.limit = certificate.trials, certificate.limit
     if certificate.limit and smallest.candidate.ladder:
         result.ladders = [smallest.candidate.ladder]
+        if result.found_by == "search":
+            result.remarks += map(reasons.if_range_is_meant, list(certificate.beyond)[:1])
     elif not certificate.trials:
         witness = witnesses.write(claim.space, worst.candidate.instance)
         result.worst = Example(witness=witness, sides=worst.certificate.sides())

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from theorycheck.arithmetic import Exact, exact, exact_mode
 from theorycheck.arithmetic.mode import PRECISIONS, Run, Uncertifiable, Undecided
 from theorycheck.arithmetic.recompile.modules import explain
 from theorycheck.claims import witnesses
 from theorycheck.claims.paper import Claim
+from theorycheck.claims.ranges import held_by
 from theorycheck.claims.space import Instance
 from theorycheck.decide.agreement import has_same_ratio, unexplained
 from theorycheck.decide.certificate import Certificate
@@ -54,13 +57,12 @@ def member(claim: Claim, k: int) -> Question:
 
 
 def require_fixed(claim: Claim, entry: Entry, members: list[Instance]) -> None:
-    for path in members[0]:
-        if path.split(".")[0] in entry.relation.depends_on:
-            texts = {str(witnesses.as_text(instance[path])) for instance in members}
-            if len(texts) > 1:
-                raise claim.complaint(
-                    f"the family changes {path}, on which the constant may depend"
-                )
+    for name in entry.relation.depends_on:
+        if name not in claim.space.variables:
+            raise claim.complaint(f'depends_on names "{name}", which is not a variable')
+    for path in sorted(held_by(claim.space, entry.relation.depends_on)):
+        if len({str(witnesses.as_text(instance[path])) for instance in members}) > 1:
+            raise claim.complaint(f"the family changes {path}, on which the constant may depend")
 
 
 def member_in_k(claim: Claim) -> Question:
@@ -70,7 +72,7 @@ def member_in_k(claim: Claim) -> Question:
     copy = recompiled(claim)
     assert copy.family is not None
     with exact_mode(Run(lift=eventual.lift)):
-        instance = witnesses.flatten(copy.space, copy.family(Exact(eventual.Eventual(eventual.K))))
+        instance = witnesses.flatten(copy.space, copy.family(Exact(eventual.symbol())))
         for name in copy.space.sizes:
             if isinstance(instance[name], Exact) and not instance[name].value.expression.is_integer:
                 raise Uncertifiable(f"the size {name} is not an integer for every k")
@@ -109,17 +111,22 @@ def _compared(claim: Claim, part: int, formula: Any) -> Divergence:
     for k, certificate in _members(claim):
         entry = next((each for each in certificate.entries if each.part == part), None)
         ratio = entry.approximate_ratio() if entry else math.inf
-        if entry and ratio < 1e300 and math.isclose(ratio, eventual.at(formula, k), rel_tol=1e-9):
-            if has_same_ratio(certificate, entry):
-                found.members[k], found.ratios[k] = certificate, ratio
-            elif why := unexplained(certificate):
-                return Divergence(replace(certificate, status="disputed", why=f"at k = {k} {why}"))
-            else:
-                why = f"floats cannot follow the family at k = {k}, or at enough other members"
-                lost = lost or replace(certificate, status="disputed", why=why)
-            is_far = ratio > 1000 or k >= LARGEST_K
-            if is_far and (len(found.members) >= _ENOUGH_MEMBERS or (lost and k > LARGEST_K)):
-                break
+        if not (entry and ratio < 1e300):
+            continue
+        if not math.isclose(ratio, eventual.at(formula, k), rel_tol=1e-9):
+            # The formula is for large k, so members that came before count for nothing.
+            found, lost = Divergence(), None
+            continue
+        if has_same_ratio(certificate, entry):
+            found.members[k], found.ratios[k] = certificate, ratio
+        elif why := unexplained(certificate):
+            return Divergence(replace(certificate, status="disputed", why=f"at k = {k} {why}"))
+        else:
+            why = f"floats cannot follow the family at k = {k}, or at enough other members"
+            lost = lost or replace(certificate, status="disputed", why=why)
+        is_far = ratio > 1000 or k >= LARGEST_K
+        if is_far and (len(found.members) >= _ENOUGH_MEMBERS or (lost and k > LARGEST_K)):
+            break
     if len(found.members) < (_ENOUGH_MEMBERS if lost else 2):
         return Divergence(lost, obstacle="exact runs at plain k do not agree with SymPy's ratio")
     return found
@@ -139,8 +146,14 @@ def find_limit(claim: Claim) -> Divergence:
         return Divergence(obstacle=explain(error))
     if not (parts := sorted(as_written.keys() & lasting.keys())):
         return Divergence(is_at_edge=True)
-    entry, formula = as_written[parts[0]]
-    found, family = _compared(claim, entry.part, formula), symbolic.question.instance
+    family = symbolic.question.instance
+
+    def is_excused(part: int) -> bool:
+        held = held_by(claim.space, as_written[part][0].relation.depends_on)
+        return any(x.is_symbolic for path in held for x in np.ravel(exact(family[path])))
+
+    entry, formula = as_written[min(parts, key=is_excused)]
+    found = _compared(claim, entry.part, formula)
     if found.members:
         members = [each.question.instance for each in found.members.values()]
         require_fixed(claim, entry, [family, *members])

@@ -10,6 +10,7 @@ from theorycheck.claims.loading import activate
 from theorycheck.claims.paper import Claim
 from theorycheck.decide.certificate import Certificate
 from theorycheck.decide.exact_run import exact_run
+from theorycheck.decide.invented import with_family_of
 from theorycheck.decide.judge import certify
 from theorycheck.decide.limits import find_limit
 from theorycheck.decide.plain_run import in_numpy
@@ -100,7 +101,9 @@ def _verify_limit(question: Question, limit: Limit | None, stored: Sides | None)
 
 
 def _verify(claim: Claim, result: ClaimResult, witness: Witness) -> str | None:
-    space, is_member = recompiled(claim).space, bool(claim.family and result.found_by == "supplied")
+    claim = with_family_of(claim, result)
+    is_member = bool(claim.family and (result.limit or result.found_by == "supplied"))
+    space = recompiled(claim).space
     instance = witnesses.read(space, witness, unbounded=is_member)
     question = Question(claim, instance, is_member=is_member)
     if result.verdict != "refuted":

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from theorycheck.claims.space import Instance, Point
-from theorycheck.results import Ladder
+from theorycheck.results import Ladder, Witness
 from theorycheck.search.measuring import Measure
 
 
@@ -23,6 +23,8 @@ class Candidate:
     sampled: list[int] = field(default_factory=list)
     #: The ladder that keeps growing up to this instance.
     ladder: Ladder | None = None
+    #: Formulas in k, laid out as a witness, along which the ratio seems to diverge.
+    family: Witness | None = None
 
     @property
     def is_glaring(self) -> bool:

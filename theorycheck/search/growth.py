@@ -1,12 +1,19 @@
 """The rule that tells a ratio that keeps growing from one that levels off."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
+
+from theorycheck.claims.space import Instance
+from theorycheck.search.measuring import Measure
+
+#: (exact instance, relation number, its measure) -> the constant that the judge finds it needs.
+Remeasure = Callable[[Instance, int, Measure], float]
 
 #: The rule compares the top rung with those two and four below it.
 RUNGS_NEEDED = 5
 #: The ladders other than those of a size.
-VANISHING, EXPLODING, ALONG = "1 / right side", "left side", "k along the family"
+VANISHING, EXPLODING = "1 / right side", "left side"
+ALONG, INVENTED = "k along the family", "k along the search's family"
 
 
 def keeps_growing(low: float, middle: float, top: float, *, least_gain: float = 1.1) -> bool:

@@ -18,7 +18,9 @@ from theorycheck.results import Ladder
 from theorycheck.search.archive import Archive, Elite
 from theorycheck.search.candidates import Candidate, Pauses, Stage
 from theorycheck.search.climbing import Objective, Subspace, climb, evolve, few_directions
+from theorycheck.search.families_inventing import Inventor
 from theorycheck.search.growth import EXPLODING, RUNGS_NEEDED, VANISHING, is_growing
+from theorycheck.search.growth import Remeasure as Remeasure
 from theorycheck.search.measuring import Measure
 from theorycheck.search.moves import PICKERS, resized
 from theorycheck.search.patterns import Recipe
@@ -31,8 +33,8 @@ _MOST_NUMBERS = 20_000
 #: Below this, a right side may be mere rounding.
 _SMALLEST_RHS = 1e-10
 
-#: (exact instance, relation number, its measure) -> the constant that the judge finds it needs.
-Remeasure = Callable[[Instance, int, Measure], float]
+#: The share of the budget that goes on inventing families, before the climbs and again after.
+_INVENTING = 0.2
 
 
 @dataclass(eq=False)
@@ -234,11 +236,17 @@ class Ladders:
     def climb(self, budget: float) -> Stage:
         parts = enumerate(self.archive.parts if self.probe.space.variables else [])
         hidden = [index for index, part in parts if part.latest.is_hidden]
+        inventors = [Inventor(self.probe, self.archive, part, self.remeasure) for part in hidden]
+        for inventor in inventors:
+            yield from inventor.invent(_INVENTING * budget / len(hidden), most=2)
         for part in hidden:
             settings = _settings(self.probe, self.archive, part)
             for pinned in settings:
                 if not any(ladder.growing for ladder in self.found):
                     yield from self._climb(part, pinned, budget / len(hidden), len(settings))
+        # The climbs have left better instances to start from.
+        for inventor in inventors:
+            yield from inventor.invent(_INVENTING * budget / len(hidden), most=1)
 
     def _climb(self, part: int, pinned: Instance, budget: float, settings: int) -> Stage:
         probe, fixed = self.probe, _in_words(pinned)

@@ -104,10 +104,11 @@ def constants(claim: ClaimResult, context: Context) -> Iterator[Block]:
     if claim.limit is not None:
         changing = varying(claim.limit.instance)
         written = inline(changing)
+        words = "".join(ladder.family for ladder in claim.ladders)
         said.append(
             paragraph(
                 strong("The family."),
-                f"It has {written}." if written else "",
+                words or (f"It has {written}." if written else ""),
                 f"The instance above is its member k = {claim.limit.k}. The ratio is",
             )
         )
