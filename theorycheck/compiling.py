@@ -22,13 +22,21 @@ from numba import config, njit
 
 _HERE = Path(__file__).parent
 #: The files whose compiled functions are called from other files.
-_CALLED = ("equilibria/kernels.py", "tape/operations.py", "tape/matrices.py", "tape/replay.py")
-_CALLED += ("search/heights.py", "search/steps.py")
+_CALLED = [
+    "equilibria/kernels.py",
+    *("tape/operations.py", "tape/matrices.py", "tape/replay.py"),
+    *("search/heights.py", "search/steps.py"),
+]
 
 
 def compiled(function: Callable[..., Any]) -> Any:
     with own_cache():
         return njit(cache=True, error_model="numpy")(function)
+
+
+def inner(function: Callable[..., Any]) -> Any:
+    """For a function that only compiled code calls, which is quicker to compile."""
+    return njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
 
 
 @contextmanager

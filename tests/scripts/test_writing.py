@@ -50,7 +50,7 @@ def altered(script):
         line if line.startswith("assert") else re.sub(r"(?<![\w.])(?<!\d, )\d+", r"7\g<0>", line)
         for line in witness.split("\n")
     ]
-    return script.replace(witness, "\n".join(lines))
+    return script.replace(witness, "\n".join(lines).replace("= k\n", "= 7 * k\n"))
 
 
 def assert_checks(script, run):

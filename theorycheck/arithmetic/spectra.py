@@ -135,6 +135,7 @@ def general_eigenvalues(matrix: Array) -> Array:
     return np.array(found)
 
 
+@replaceable
 def singular_values(matrix: Array) -> Array:
     """Descending, shape (min(m, n),)."""
     tall = matrix if matrix.shape[0] >= matrix.shape[1] else matrix.T

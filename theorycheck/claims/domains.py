@@ -27,6 +27,11 @@ def _open_gap(bound: float) -> float:
     return 1e-12 if bound == 0 else 1e-7
 
 
+def _array(x: Array) -> Array:
+    """Unlike `np.asarray`, it keeps the kind of array with which a tape records a decoding."""
+    return np.asanyarray(x)
+
+
 def _as_shape(shape: Extent | tuple[Extent, ...] | list[Extent]) -> tuple[Extent, ...]:
     return tuple(shape) if isinstance(shape, tuple | list) else (shape,)
 
@@ -78,8 +83,8 @@ class Real(ArrayDomain):
             margins = _open_gap(self._start) * self.open_low, _open_gap(self._stop) * self.open_high
             cube = cube.clip(margins[0], 1 - margins[1])
         if self.log:
-            return np.asanyarray(self._start ** (1 - cube) * self._stop**cube)
-        return np.asanyarray(self._start * (1 - cube) + self._stop * cube)
+            return _array(self._start ** (1 - cube) * self._stop**cube)
+        return _array(self._start * (1 - cube) + self._stop * cube)
 
     def place(self, pattern: Array) -> Array:
         if self.log or self._start >= 0:
@@ -183,7 +188,7 @@ class Simplex(ArrayDomain):
         # In square roots of the weights, divergences are as well conditioned near 0 as elsewhere.
         weights = cube * cube
         weights = weights + (weights.sum(axis=-1, keepdims=True) == 0)
-        return np.asanyarray(weights / weights.sum(axis=-1, keepdims=True))
+        return _array(weights / weights.sum(axis=-1, keepdims=True))
 
     def place(self, pattern: Array) -> Array:
         return np.asarray(np.sqrt(np.abs(pattern)))
@@ -205,7 +210,7 @@ class Simplex(ArrayDomain):
 def _into_ball(cube: Array) -> Array:
     vectors = 2 * cube - 1
     lengths = np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
-    return np.asanyarray(vectors / np.maximum(lengths, 1))
+    return _array(vectors / np.maximum(lengths, 1))
 
 
 def _snap_into_ball(vectors: Array, rounding: Rounding) -> Array:
@@ -262,7 +267,7 @@ class Symmetric(ArrayDomain):
 
     def decode(self, cube: Array, sizes: Sizes) -> Array:
         rows, columns = np.sort(np.indices(cube.shape[-2:]), axis=0)
-        return 2 * cube[..., rows, columns] - 1
+        return _array(2 * cube[..., rows, columns] - 1)
 
     def free(self, shape: tuple[int, ...]) -> Array:
         return np.broadcast_to(np.tri(shape[-1], dtype=bool).T, shape)

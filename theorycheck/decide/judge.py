@@ -45,7 +45,7 @@ def acquit(certificate: Certificate) -> Certificate:
         run = replace(certificate.run, trusts_simulation=True)
         trusting = attempt(certificate.question, run, certificate.precision)
         if trusting.status == "violated" and not trusting.closest.relation.is_hidden:
-            why = "it is small beside the simulation's largest numbers, and may be their rounding"
-            return replace(certificate, status="unknown", why=why)
+            doubt = "it is small beside the simulation's largest numbers, and may be their rounding"
+            return replace(certificate, status="unknown", why=doubt)
     why = None if certificate.status == "violated" else unexplained(certificate)
     return replace(certificate, status="disputed", why=why) if why else certificate

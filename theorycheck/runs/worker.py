@@ -43,8 +43,10 @@ def main() -> None:
             os.chdir(assignment.folder)
             performer, is_users = Performer(assignment), assignment.is_users
         if task.searches:
-            # The search would import these itself, out of the time of whichever claim is first.
-            needed += ["hypothesis", "scipy.optimize"]
+            # The search would do this itself, out of the time of whichever claim is first.
+            from theorycheck.search.warming import warm_up
+
+            warm_up()
         if task.step != "merge":
             _preload(needed)
         if FORKS and is_users and task.step != "merge":

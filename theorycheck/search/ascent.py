@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from theorycheck.arithmetic import Array
-from theorycheck.compiling import compiled
+from theorycheck.compiling import compiled, inner
 from theorycheck.search.heights import TIED, Readings, Status, read
 from theorycheck.search.steps import MEMORY, Climbers, adam, quasi_newton
 from theorycheck.tape.operations import Kind, Tape
@@ -47,7 +47,7 @@ class _Lanes(NamedTuple):
     floors: Array
 
 
-@compiled
+@inner
 def _begin(climbs: Climbs, n: int, lanes: _Lanes, i: int, state: Climbers, seen: Readings) -> None:
     lanes.climbs[i], lanes.levels[i], lanes.idle[i] = n, -np.inf, 0
     seen.entries[i], seen.units[i] = climbs.entries[n], -2.0 if climbs.by_gap[n] else -1.0
@@ -59,7 +59,7 @@ def _begin(climbs: Climbs, n: int, lanes: _Lanes, i: int, state: Climbers, seen:
         lanes.floors[j, i] = climbs.floors[n, j]
 
 
-@compiled
+@inner
 def _note(climbs: Climbs, n: int, seen: Readings, i: int, is_hidden: bool) -> bool:
     """Keep a valid point if it is its climb's best. Gives whether the climb can go on from it."""
     height, doubt = seen.heights[i], _CLEAR * seen.noise[i]
@@ -72,7 +72,7 @@ def _note(climbs: Climbs, n: int, seen: Readings, i: int, is_hidden: bool) -> bo
     return bool(is_believed or np.isnan(height))
 
 
-@compiled
+@inner
 def _weigh(lanes: _Lanes, i: int, state: Climbers, seen: Readings, is_adam: bool) -> bool:
     """Take the point or step back. Gives whether the climb still gains."""
     level = seen.heights[i] - seen.penalties[i]
@@ -89,7 +89,7 @@ def _weigh(lanes: _Lanes, i: int, state: Climbers, seen: Readings, is_adam: bool
     return bool(lanes.levels[i] > -np.inf and lanes.idle[i] < 10)
 
 
-@compiled
+@inner
 def _take(lanes: _Lanes, state: Climbers, seen: Readings, zeros: Array, slot: int) -> None:
     here, gradient, is_taken = state.here, state.gradient, lanes.is_taken
     moves, changes = state.moves[slot], state.changes[slot]
@@ -109,7 +109,7 @@ def _take(lanes: _Lanes, state: Climbers, seen: Readings, zeros: Array, slot: in
             state.direction[j, i] = gradient[j, i]
 
 
-@compiled
+@inner
 def _try_next(state: Climbers, trial: Array) -> None:
     for j in range(len(state.here)):
         for i in range(len(state.strides)):
@@ -130,7 +130,7 @@ def _ascend(
     is_adam: bool,
     most: int,
 ) -> None:
-    begun = evaluations = turn = 0
+    begun = evaluations = turn = np.int64(0)
     while True:
         is_busy = False
         for i in range(len(lanes.climbs)):
@@ -170,7 +170,9 @@ def ascend(tape: Tape, climbs: Climbs, width: int, steps: int, is_adam: bool, mo
     """
     dimension, counts = len(climbs.zeros), np.zeros(len(Status), int)
     floors = np.ones((dimension, width))
-    lanes = _Lanes(np.full(width, -1), *np.zeros((2, width)), np.zeros(width, bool), floors)
+    lanes = _Lanes(
+        np.full(width, -1), np.zeros(width), np.zeros(width), np.zeros(width, bool), floors
+    )
     state, seen = Climbers.new(dimension, width), Readings.new(tape, dimension, width)
     _ascend(tape, climbs, lanes, state, seen, counts, steps, is_adam, most)
     return counts

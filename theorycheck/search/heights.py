@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from theorycheck.arithmetic import Array
-from theorycheck.compiling import compiled
+from theorycheck.compiling import compiled, inner
 from theorycheck.tape.operations import Kind, Tape
 from theorycheck.tape.replay import backward, forward, on_path
 
@@ -54,7 +54,7 @@ class Readings(NamedTuple):
         return cls(*rows, *np.zeros((2, lanes), int), *np.zeros((4, lanes)))
 
 
-@compiled
+@inner
 def _score(kind: int, small: float, large: float, scale: float) -> float:
     """The violation as a share of the scale, or the logarithm of a hidden constant's ratio."""
     if kind == Kind.HIDDEN:
@@ -65,7 +65,7 @@ def _score(kind: int, small: float, large: float, scale: float) -> float:
     return gap / scale if abs(gap) > TIED * scale else TIE_SCORE
 
 
-@compiled
+@inner
 def _classify(tape: Tape, values: Array, statuses: Array) -> None:
     lanes = len(statuses)
     for i in range(lanes):
@@ -76,7 +76,7 @@ def _classify(tape: Tape, values: Array, statuses: Array) -> None:
             is_nan = np.isnan(values[small, i] - values[large, i])
             statuses[i] = Status.UNDEFINED.value if is_nan else statuses[i]
     for h in range(len(tape.hypotheses)):
-        small, large, scale, kind = tape.hypotheses[h]
+        small, large, scale, kind, _ = tape.hypotheses[h]
         for i in range(lanes):
             gap = values[small, i] - values[large, i]
             holds = (abs(gap) if kind == Kind.EQUAL else gap) <= 1e-14 * values[scale, i]
@@ -122,11 +122,11 @@ def screen(tape: Tape, cubes: Array, part: int) -> tuple[Array, Array, Array]:
     return statuses, entries, scores
 
 
-@compiled
+@inner
 def _penalise(tape: Tape, seen: Readings) -> None:
     values, slopes = seen.values, seen.slopes
     for h in range(len(tape.hypotheses)):
-        small, large, scale, kind = tape.hypotheses[h]
+        small, large, scale, kind, _ = tape.hypotheses[h]
         for i in range(len(seen.penalties)):
             size = values[scale, i] + 1e-300
             share = (values[small, i] - values[large, i]) / size
@@ -139,7 +139,7 @@ def _penalise(tape: Tape, seen: Readings) -> None:
                 slopes[scale, i] += pull * share
 
 
-@compiled
+@inner
 def _unit(kind: int, small: float, large: float, scale: float, by_gap: bool) -> float:
     if kind == Kind.HIDDEN or (small * large > 0 and kind != Kind.EQUAL and not by_gap):
         return 0.0
@@ -148,7 +148,7 @@ def _unit(kind: int, small: float, large: float, scale: float, by_gap: bool) -> 
     return scale * (10 if by_gap or is_flat else 1e-3) + 1e-100
 
 
-@compiled
+@inner
 def _heights(tape: Tape, seen: Readings) -> None:
     """Also sets the slopes of the height in the rows that it is made of."""
     values, slopes, units = seen.values, seen.slopes, seen.units
@@ -173,7 +173,7 @@ def _heights(tape: Tape, seen: Readings) -> None:
         slopes[c, i] += by_scale
 
 
-@compiled
+@inner
 def read(tape: Tape, seen: Readings) -> None:
     """Replay the points, and fill in all the rest."""
     values, slopes, noise = seen.values, seen.slopes, seen.noise

@@ -48,7 +48,7 @@ def _changed(noise: Noise, copies: Array, own: Array) -> Array:
 def paired(noise: Noise, layout: Layout, cubes: Array, share: float = 0.4) -> Array:
     """Turn about this share of (batch, dimension) points into pairs, in place."""
     followers = [(slot, alike) for slot in layout.slots if (alike := siblings(layout, slot))]
-    chosen = np.flatnonzero(noise.random(len(cubes)) < share) if followers else []
+    chosen = np.flatnonzero(noise.random(len(cubes)) < share * bool(followers))
     lengths = [n for slot, _ in followers for n in slot.shape if n > 1]
     for rows in np.array_split(chosen, min(len(chosen), 4)) if len(chosen) else []:
         is_renaming = lengths and noise.random() < 0.3

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from theorycheck.arithmetic import Array
-from theorycheck.compiling import compiled
+from theorycheck.compiling import inner
 
 #: The steps that L-BFGS remembers.
 MEMORY = 5
@@ -36,10 +36,10 @@ class Climbers(NamedTuple):
     @classmethod
     def new(cls, dimension: int, lanes: int) -> "Climbers":
         points, memory = np.zeros((4, dimension, lanes)), np.zeros((2, MEMORY, dimension, lanes))
-        return cls(*points, *memory, np.zeros((MEMORY, lanes)), *np.ones((3, lanes)))
+        return cls._make([*points, *memory, np.zeros((MEMORY, lanes)), *np.ones((3, lanes))])
 
 
-@compiled
+@inner
 def _dots(left: Array, right: Array, total: Array) -> None:
     for i in range(len(total)):
         total[i] = 0
@@ -48,14 +48,14 @@ def _dots(left: Array, right: Array, total: Array) -> None:
             total[i] += left[j, i] * right[j, i]
 
 
-@compiled
+@inner
 def _add(target: Array, factors: Array, term: Array) -> None:
     for j in range(len(target)):
         for i in range(len(factors)):
             target[j, i] += factors[i] * term[j, i]
 
 
-@compiled
+@inner
 def _learn_curvature(state: Climbers, newest: int) -> None:
     moves, changes, scales = state.moves[newest], state.changes[newest], state.scales
     lanes = len(state.ages)
@@ -74,7 +74,7 @@ def _learn_curvature(state: Climbers, newest: int) -> None:
             state.gains[i], state.strides[i] = 0.1 / np.sqrt(slopes[i] + 1e-200), 1.0
 
 
-@compiled
+@inner
 def quasi_newton(state: Climbers, newest: int) -> None:
     """Turn the direction, which holds the gradient, into L-BFGS's step."""
     _learn_curvature(state, newest)
@@ -97,7 +97,7 @@ def quasi_newton(state: Climbers, newest: int) -> None:
         _add(direction, factors, state.moves[k])
 
 
-@compiled
+@inner
 def adam(state: Climbers, steps: int) -> None:
     """Turn the direction, which holds the gradient, into Adam's step, which shrinks with age."""
     direction, scales, means, squares = (

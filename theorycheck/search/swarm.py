@@ -24,7 +24,7 @@ EVALUATION, _VISIT = 300_000, 3e6
 #: For each coordinate: drawing it, and one step of a climb.
 _DRAWING, _STEPPING = 60, 30
 #: A visit is long enough for this many steps of a few climbs, or its layout is too large.
-_FEWEST_STEPS = 600
+_FEWEST_STEPS = 1500
 
 
 @dataclass
@@ -127,7 +127,7 @@ class Swarm:
         patterned = paired(noise, layout, np.array([recipe.cube(layout) for recipe in recipes]))
         cubes[: 2 * share] = self._shaken(patterned, 2 * share)
         cubes[: len(patterned)] = patterned
-        cubes[2 * share : 3 * share] = noise.random((share, layout.dimension))
+        cubes[2 * share : 4 * share] = noise.random((2 * share, layout.dimension))
         if anchors := [*given, *[path.point] * (not path.is_general)]:
             exactly = np.array([point.cube for point in anchors])[: count // 2]
             cubes[count - count // 2 :] = self._shaken(exactly, count // 2)
@@ -157,7 +157,7 @@ class Swarm:
         # An identity has no slope to follow, so it gets more points instead.
         is_identity = bool((kinds == Kind.EQUAL).all())
         look = path.work + _DRAWING * layout.dimension + 100
-        count = int(max(min(work / look, most) * (1 if is_identity else 0.15), 16))
+        count = int(max(min(work / look, most) * (1 if is_identity else 0.3), 16))
         cubes = self._points(path, count, given)
         status, entries, scores = screen(tape, cubes, part)
         self._count(np.bincount(status, minlength=4))
@@ -166,23 +166,24 @@ class Swarm:
         scores = np.where(status == Status.VALID, scores, -np.inf)
         ranked = np.argsort(-scores, kind="stable")[: (scores > -np.inf).sum()]
         is_open = (status <= Status.REJECTED) & (scores != TIE_SCORE)
-        evaluations = int(min(0.85 * work / step, most))
+        evaluations = int(min(0.7 * work / step, most))
         is_adam = noise.random() < (0.6 if path.has_ridges else 0.2)
-        steps = 1 if is_identity else int(noise.choice([120, 300]))
-        lanes = 32 if evaluations > 24 * steps else 16 if evaluations > 10 * steps else 8
+        steps = 1 if is_identity else 300 if is_adam else 120
+        lanes = next((n for n in (64, 32, 16) if evaluations > 0.7 * n * steps), 8)
         # The best of a batch is nearly always on its way to a case of equality, so most climbs
         # start from points that were not chosen for their score.
+        best = max(lanes // 8, min((scores > 0).sum(), 64) * (kinds[0] != Kind.HIDDEN))
         unchosen = np.flatnonzero(is_open)[: 0 if is_identity else max(evaluations // 15, lanes)]
-        chosen = np.concatenate([ranked[: lanes // 4], unchosen])
+        chosen = np.concatenate([ranked[:best], unchosen])
         if not len(chosen):
             return []
         cubes, entries = cubes[chosen], entries[chosen]
         others = noise.choice(np.flatnonzero(tape.entries[:, 4] == part), len(chosen))
-        is_free = (np.arange(len(chosen)) >= lanes // 4) & (noise.random(len(chosen)) < 0.3)
+        is_free = (np.arange(len(chosen)) >= best) & (noise.random(len(chosen)) < 0.6)
         entries = np.where(is_free, others, entries)
         zeros, ranges = _zeros_and_ranges(layout)
         sizes = abs(cubes - zeros)
-        floors = 0.1 ** noise.choice([0, 0, 1, 2, 4], (len(chosen), 1)) * ranges
+        floors = noise.choice([1, 0.3, 0.2, 0.1, 0.01, 1e-4], (len(chosen), 1)) * ranges
         floors = np.minimum(floors, np.maximum(3 * sizes.max(axis=1, keepdims=True), 1e-9))
         by_gap, reached = noise.random(len(chosen)) < 0.15, np.full((2, len(chosen)), -np.inf)
         climbs = Climbs(cubes, entries, by_gap, floors, zeros, *reached)

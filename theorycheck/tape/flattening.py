@@ -44,11 +44,11 @@ def _writers(rows: Rows) -> dict[str, Callable[..., int]]:
     }
 
 
-def flatten(rows: Rows, numbers: Iterable[Exact]) -> Callable[[Exact], int]:
+def flatten(rows: Rows, numbers: Iterable[Exact]) -> Callable[[Any], Any]:
     """Write the steps behind these numbers. Gives the function that finds each one's row."""
     writers = _writers(rows)
     #: By id, the numbers that depend on an input. Any other is a constant.
-    variables: dict[int, int] = {}
+    variables: dict[int, Any] = {}
 
     def row_of(x: Any) -> Any:
         if type(x) is Exact:
@@ -57,7 +57,7 @@ def flatten(rows: Rows, numbers: Iterable[Exact]) -> Callable[[Exact], int]:
         return list(map(row_of, x)) if type(x) is tuple else x
 
     for number in in_order(numbers):
-        name, *parts = number.origin or [None]
+        name, *parts = number.origin or ("constant",)
         if name == "input":
             variables[id(number)] = parts[0]
         elif name != "rank" and any(id(x) in variables for x in operands(number)):

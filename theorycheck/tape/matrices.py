@@ -3,34 +3,36 @@
 import numpy as np
 
 from theorycheck.arithmetic import Array
-from theorycheck.compiling import compiled
+from theorycheck.compiling import inner
 
 
-@compiled
+@inner
 def _gathered(values: Array, listed: Array, n: int) -> Array:
     """(n, n, lanes)."""
-    matrix = np.empty((n, n, values.shape[1]))
+    matrix = np.zeros((n, n, values.shape[1]))
     for entry in range(n * n):
         for lane in range(values.shape[1]):
             matrix[entry // n, entry % n, lane] = values[listed[entry], lane]
     return matrix
 
 
-@compiled
+@inner
 def _identity(out: Array, n: int) -> Array:
     """Fill the first rows of `out`, and give them as (n, n, lanes)."""
     for entry in range(n * n):
-        out[entry] = entry // n == entry % n
+        for lane in range(out.shape[1]):
+            out[entry, lane] = entry // n == entry % n
     return out[: n * n].reshape(n, n, out.shape[1])
 
 
-@compiled
+@inner
 def invert(values: Array, listed: Array, n: int, out: Array) -> None:
     """Gauss-Jordan elimination, in which each lane has its own pivots."""
     lanes = values.shape[1]
     matrix, inverse, determinant = _gathered(values, listed, n), _identity(out, n), out[n * n]
-    determinant[:] = 1
-    factor = np.empty(lanes)
+    factor = np.zeros(lanes)
+    for lane in range(lanes):
+        determinant[lane] = 1
     for k in range(n):
         for lane in range(lanes):
             pivot = k
@@ -61,7 +63,7 @@ def invert(values: Array, listed: Array, n: int, out: Array) -> None:
                     inverse[i, j, lane] -= factor[lane] * inverse[k, j, lane]
 
 
-@compiled
+@inner
 def _is_diagonal(matrix: Array) -> bool:
     for p in range(len(matrix)):
         for q in range(p):
@@ -72,12 +74,12 @@ def _is_diagonal(matrix: Array) -> bool:
     return True
 
 
-@compiled
+@inner
 def eigh(values: Array, listed: Array, n: int, out: Array) -> None:
     """Jacobi's rotations, which are the same steps in every lane."""
     lanes = values.shape[1]
     matrix, vectors, spectrum = _gathered(values, listed, n), _identity(out, n), out[n * n :]
-    cos, sin = np.empty(lanes), np.empty(lanes)
+    cos, sin = np.zeros(lanes), np.zeros(lanes)
     for _ in range(12):
         if _is_diagonal(matrix):
             break
@@ -117,47 +119,57 @@ def eigh(values: Array, listed: Array, n: int, out: Array) -> None:
                     vectors[k, j, lane], vectors[k, j - 1, lane] = vectors[k, j - 1, lane], kept
 
 
-@compiled
-def _product(left: Array, right: Array, transposes_left: bool, transposes_right: bool) -> Array:
+@inner
+def _product(left: Array, right: Array) -> Array:
+    """left' right."""
     n, _, lanes = left.shape
     total = np.zeros((n, n, lanes))
     for i in range(n):
         for j in range(n):
             for k in range(n):
-                a, b = (k, i) if transposes_left else (i, k)
-                c, d = (j, k) if transposes_right else (k, j)
                 for lane in range(lanes):
-                    total[i, j, lane] += left[a, b, lane] * right[c, d, lane]
+                    total[i, j, lane] += left[k, i, lane] * right[k, j, lane]
     return total
 
 
-@compiled
+@inner
+def _transposed(matrix: Array) -> Array:
+    n, _, lanes = matrix.shape
+    flipped = np.zeros((n, n, lanes))
+    for i in range(n):
+        for j in range(n):
+            for lane in range(lanes):
+                flipped[i, j, lane] = matrix[j, i, lane]
+    return flipped
+
+
+@inner
 def invert_back(out: Array, slopes: Array, n: int) -> Array:
     """The slopes (n, n, lanes) in the matrix, from those in its inverse and its determinant."""
     lanes = out.shape[1]
-    inverse, inner = out[: n * n].reshape(n, n, lanes), slopes[: n * n].reshape(n, n, lanes)
-    inner = _product(inverse, inner, True, False)
+    inverse, middle = out[: n * n].reshape(n, n, lanes), slopes[: n * n].reshape(n, n, lanes)
+    middle = _product(inverse, middle)
     for i in range(n):
         for j in range(n):
             for lane in range(lanes):
                 through_determinant = slopes[n * n, lane] * out[n * n, lane] if i == j else 0.0
-                inner[i, j, lane] = through_determinant - inner[i, j, lane]
-    return _product(inner, inverse, False, True)  # type: ignore[no-any-return]
+                middle[i, j, lane] = through_determinant - middle[i, j, lane]
+    return _product(_transposed(middle), _transposed(inverse))  # type: ignore[no-any-return]
 
 
-@compiled
+@inner
 def eigh_back(out: Array, slopes: Array, n: int) -> Array:
     """The slopes (n, n, lanes) in the matrix, from those in its eigenvectors and eigenvalues."""
     lanes = out.shape[1]
-    vectors, inner = out[: n * n].reshape(n, n, lanes), slopes[: n * n].reshape(n, n, lanes)
-    inner = _product(vectors, inner, True, False)
+    vectors, middle = out[: n * n].reshape(n, n, lanes), slopes[: n * n].reshape(n, n, lanes)
+    middle = _product(vectors, middle)
     for i in range(n):
         for lane in range(lanes):
-            inner[i, i, lane] = slopes[n * n + i, lane]
+            middle[i, i, lane] = slopes[n * n + i, lane]
         for j in range(i):
             for lane in range(lanes):
                 gap = out[n * n + i, lane] - out[n * n + j, lane]
-                turn = (inner[j, i, lane] - inner[i, j, lane]) / (2 * gap) if gap > 0 else 0.0
-                inner[i, j, lane] = inner[j, i, lane] = turn
-    inner = _product(vectors, inner, False, False)
-    return _product(inner, vectors, False, True)  # type: ignore[no-any-return]
+                turn = (middle[j, i, lane] - middle[i, j, lane]) / (2 * gap) if gap > 0 else 0.0
+                middle[i, j, lane] = middle[j, i, lane] = turn
+    rows = _transposed(vectors)
+    return _product(rows, _product(middle, rows))  # type: ignore[no-any-return]

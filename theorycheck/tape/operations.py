@@ -60,7 +60,9 @@ class Tape(NamedTuple):
     #: (guards, 3): two rows, and the signs that their difference may have, as the bits 1, 2 and 4
     #: for -1, 0 and 1. At a point that breaks one, the claim takes another path.
     guards: Array
-    #: (hypotheses, 4): the rows of the smaller side, the larger side and their scale; the kind.
+    #: (entries, 5) each: the rows of the smaller side, the larger side and their scale, then the
+    #: kind and the relation's number.
     hypotheses: Array
-    #: (entries, 5): the same for each entry of each relation, and then the relation's number.
     entries: Array
+    #: The claim states this many of the entries. The rest follow from them.
+    stated: int

@@ -1,13 +1,14 @@
 """Record the path that a claim takes at one point, from a traced exact run."""
 
+from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from theorycheck.arithmetic import Array, Exact, exact, exact_mode
+from theorycheck.arithmetic import Array, Exact, Number, exact, exact_mode
 from theorycheck.arithmetic.mode import Run, Uncertifiable
-from theorycheck.arithmetic.origins import operation
+from theorycheck.arithmetic.origins import operands, operation
 from theorycheck.claims import witnesses
 from theorycheck.claims.draws import TooManyOutcomes, outcomes
 from theorycheck.claims.paper import Claim
@@ -21,8 +22,8 @@ from theorycheck.tape.shortcuts import Recorder
 
 #: Bits: enough for two balls that agree to be taken as equal.
 _PRECISION = 400
-_FEW_OUTCOMES = 64
-_SIGNS = {"<": (-1,), "==": (0,), ">": (1,)}
+_FEW_OUTCOMES, _MOST_BRANCHES = 64, 16
+_SIGNS: dict[str, tuple[int, ...]] = {"<": (-1,), "==": (0,), ">": (1,)}
 _KINDS = {"<": Kind.BELOW, ">": Kind.BELOW, "==": Kind.EQUAL, "lesssim": Kind.HIDDEN}
 
 
@@ -56,17 +57,29 @@ def _inputs(claim: Claim, point: Point, rows: Rows) -> Instance:
     return witnesses.with_indices(claim.space, instance)
 
 
-def _entries(relation: Sides) -> list[tuple[Exact, Exact, Exact]]:
-    """(smaller side, larger side, scale) of each entry."""
-    small, large = np.broadcast_arrays(*map(exact, relation.ordered()))
-    if relation.matrix is not None:
-        scale = np.sqrt((relation.matrix**2).sum(axis=(-2, -1)))
-    else:
-        scale = np.frompyfunc(_scale, 2, 1)(small, large)
-    return list(zip(small.flat, large.flat, np.ravel(scale), strict=True))
+class Entry(NamedTuple):
+    small: Exact
+    large: Exact
+    scale: Exact
+    kind: Kind
+    part: int
 
 
-def _scale(small: Exact, large: Exact) -> Exact:
+def _entries(relations: list[Sides]) -> list[Entry]:
+    entries = []
+    for part, relation in enumerate(relations):
+        small, large = np.broadcast_arrays(*map(exact, relation.ordered()))
+        if relation.matrix is None:
+            scale = np.frompyfunc(_scale, 2, 1)(small, large)
+        else:
+            scale = np.sqrt((relation.matrix**2).sum(axis=(-2, -1)))
+        kind = _KINDS.get(relation.comparison, Kind.AT_MOST)
+        numbers = zip(small.flat, large.flat, np.ravel(scale), strict=True)
+        entries += [Entry(*each, kind, part) for each in numbers]
+    return entries
+
+
+def _scale(small: Exact, large: Exact) -> Number:
     """Against a plain 0, a sum or a difference is measured by its two terms."""
     for side, other in ((small, large), (large, small)):
         if not other.origin and other.value == 0 and operation(side) in ("+", "-"):
@@ -74,30 +87,53 @@ def _scale(small: Exact, large: Exact) -> Exact:
     return abs(small) + abs(large)
 
 
-def _table(rows: Any, columns: int) -> Array:
+def _branches(side: Exact, extreme: str) -> list[Exact]:
+    """The numbers of which this one is the "maximum", or the "minimum"."""
+    found: list[Exact] = []
+    waiting = [side]
+    while waiting and len(found) < _MOST_BRANCHES:
+        number = waiting.pop()
+        if operation(number) == extreme:
+            waiting += operands(number)
+        elif operation(number) == "abs" and extreme == "maximum":
+            found += [*operands(number), -operands(number)[0]]
+        else:
+            found.append(number)
+    return found
+
+
+def _implied(stated: list[Entry]) -> list[Entry]:
+    """max(a, b) <= c says two things, and the one that is not the closer may be the false one."""
+    implied = []
+    for entry in stated if len(stated) < _MOST_BRANCHES else []:
+        smalls, larges = _branches(entry.small, "maximum"), _branches(entry.large, "minimum")
+        if entry.kind != Kind.EQUAL:
+            implied += [entry._replace(small=x) for x in smalls if x is not entry.small]
+            implied += [entry._replace(large=x) for x in larges if x is not entry.large]
+    return implied
+
+
+def _table(rows: Iterable[Sequence[int]], columns: int) -> Array:
     return np.array(list(rows), dtype=np.uint32).reshape(-1, columns)
+
+
+def _guards(recorder: Recorder) -> list[tuple[Exact, Exact, int]]:
+    decided = [(left, right, _SIGNS[symbol]) for symbol, left, right in recorder.trace.decisions]
+    for left, right, signs, holds in recorder.comparisons:
+        decided.append((left, right, signs if holds else tuple({-1, 0, 1} - set(signs))))
+    return [(left, right, sum(2 ** (s + 1) for s in signs)) for left, right, signs in decided]
 
 
 def record(claim: Claim, point: Point, recorder: Recorder) -> Tape:
     """Takes the recompiled claim. Raises whatever stops its exact run."""
-    rows, trace = Rows(point.layout.dimension), recorder.trace
-    with exact_mode(Run(allow_ties=True, trace=trace), _PRECISION):
-        relations = stated_sides(claim, _inputs(claim, point, rows))
-        stated, assumed = (
-            [(entry, _KINDS.get(each.comparison, Kind.AT_MOST), part)
-             for part, each in enumerate(group) for entry in _entries(each)]
-            for group in (relations, recorder.hypotheses)
-        )  # fmt: skip
-    decided = [(left, right, _SIGNS[symbol]) for symbol, left, right in trace.decisions]
-    for left, right, signs, holds in recorder.comparisons:
-        decided.append((left, right, signs if holds else tuple({-1, 0, 1} - set(signs))))
-    numbers = [x for entry, _, _ in stated + assumed for x in entry]
-    row_of = flatten(rows, numbers + [x for *pair, _ in decided for x in pair])
-
-    entries = [(*map(row_of, entry), kind, part) for entry, kind, part in stated]
-    hypotheses = [(*map(row_of, entry), kind) for entry, kind, _ in assumed]
-    guards = {(row_of(a), row_of(b), sum(2 ** (s + 1) for s in signs)) for a, b, signs in decided}
-    varying = (guard for guard in sorted(guards) if set(guard[:2]) - rows.constants.keys())
+    rows = Rows(point.layout.dimension)
+    with exact_mode(Run(allow_ties=True, trace=recorder.trace), _PRECISION):
+        stated = _entries(stated_sides(claim, _inputs(claim, point, rows)))
+        tables = stated + _implied(stated), _entries(recorder.hypotheses), _guards(recorder)
+    numbers = (x for table in tables for line in table for x in line if type(x) is Exact)
+    row_of = flatten(rows, numbers)
+    entries, hypotheses, guards = ([tuple(map(row_of, line)) for line in table] for table in tables)
+    varying = [guard for guard in dict.fromkeys(guards) if set(guard[:2]) - rows.constants.keys()]
     constants = np.zeros(rows.count)
     constants[list(rows.constants)] = list(rows.constants.values())
     return Tape(
@@ -105,8 +141,9 @@ def record(claim: Claim, point: Point, recorder: Recorder) -> Tape:
         steps=_table(rows.steps, 5),
         lists=np.array(rows.lists, dtype=np.uint32),
         guards=_table(varying, 3),
-        hypotheses=_table(hypotheses, 4),
+        hypotheses=_table(hypotheses, 5),
         entries=_table(entries, 5),
+        stated=len(stated),
     )
 
 

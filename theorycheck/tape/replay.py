@@ -8,12 +8,12 @@ import math
 import numpy as np
 
 from theorycheck.arithmetic import Array
-from theorycheck.compiling import compiled
+from theorycheck.compiling import compiled, inner
 from theorycheck.tape import matrices
 from theorycheck.tape.operations import Op, Tape
 
 
-@compiled
+@inner
 def _function(operation: int, x: float, y: float) -> float:
     if operation == Op.POWER:
         return float(x**y)
@@ -30,7 +30,7 @@ def _function(operation: int, x: float, y: float) -> float:
     return math.erfc(x) if operation == Op.ERFC else math.lgamma(x)
 
 
-@compiled
+@inner
 def _derivative(operation: int, x: float, value: float) -> float:
     if operation == Op.SIN:
         return math.cos(x)
@@ -107,7 +107,7 @@ def forward(tape: Tape, values: Array) -> None:
                 v[row, i] = _function(operation, v[a, i], v[b, i])
 
 
-@compiled
+@inner
 def _times(slope: float, derivative: float) -> float:
     """A number that is not used, or has no finite derivative, passes on no slope."""
     product = slope * derivative

@@ -52,7 +52,7 @@ def agrees(claim: Claim, tape: Tape, point: Point, values: Array) -> bool:
     sides = np.vstack(
         [np.column_stack([x.ravel() for x in np.broadcast_arrays(*s)]) for s in stated]
     )
-    replayed = values[tape.entries[:, :2]]
+    replayed = values[tape.entries[: tape.stated, :2]]
     size = np.abs(sides).max(initial=1e-3, where=np.isfinite(sides))
     return sides.shape == replayed.shape and np.allclose(
         sides, replayed, rtol=1e-5, atol=1e-7 * size, equal_nan=True

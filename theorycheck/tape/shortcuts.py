@@ -87,6 +87,16 @@ def _matrix_function(function: Callable[[Exact], Any], matrix: Array) -> Any:
     return _product(vectors * exact([function(value) for value in spectrum]), vectors.T)
 
 
+def _singular_values(matrix: Array) -> Array:
+    """A symmetric matrix has two candidates for its norm, and a climb may follow either."""
+    if matrix.shape[0] != matrix.shape[1] or len(matrix) == 1 or not spectra.is_symmetric(matrix):
+        return np.asarray(_plain(spectra.singular_values, matrix))
+    spectrum = _eigh(matrix)[0]
+    singular = np.asarray(_sorted(abs(spectrum))[::-1])
+    singular[0] = spectrum[-1].maximum(-spectrum[0])
+    return singular
+
+
 def _sorted(a: Any, axis: int | None = -1, **options: Any) -> Any:
     array = kinds.as_array(a)
     if axis is None or not kinds.holds_reals(array) or array.shape[axis] > _MOST_SORTED:
@@ -137,6 +147,7 @@ class Recorder:
             elimination.det: lambda matrix: _inverse_and_determinant(matrix)[1],
             elimination.solve: _solve,
             spectra.eigenvalues: lambda matrix: _eigh(matrix)[0],
+            spectra.singular_values: _singular_values,
             spectra.matrix_function: _matrix_function,
             for_ufuncs.sign: lambda x: self._indicators(x > 0) - self._indicators(x < 0),
             eigenvectors.eigh: _eigh,
