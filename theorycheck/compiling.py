@@ -1,4 +1,3 @@
-# mypy: disable-error-code="attr-defined"
 """Where numba keeps our compiled code, and quantecon's.
 
 numba discards a function's code only when that function's own file changes, although the code
@@ -18,8 +17,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from numba import config, njit
-
 _HERE = Path(__file__).parent
 #: The files whose compiled functions are called from other files.
 _CALLED = [
@@ -29,19 +26,33 @@ _CALLED = [
 ]
 
 
+def _numba() -> Any:
+    """Imported late, since asking about the cache should be quick."""
+    import numba
+
+    return numba
+
+
 def compiled(function: Callable[..., Any]) -> Any:
     with own_cache():
-        return njit(cache=True, error_model="numpy")(function)
+        return _numba().njit(cache=True, error_model="numpy")(function)
 
 
 def inner(function: Callable[..., Any]) -> Any:
     """For a function that only compiled code calls, which is quicker to compile."""
-    return njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
+    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return _numba().njit(error_model="numpy", **options)(function)
+
+
+def is_compiled(name: str) -> bool:
+    """Whether the cache holds a function of this name."""
+    return any(_folder().glob(f"*/*.{name}-*.nbi"))
 
 
 @contextmanager
 def own_cache() -> Iterator[None]:
     """Functions defined meanwhile are cached in our folder. A user's own are left as they are."""
+    config = _numba().config
     folder, users = _folder(), config.CACHE_DIR
     config.CACHE_DIR = str(folder)
     try:
@@ -67,8 +78,8 @@ def _folder() -> Path:
 
 
 def _parents() -> Iterator[Path]:
-    if config.CACHE_DIR:
-        yield Path(config.CACHE_DIR).absolute()
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        yield Path(chosen).absolute()
     yield _HERE / "__pycache__"
     with suppress(RuntimeError):  # There may be no home.
         yield Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "theorycheck"

@@ -155,6 +155,8 @@ class ClaimResult(Struct, kw_only=True):
     exhaustive: bool = False
     #: Why an exact run on a claim that was not refuted could not finish, if one could not.
     no_exact_run: str | None = None
+    #: Why the search ran point by point, where it did. Otherwise it replayed a tape.
+    no_tape: str | None = None
     #: (smaller side, larger side) for a sample of the valid instances, to plot.
     scatter: list[tuple[float, float]] = []
 

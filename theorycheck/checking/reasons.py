@@ -153,6 +153,8 @@ def for_coverage(result: ClaimResult) -> str:
         reason += f" {counts.unexamined:,} float violations were left unexamined."
         if counts.undefined:
             reason += " Instances with an undefined side, such as x/0, were skipped."
+    if result.no_tape:
+        reason += f" It was searched point by point, which is slower, since {result.no_tape}."
     if result.no_exact_run:
         reason += f" An exact run could not finish: {result.no_exact_run}."
     return reason

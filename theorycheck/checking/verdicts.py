@@ -69,6 +69,7 @@ def with_coverage(result: ClaimResult, search: Search) -> ClaimResult:
         kind=_kind(search),
         evaluations=search.probe.evaluations,
         counts=search.probe.counts,
+        no_tape=search.no_tape,
         ranges=search.probe.ranges,
         ladders=result.ladders or search.ladders.found,
         exhaustive=search.is_exhaustive and not any(found.is_sampled for found in measures),

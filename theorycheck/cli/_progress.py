@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import click
 
 from theorycheck.cli._terminal import coloured, one_line, print_table
+from theorycheck.compiling import is_compiled
 from theorycheck.results import WORST_FIRST, ClaimResult
 from theorycheck.runs.audit import Progress
 from theorycheck.runs.comparison import verdict_text
@@ -37,6 +38,8 @@ def progress_display(title: str, total: int, reused: int) -> Iterator[Callable[[
     """A line for each result as it arrives and, on a terminal, a bar below them."""
     stored = f", {reused} reused from an earlier run" if reused else ""
     say(f"{title}: {total} to check{stored}")
+    if total > reused and not is_compiled("_ascend"):
+        say("The first search after an install is compiled, which takes about 20 s.")
     count, had_workers, last_line = reused, True, time.monotonic()
 
     def show(progress: Progress) -> None:

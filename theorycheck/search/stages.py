@@ -31,6 +31,8 @@ class Search:
         probe.listeners = [self.archive, self.suspects, self.nominees]
         #: Whether every instance of a finite domain was tried.
         self.is_exhaustive = False
+        #: Why the swarm was of no use, if it was not.
+        self.no_tape: str | None = None
         #: The measures at supplied examples that met the hypotheses.
         self.supplied: list[list[Measure]] = []
 
@@ -78,6 +80,7 @@ class Search:
             yield from hunting.mutate_the_best(probe, archive, 0.06 * budget)
             yield from hunting.hunt_for_use(probe, archive, 0.2 * budget)
         else:
+            self.no_tape = self.swarm.obstacle
             yield from self._point_by_point()
 
     def _on_tapes(self) -> Pauses:

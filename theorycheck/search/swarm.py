@@ -54,6 +54,17 @@ class Swarm:
     def work(self) -> float:
         return self._work + self.shelf.work
 
+    @property
+    def obstacle(self) -> str:
+        """Why it has replayed few valid instances, if it has."""
+        if not any(domain.is_continuous for domain in self.probe.space.arrays.values()):
+            return "all its variables are whole numbers"
+        if self.shelf.failed > self.shelf.recorded:
+            return self.shelf.obstacle
+        if not self.shelf.recorded:
+            return "a tape of it would be too long"
+        return "few points took the branches of a tape and met the hypotheses"
+
     def affords(self, layout: Layout, work: float) -> bool:
         return _DRAWING * 2000 * layout.dimension < work + 4e7 and not any(
             work <= 1.5 * little and all(layout.sizes[name] >= n for name, n in sizes.items())
