@@ -33,6 +33,8 @@ CASES = [
         "for t = 1 to 8, the t-th entry of x is 3 * (-1/2)^(t-1)",
     ),
     (ROOTS, "for t = 1 to 10, the t-th entry of x is 1/sqrt(t) rounded to 2 decimal places"),
+    ([Fraction(n, 12) for n in (5, 0, 6, 9, 4)], "x is (5, 0, 6, 9, 4) / 12"),
+    (np.array(MESSY) * Fraction(1, 20), "the entries of x are whole multiples of 1/20"),
     (np.eye(3, dtype=int), "x is the identity matrix"),
     (
         np.eye(4, dtype=int)[[2, 3, 1, 0]],
@@ -66,7 +68,9 @@ def test_it_is_not_said_once_any_entry_is_off_by_a_hair(values, words):
 
 
 def test_a_wrong_rounding_is_not_called_a_rounding():
-    assert pattern_of({"x": stored([*ROOTS[:-1], ROOTS[-1] - Fraction(1, 100)])}) == ""
+    assert pattern_of({"x": stored([*ROOTS[:-1], ROOTS[-1] - Fraction(1, 100)])}) == (
+        "x is (100, 71, 58, 50, 45, 41, 38, 35, 33, 31) / 100"
+    )
 
 
 def test_arrays_that_nearly_agree_and_parts_of_built_variables():

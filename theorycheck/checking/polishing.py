@@ -8,13 +8,16 @@ from theorycheck.search.legibility import CLEAR
 from theorycheck.search.shrinking import Shrinker, worse
 from theorycheck.search.work import Work, numbers_drawn
 
+#: A draw that is enumerated takes as long as this many that are sampled.
+_ENUMERATING = 4
+
 
 def plainest_and_worst(inquiry: Inquiry, first: Case) -> tuple[Case, Case]:
     probe, point = inquiry.probe, first.candidate.point
     if point is None or inquiry.search.is_exhaustive or first.certificate.trials:
         return first, first
     budget, probe.listeners = max(inquiry.search.budget / 2, 300), []
-    work = Work(probe, numbers_drawn(probe, point.floats()))
+    work = Work(probe, _ENUMERATING * numbers_drawn(probe, point.floats()), inquiry.search.swarm)
 
     def judged(candidate: Candidate) -> Case:
         work.charge_exact_run()

@@ -1,5 +1,6 @@
 """The patterns of a stored witness, in words. Each is read off the exact values."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
@@ -47,7 +48,7 @@ def _but_for(name: str, array: Array, usual: Any) -> str | None:
         return ""
     if array.ndim > 1 and len(places) > 1 and array.shape[-1] <= 6:
         rows = np.argwhere(differs.any(axis=-1)).tolist()
-        if len(rows) < len(places) and len(rows) <= min(2, differs[..., 0].size / 2):
+        if len(rows) < len(places) and len(rows) <= min(2, differs[..., 0].size / 3):
             return " except that " + _listed([f"{name}{at} = {_row(array[*at])}" for at in rows])
     if len(places) > min(_MOST_EXCEPTIONS, array.size / 3):
         return None
@@ -166,6 +167,16 @@ def _clauses(name: str, array: Array, earlier: dict[str, Array]) -> Iterator[str
             yield f"{name} equals {other}{exceptions}"
 
 
+def _common_denominator(name: str, array: Array) -> str:
+    """Fractions in their lowest terms hide it."""
+    denominators = {x.denominator for x in array.flat} - {1}
+    if not 2 < len(denominators) < 40 or (common := math.lcm(*denominators)) > 1000:
+        return ""
+    if array.ndim == 1 and array.size <= 24:
+        return f"{name} is {_row(array * common)} / {common}"
+    return f"the entries of {name} are whole multiples of 1/{common}"
+
+
 def pattern_of(witness: Witness) -> str:
     """The shortest clause for each array that has one. Indices in brackets count from 0."""
     constant: dict[Fraction, list[str]] = {}
@@ -176,6 +187,7 @@ def pattern_of(witness: Witness) -> str:
             constant.setdefault(array.flat[0], []).append(name)
             continue
         clause = min(_clauses(name, array, earlier), key=len, default="")
+        clause = clause or _common_denominator(name, array)
         if 0 < len(clause) <= min(_LONGEST_CLAUSE, _PER_ENTRY * array.size + len(name)):
             said.append(clause)
         earlier[name] = array

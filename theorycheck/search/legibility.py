@@ -53,7 +53,7 @@ def _of_values(entries: Array) -> tuple[float, int]:
     cost = float(costs @ (1 + 0.15 * np.log2(counts)))
     # Fractions are added over their common denominator.
     common = math.lcm(*(x.denominator for x in map(fraction_of, values[:50].tolist()) if x))
-    return cost + _digits(common) * min(len(values) / 4, 4), int(counts.max(initial=0))
+    return cost + _digits(common) * min(len(values) / 2, 15), int(counts.max(initial=0))
 
 
 def of_array(array: Array, earlier: Iterable[Array] = ()) -> float:

@@ -72,9 +72,26 @@ def _smaller_layouts(probe: Probe, layout: Layout) -> Iterator[Layout]:
                 yield other
 
 
+def _failing_part(probe: Probe, point: Point) -> int:
+    parts = probe.observe(point).parts
+    return max(range(len(parts)), key=lambda part: parts[part].margin(), default=0)
+
+
+def _climbed(probe: Probe, start: Point, budget: float, goal: float) -> Point:
+    """From this point or, more often, from a fresh one of its sizes."""
+    layout = start.layout
+    if probe.choices.random() < 0.7:
+        tried = structured(probe, layout, 8)
+        untied = [pair for pair in tried if not any(each.is_tie for each in pair[1].parts)]
+        start = max(untied or tried, key=lambda pair: value_of(violation, *pair))[0]
+    subspace = Subspace(start) if layout.dimension < 40 else few_directions(probe, start)
+    return climb(probe, subspace, violation, budget, goal=goal)[0]
+
+
 def _at_smaller_sizes(
-    probe: Probe, point: Point, fails: Predicate, goal: float | None, stop: float
+    work: Work, point: Point, fails: Predicate, goal: float | None, stop: float
 ) -> Point | None:
+    probe = work.probe
     pickers: list[Picker] = [*PICKERS[:3]]
     pickers += [partial(_without, index) for index in range(1, 4)]
     layouts = list(_smaller_layouts(probe, point.layout))
@@ -82,17 +99,18 @@ def _at_smaller_sizes(
         for pick in pickers if layout.dimension != point.layout.dimension else pickers[:1]:
             if probe.spent < stop and fails((candidate := resized(point, layout, pick)).floats()):
                 return candidate
+    if goal is None or not layouts or probe.spent > stop:
+        return None
     # Dropping entries spoils a narrow violation, so look for it again.
+    part = _failing_part(probe, point)
     for layout in (layouts[:1] * 3 + layouts) * 2:
-        if goal is None or probe.spent > stop or not layout.dimension:
+        if probe.spent > stop or not layout.dimension:
             continue
-        start = resized(point, layout, probe.choices.choice(PICKERS))
-        if probe.choices.random() < 0.7:
-            tried = structured(probe, layout, 8)
-            untied = [pair for pair in tried if not any(each.is_tie for each in pair[1].parts)]
-            start = max(untied or tried, key=lambda pair: value_of(violation, *pair))[0]
-        subspace = Subspace(start) if layout.dimension < 40 else few_directions(probe, start)
-        candidate, _ = climb(probe, subspace, violation, (stop - probe.spent) / 5, goal=goal)
+        starts = [resized(point, layout, pick) for pick in PICKERS]
+        share = (stop - probe.spent) / 5
+        candidate = work.climbed_on_tape(starts, part, share / 2) or _climbed(
+            probe, probe.choices.choice(starts), share, goal
+        )
         if fails(candidate.floats()):
             return candidate
     return None
@@ -118,7 +136,7 @@ def shrink(
     """Smaller sizes. With a `goal`, a violation that is lost on the way is climbed back to it."""
     probe, stop = work.probe, work.deadline(budget)
     point = _with_plain_parts(probe, point, fails, stop)
-    while reduced := _at_smaller_sizes(probe, point, fails, goal, stop):
+    while reduced := _at_smaller_sizes(work, point, fails, goal, stop):
         point = reduced
     return point
 
@@ -146,6 +164,11 @@ def worse(work: Work, point: Point, budget: float) -> Iterator[Candidate]:
     higher, new_height = climb(probe, subspace, violation, half)
     if new_height > height:
         peak, height = higher, new_height
+    # Finite differences get nowhere with a narrow violation in many numbers.
+    for _ in range(2 if height < 4 * CLEAR else 0):
+        taped = work.climbed_on_tape([peak], _failing_part(probe, peak), half / 2)
+        if taped and (new_height := value_of(violation, taped, probe.observe(taped))) > height:
+            peak, height = taped, new_height
 
     def is_nearly_worst(instance: Instance) -> bool:
         reached = violation(peak, work.run(instance)) or 0

@@ -8,10 +8,11 @@ import numpy as np
 from theorycheck.arithmetic import Number
 from theorycheck.claims.draws import Sampler, Shape, TooManyOutcomes, outcomes
 from theorycheck.claims.relations import Chance, as_list
-from theorycheck.claims.space import Instance
+from theorycheck.claims.space import Instance, Point
 from theorycheck.claims.trials import trial_relations
 from theorycheck.search.measuring import Measure
 from theorycheck.search.probe import Probe
+from theorycheck.search.swarm import EVALUATION, Swarm
 
 #: A trial counts twice if it draws this many numbers.
 _DRAWS = 40
@@ -64,8 +65,8 @@ def has_few_outcomes(probe: Probe, floats: Instance, limit: int) -> bool:
 class Work:
     """Runs a claim for the shrinker, and charges the probe what it does not charge by itself."""
 
-    def __init__(self, probe: Probe, draws: int = 0) -> None:
-        self.probe = probe
+    def __init__(self, probe: Probe, draws: int = 0, swarm: Swarm | None = None) -> None:
+        self.probe, self.swarm = probe, swarm
         #: Budgets are divided by this, since the probe charges the same for any trial.
         self.weight = 1 + draws / _DRAWS
         self._latest = 1.0
@@ -82,6 +83,15 @@ class Work:
             probe.spent += probe.surcharge(layout) * max(trials / probe.trials, 1)
         self._latest = probe.spent - before
         return parts
+
+    def climbed_on_tape(self, starts: list[Point], part: int, budget: float) -> Point | None:
+        """The highest end of many climbs on a relation, or None if the search had no tape."""
+        if self.swarm is None or not self.swarm.valid:
+            return None
+        before = self.swarm.work
+        peaks = self.swarm.visit(starts[0].layout, budget * EVALUATION, part, starts)
+        self.probe.spent += (self.swarm.work - before) / EVALUATION / max(self.probe.claim.cost, 1)
+        return peaks[0].point if peaks else None
 
     def charge_exact_run(self) -> None:
         """At an instance like the one that ran last."""
