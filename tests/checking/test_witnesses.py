@@ -88,6 +88,18 @@ def test_a_heavy_trial_is_shrunk_on_few_trials(claims):
     assert len(set(map(str, instance["p"]))) == 1 and instance["n"] < 150
 
 
+def test_a_mean_moves_to_where_it_can_be_enumerated(claims):
+    inquiry = Inquiry(claims["largest_surprise"], Settings(), 0)
+    point = Point(inquiry.probe.space.smallest(), np.linspace(0.1, 0.3, 30))
+    with in_numpy():
+        assert not inquiry.judge(Candidate(inquiry.probe.freeze(point))).refutes
+        assert inquiry.judge(Candidate(inquiry.search.nominees._shrunk(point, 0))).refutes
+
+
+def test_a_huge_number_is_a_power_of_ten(claims):
+    assert check(claims["below_a_huge_number"], effort="quick").witness["x"].rstrip("0") == "1"
+
+
 def test_the_work_of_a_trial_is_read_off_its_draws(claims):
     probe = Inquiry(claims["largest_deviation"], Settings(), 0).probe
     floats = {"n": 1, "p": np.where(np.arange(100) < 10, 0.5, 0)}

@@ -58,3 +58,15 @@ class Ascending(tc.Real):
 @tc.forall(x=Ascending(0, 1, shape=4))
 def uneven_steps(x):
     return tc.le(np.diff(x).min(), 0.2)
+
+
+@paper.claim("Maximum, with few outcomes")
+@tc.forall(p=tc.Real(0, 1, shape=30))
+def largest_surprise(p):
+    return tc.in_expectation(lambda draw: tc.le(np.max(draw.bernoulli(p) - p), 0.55))
+
+
+@paper.claim("Huge")
+@tc.forall(x=tc.Real(1, 1e300, log=True))
+def below_a_huge_number(x):
+    return tc.le(x, 1e250)

@@ -19,7 +19,9 @@ _UNROUNDED = 20.0
 @lru_cache(maxsize=1 << 14)
 def fraction_of(x: float) -> Fraction | None:
     """The short fraction or decimal that a float stands for, if there is one."""
-    for fraction in (Fraction(x).limit_denominator(10**5), Fraction(f"{x:.12e}")):
+    # A large float is a whole number of its own, with digits that nobody meant.
+    fractions = [Fraction(x).limit_denominator(10**5)] if abs(x) < 1e13 else []
+    for fraction in (*fractions, Fraction(f"{x:.12e}")):
         if abs(float(fraction) - x) <= 1e-15 * abs(x):
             return fraction
     return None

@@ -29,7 +29,9 @@ _MOST_REPLAYS = 4000
 _SHRINKING_TRIALS = (40, 200)
 #: The judge enumerates this many outcomes at most. A shrunk instance may cost it this many draws
 #: for each trial of a round.
-_MOST_ENUMERATED, _EXACT_DRAWS = 20_000, 10
+_MOST_ENUMERATED, _EXACT_DRAWS = 20_000, 30
+#: The margin that a mean is credited with where it can only be sampled.
+_UNENUMERATED = CLEAR / 100
 
 
 @dataclass(order=True)
@@ -127,35 +129,37 @@ class Nominees:
                 return None
             for trials in _SHRINKING_TRIALS:
                 probe.trial_seed = probe.fresh_seed()
-                parts = work.run(floats, trials)
+                parts = work.run(witnesses.with_indices(probe.space, floats), trials)
                 if part >= len(parts) or not (odds := parts[part].odds):
                     return None
                 if not odds.trials:
                     return parts[part].margin(0) if parts[part].is_glaring else None
                 if odds.z > 4 or odds.z < 0.5:
                     break
-            return CLEAR if odds and odds.z > 4 else None
+            if not (odds and odds.z > 4):
+                return None
+            # A mean is refuted only where the judge can enumerate it, which is worth more digits.
+            is_final = parts[part].about == "probability" or self._enumerates(floats)
+            return CLEAR if is_final else _UNENUMERATED
 
-        def is_clear(floats: Instance) -> bool:
-            return (margin(floats) or 0) >= CLEAR
+        def fails(floats: Instance) -> bool:
+            return margin(floats) is not None
 
         with probe.heard_by():
-            smaller = shrink(work, point, is_clear, self.round / 3)
+            smaller = shrink(work, point, fails, self.round / 3)
             tidier = Tidier(work, smaller.floats(), margin)
             tidier.tidy(2 * self.round / 3)
         return tidier.instance()
 
+    def _enumerates(self, floats: Instance, limit: int = _MOST_ENUMERATED) -> bool:
+        return has_few_outcomes(self.probe, witnesses.with_indices(self.probe.space, floats), limit)
+
     def _is_slow_to_judge(self, floats: Instance) -> bool:
         """Whether the exact run would enumerate the trial, at more work than shrinking may ask."""
-        probe = self.probe
-
-        def has_at_most(limit: int) -> bool:
-            return has_few_outcomes(probe, witnesses.with_indices(probe.space, floats), limit)
-
-        if not has_at_most(_MOST_ENUMERATED):
+        if not self._enumerates(floats):
             return False
-        draws = numbers_drawn(probe, witnesses.with_indices(probe.space, floats))
-        return not has_at_most(max(_EXACT_DRAWS * self.round // max(draws, 1), 64))
+        draws = numbers_drawn(self.probe, witnesses.with_indices(self.probe.space, floats))
+        return not self._enumerates(floats, max(_EXACT_DRAWS * self.round // max(draws, 1), 64))
 
     def pilot(self, instance: Instance, part: int) -> tuple[Measure, int] | None:
         """How a frozen instance fares, and the trials that a test needs, if it is worth one."""

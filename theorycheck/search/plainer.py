@@ -195,6 +195,8 @@ def shapes(values: Array) -> Iterator[Array]:
         yield from _matrices(values)
     else:
         yield from (np.sort(values)[::-1], np.sort(values))
+        for count in (2, 4, 8) if values.size > 16 else ():
+            yield from ((np.arange(values.size) < count) * level for level in (1 / 2, 1 / 4))
 
 
 def _power_law(power: float, n: int) -> Array:
