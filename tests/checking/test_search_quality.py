@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import theorycheck as tc
@@ -36,3 +37,43 @@ def test_hard_ones(name, expected):
 @pytest.mark.parametrize("name", ["wirtinger", "samuelson", "entropy_deficit", "hidden_direction"])
 def test_narrow_violations_in_many_dimensions(name):
     assert verdict("narrow.py", name) == "refuted"
+
+
+@pytest.mark.parametrize(
+    "name", ["q_permanent", "shapiro", "causal_mask", "cyclic_differences", "kantorovich"]
+)
+def test_deep_violations(name):
+    assert verdict("deep.py", name) == "refuted"
+
+
+def checked(function, **variables):
+    return tc.check(tc.Paper("Test").claim("Test")(tc.forall(**variables)(function)))
+
+
+@pytest.mark.parametrize("width", [1, 1e3, 1e9])
+@pytest.mark.parametrize("longest", [3, 300])
+def test_widening_a_domain_keeps_a_counterexample(width, longest):
+    def narrow_dip(n, x, c):
+        tc.assume(n == 3)
+        return tc.ge(1 + ((x - [0.2, -0.4, 0.7]) ** 2).sum() + (c - 0.3) ** 2, 1.0001)
+
+    domains = {"x": tc.Real(-width, width, shape=("n",)), "c": tc.Real(0, width)}
+    assert checked(narrow_dip, n=tc.Size(1, longest), **domains).verdict == "refuted"
+
+
+def test_a_second_array_is_tried_as_a_renaming_of_the_first():
+    def sorted_entries_tell_apart(x, y):
+        tc.assume(len(set(x)) == 12 and set(x) == set(y))
+        return tc.eq(x, y)
+
+    vector = tc.Real(0, 1, shape=(12,))
+    assert checked(sorted_entries_tell_apart, x=vector, y=vector).verdict == "refuted"
+
+
+def test_a_second_array_is_tried_as_a_sparse_change_of_the_first():
+    def never_one_apart(x, y):
+        tc.assume(len(set(x)) == 30)
+        return tc.ge(abs(np.count_nonzero(x != y) - 1), 1)
+
+    vector = tc.Real(0, 1, shape=(30,))
+    assert checked(never_one_apart, x=vector, y=vector).verdict == "refuted"

@@ -22,10 +22,10 @@ class Climbs(NamedTuple):
     #: (climbs,): the entry to climb, and whether to climb its gap even where it has a ratio.
     entries: Array
     by_gap: Array
-    #: (climbs, dimension): a coordinate moves in proportion to its distance from zero plus this.
-    floors: Array
     #: (dimension,): the coordinates at which the arrays are zero.
     zeros: Array
+    #: (climbs, dimension): a coordinate moves in proportion to its distance from zero plus this.
+    floors: Array
     #: (climbs,): the best height at a valid point, and the height at the last one.
     peaks: Array
     ends: Array
@@ -63,7 +63,7 @@ def _begin(climbs: Climbs, n: int, lanes: _Lanes, i: int, state: Climbers, seen:
 def _note(climbs: Climbs, n: int, seen: Readings, i: int, is_hidden: bool) -> bool:
     """Keep a valid point if it is its climb's best. Gives whether the climb can go on from it."""
     height, doubt = seen.heights[i], _CLEAR * seen.noise[i]
-    is_believed = doubt < 0.1 if is_hidden else abs(height) > max(doubt, TIED)
+    is_believed = doubt < 0.1 if is_hidden else np.inf > abs(height) > max(doubt, TIED)
     if is_believed and height > climbs.peaks[n]:
         climbs.peaks[n] = height
         for j in range(len(climbs.zeros)):

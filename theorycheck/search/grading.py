@@ -4,9 +4,8 @@ import numpy as np
 
 from theorycheck.arithmetic import Array
 from theorycheck.claims.space import Layout, Slot
-from theorycheck.search.pairs import paired
+from theorycheck.search.pairs import Noise, paired
 
-Noise = np.random.Generator
 #: (batch, *shape of one array).
 Shape = tuple[int, ...]
 

@@ -61,7 +61,8 @@ def _score(kind: int, small: float, large: float, scale: float) -> float:
         return float(np.log(max(small, 1e-300) / max(large, _LEAST_BOUND)))
     gap = abs(small - large) if kind == Kind.EQUAL else small - large
     if abs(gap) == np.inf:
-        return 1.0 if gap > 0 else -1.0
+        # It has no slope, and is left to the claim's own function.
+        return TIE_SCORE
     return gap / scale if abs(gap) > TIED * scale else TIE_SCORE
 
 

@@ -144,15 +144,5 @@ class Recipe:
         return np.ravel(slot.domain.place(self.pattern(slot.shape) * slot.domain.unit**self._zoom))
 
     def cube(self, layout: Layout) -> Array:
-        """(dimension,). Arrays of one shape are sometimes equal or nearly so: the usual tie."""
-        cube = np.empty(layout.dimension)
-        earlier: dict[Shape, Slot] = {}
-        for slot in layout.slots:
-            if slot.shape in earlier and self.choices.random() < 0.25:
-                spread = self.choices.choice([0, log_uniform(self.choices, 1e-4, 0.3)])
-                cube[slot.span] = cube[earlier[slot.shape].span]
-                cube[slot.span] += spread * self.pattern(slot.shape).ravel()
-            else:
-                cube[slot.span] = self.fill(slot)
-            earlier[slot.shape] = slot
-        return cube.clip(0, 1)
+        """(dimension,)."""
+        return np.concatenate([np.zeros(0), *map(self.fill, layout.slots)]).clip(0, 1)

@@ -11,6 +11,8 @@ from theorycheck.claims.domains import Index
 from theorycheck.claims.space import Layout, Point, Space
 from theorycheck.claims.variables import MOST_DRAWN, cube_from_bytes, measure
 from theorycheck.search.candidates import Pauses
+from theorycheck.search.grading import graded
+from theorycheck.search.pairs import paired
 from theorycheck.search.patterns import Recipe, log_uniform
 from theorycheck.search.probe import Observation, Probe
 
@@ -71,12 +73,13 @@ def structured(probe: Probe, layout: Layout, count: int) -> list[tuple[Point, Ob
     count = min(count, 1 + int(20 / (probe.surcharge(layout) + 1e-9))) if layout.dimension else 1
     recipes = (Recipe(probe.choices.getrandbits(48), probe.noise) for _ in range(count))
     cubes = np.array([recipe.cube(layout) for recipe in recipes])
+    cubes = paired(probe.noise, layout, cubes, share=0.25)
     observations = probe.observe_all(layout, cubes)
     return [(Point(layout, cube), seen) for cube, seen in zip(cubes, observations, strict=True)]
 
 
 def sample(probe: Probe, budget: float) -> Pauses:
-    """Corners of the smallest sizes first, then structured and uniform points of growing sizes."""
+    """The smallest sizes' corners, then structured, graded and uniform points of growing sizes."""
     start = probe.spent
     batch = int(min(max(budget / 150, 1), 8))
     smallest = probe.space.choose(lambda name, low, high: low) or draw_layout(probe, 0)
@@ -85,8 +88,11 @@ def sample(probe: Probe, budget: float) -> Pauses:
     while (progress := (probe.spent - start) / budget) < 1:
         probe.trial_seed = probe.fresh_seed()
         layout = draw_layout(probe, min(1.0, 4 * progress))
-        if probe.choices.random() < 0.75 or not layout.dimension or probe.surcharge(layout) > 5:
+        kind = probe.choices.random()
+        if kind < 0.7 or not layout.dimension or probe.surcharge(layout) > 5:
             structured(probe, layout, batch)
+        elif kind < 0.85:
+            probe.observe_all(layout, graded(probe.noise, layout, 2 * batch))
         else:
             probe.observe_all(layout, probe.noise.random((2 * batch, layout.dimension)))
         yield None

@@ -75,13 +75,15 @@ class Search:
         probe, archive, budget = self.probe, self.archive, self.budget
         yield from sampling.sample(probe, 0.08 * budget)
         yield from self._on_tapes()
-        if self.swarm.valid > budget:
+        if self.swarm.valid <= budget:
+            self.no_tape = self.swarm.obstacle
+            yield from self._point_by_point(budget)
+        elif self.swarm.missed > 0.1:
+            yield from self._point_by_point(self.swarm.missed * budget)
+        else:
             archive.is_sampling = False
             yield from hunting.mutate_the_best(probe, archive, 0.06 * budget)
-            yield from hunting.hunt_for_use(probe, archive, 0.2 * budget)
-        else:
-            self.no_tape = self.swarm.obstacle
-            yield from self._point_by_point()
+        yield from hunting.hunt_for_use(probe, archive, 0.2 * budget)
 
     def _on_tapes(self) -> Pauses:
         swarm, archive = self.swarm, self.archive
@@ -92,15 +94,15 @@ class Search:
             yield from touring.tour(swarm, archive, 2 * plain * EVALUATION, 24, int(60 * plain))
         archive.is_sampling = was_sampling
 
-    def _point_by_point(self) -> Stage:
-        probe, archive, budget = self.probe, self.archive, self.budget
+    def _point_by_point(self, budget: float) -> Stage:
+        probe, archive = self.probe, self.archive
         yield from sampling.sample(probe, 0.22 * budget)
         while len(archive.different) < ENOUGH_INSTANCES and probe.evaluations < 80:
             sampling.structured(probe, sampling.draw_layout(probe), 1)
             yield None
         if len(archive.different) < ENOUGH_INSTANCES or probe.counts.valid < probe.evaluations / 50:
             yield from hunting.hunt_for_valid(probe, 0.3 * budget)
-        if budget >= 1000:
+        if self.no_tape and budget >= 1000:
             yield from sampling.ask_hypothesis(probe, int(budget / 200), 0.02 * budget)
         yield from self.nominees.finalist()
         if not any(part.best for part in archive.parts):
@@ -109,9 +111,8 @@ class Search:
         archive.is_sampling = False
         yield from hunting.hunt(probe, archive, 0.68 * budget)
         yield from self.nominees.finalist()
-        if self.in_full:
+        if self.in_full and self.no_tape:
             yield from hunting.hunt_in_full(probe, archive, 4 * budget)
-        yield from hunting.hunt_for_use(probe, archive, 0.2 * budget)
 
     def _spot_checks(self) -> Iterator[Candidate]:
         """Each relation's closest instance, since floats miss what is below their rounding."""

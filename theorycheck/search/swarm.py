@@ -5,6 +5,7 @@ Work is counted in a replay's additions, of which about two billion take a secon
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -13,9 +14,8 @@ from theorycheck.arithmetic.mode import TooLong
 from theorycheck.claims.paper import Claim
 from theorycheck.claims.space import Layout, Point
 from theorycheck.search.grading import graded
-from theorycheck.search.pairs import paired
-from theorycheck.search.patterns import Recipe
 from theorycheck.search.probe import Probe
+from theorycheck.search.starts import batch, zeros_and_floors
 from theorycheck.tape.operations import Kind
 from theorycheck.tape.shelf import Path, Shelf, like
 
@@ -25,6 +25,7 @@ EVALUATION, _VISIT = 300_000, 3e6
 _DRAWING, _STEPPING = 60, 30
 #: A visit is long enough for this many steps of a few climbs, or its layout is too large.
 _FEWEST_STEPS = 1500
+_MANY_SIZES = 500
 
 
 @dataclass
@@ -47,6 +48,8 @@ class Swarm:
         #: The instances that were replayed and met the hypotheses.
         self.valid = 0
         self._work = 0.0
+        #: For each batch, the share of its points that left the tape's path.
+        self._off_path: list[float] = []
         #: (sizes, the work that was too little for them).
         self._too_large: list[tuple[dict[str, int], float]] = []
 
@@ -65,8 +68,17 @@ class Swarm:
             return "a tape of it would be too long"
         return "few points took the branches of a tape and met the hypotheses"
 
+    @property
+    def missed(self) -> float:
+        """Roughly the share of the domain that its tapes have left out."""
+        space = self.probe.space
+        has_indices = not all(domain.is_continuous for domain in space.arrays.values())
+        has_many_sizes = next(islice(space.every_choice(), _MANY_SIZES, None), None)
+        is_partial = has_indices or has_many_sizes or self._too_large
+        return max(float(np.mean(self._off_path or 1)), 0.3 if is_partial else 0)
+
     def affords(self, layout: Layout, work: float) -> bool:
-        return _DRAWING * 2000 * layout.dimension < work + 4e7 and not any(
+        return _STEPPING * _FEWEST_STEPS * layout.dimension < work and not any(
             work <= 1.5 * little and all(layout.sizes[name] >= n for name, n in sizes.items())
             for sizes, little in self._too_large
         )
@@ -124,34 +136,14 @@ class Swarm:
                 break
         return Point(layout, cube)
 
-    def _shaken(self, cubes: Array, count: int) -> Array:
-        """Copies that are moved by up to a third of the range, and often by far less."""
-        copies = cubes[np.arange(count) % len(cubes)]
-        spreads = 0.3 * 0.1 ** (3 * self.noise.random((count, 1)) ** 2)
-        return np.asarray(copies + spreads * self.noise.uniform(-1, 1, copies.shape)).clip(0, 1)
-
-    def _points(self, path: Path, count: int, given: Sequence[Point]) -> Array:
-        """(count, dimension), in no order: graded, patterned, uniform, and near the given ones."""
-        layout, noise = path.point.layout, self.noise
-        cubes, share = graded(noise, layout, count), max(count // 8, 1)
-        recipes = (Recipe(self.probe.fresh_seed(), noise) for _ in range(min(share, 10)))
-        patterned = paired(noise, layout, np.array([recipe.cube(layout) for recipe in recipes]))
-        cubes[: 2 * share] = self._shaken(patterned, 2 * share)
-        cubes[: len(patterned)] = patterned
-        cubes[2 * share : 4 * share] = noise.random((2 * share, layout.dimension))
-        if anchors := [*given, *[path.point] * (not path.is_general)]:
-            exactly = np.array([point.cube for point in anchors])[: count // 2]
-            cubes[count - count // 2 :] = self._shaken(exactly, count // 2)
-            cubes[count - len(exactly) :] = exactly
-        return like(path.point, cubes[noise.permutation(count)])
-
-    def _count(self, counts: Array) -> None:
-        valid, rejected, undefined = counts[:3].tolist()
-        totals = self.probe.counts
-        totals.valid += valid
-        totals.rejected += rejected
-        totals.undefined += undefined
-        totals.replayed += valid + rejected + undefined
+    def _count(self, statuses: Array) -> None:
+        """Takes the number of evaluations of each status."""
+        valid, rejected, undefined, _ = statuses.tolist()
+        counts = self.probe.counts
+        counts.valid += valid
+        counts.rejected += rejected
+        counts.undefined += undefined
+        counts.replayed += valid + rejected + undefined
         self.valid += valid
 
     def _climb(
@@ -161,59 +153,40 @@ class Swarm:
         from theorycheck.search.ascent import Climbs, ascend
         from theorycheck.search.heights import TIE_SCORE, Status, screen
 
-        tape, layout, noise, step = path.tape, path.point.layout, self.noise, self._step(path)
-        kinds = tape.entries[tape.entries[:, 4] == part, 3]
-        if not len(kinds):
+        tape, layout, noise = path.tape, path.point.layout, self.noise
+        own = np.flatnonzero(tape.entries[:, 4] == part)
+        if not len(own):
             return []
         # An identity has no slope to follow, so it gets more points instead.
-        is_identity = bool((kinds == Kind.EQUAL).all())
-        look = path.work + _DRAWING * layout.dimension + 100
-        count = int(max(min(work / look, most) * (1 if is_identity else 0.3), 16))
-        cubes = self._points(path, count, given)
-        status, entries, scores = screen(tape, cubes, part)
-        self._count(np.bincount(status, minlength=4))
+        kind, look = tape.entries[own[0], 3], path.work + _DRAWING * layout.dimension + 100
+        count = int(max(min(work / look, most) * (1 if kind == Kind.EQUAL else 0.3), 16))
+        anchors = [*given] if path.is_general else [*given, path.point]
+        cubes = like(path.point, batch(noise, layout, count, anchors))
+        statuses, entries, scores = screen(tape, cubes, part)
+        self._count(np.bincount(statuses, minlength=len(Status)))
         self._work += count * look
+        self._off_path.append(float((statuses == Status.OFF_PATH).mean()))
 
-        scores = np.where(status == Status.VALID, scores, -np.inf)
-        ranked = np.argsort(-scores, kind="stable")[: (scores > -np.inf).sum()]
-        is_open = (status <= Status.REJECTED) & (scores != TIE_SCORE)
-        evaluations = int(min(0.7 * work / step, most))
-        is_adam = noise.random() < (0.6 if path.has_ridges else 0.2)
-        steps = 1 if is_identity else 300 if is_adam else 120
+        evaluations, is_adam = int(min(0.7 * work / self._step(path), most)), noise.random() < 0.6
+        steps = 1 if kind == Kind.EQUAL else 300 if is_adam else 120
         lanes = next((n for n in (64, 32, 16) if evaluations > 0.7 * n * steps), 8)
         # The best of a batch is nearly always on its way to a case of equality, so most climbs
         # start from points that were not chosen for their score.
-        best = max(lanes // 8, min((scores > 0).sum(), 64) * (kinds[0] != Kind.HIDDEN))
-        unchosen = np.flatnonzero(is_open)[: 0 if is_identity else max(evaluations // 15, lanes)]
-        chosen = np.concatenate([ranked[:best], unchosen])
-        if not len(chosen):
-            return []
-        cubes, entries = cubes[chosen], entries[chosen]
-        others = noise.choice(np.flatnonzero(tape.entries[:, 4] == part), len(chosen))
-        is_free = (np.arange(len(chosen)) >= best) & (noise.random(len(chosen)) < 0.6)
-        entries = np.where(is_free, others, entries)
-        zeros, ranges = _zeros_and_ranges(layout)
-        sizes = abs(cubes - zeros)
-        floors = noise.choice([1, 0.3, 0.2, 0.1, 0.01, 1e-4], (len(chosen), 1)) * ranges
-        floors = np.minimum(floors, np.maximum(3 * sizes.max(axis=1, keepdims=True), 1e-9))
-        by_gap, reached = noise.random(len(chosen)) < 0.15, np.full((2, len(chosen)), -np.inf)
-        climbs = Climbs(cubes, entries, by_gap, floors, zeros, *reached)
-        counts = ascend(tape, climbs, lanes, steps, is_adam, evaluations)
-        self._count(counts)
-        self._work += counts.sum() * step
+        valid = np.flatnonzero(statuses == Status.VALID)
+        failing = min((scores[valid] > 0).sum(), 64) * (kind != Kind.HIDDEN)
+        best = valid[np.argsort(-scores[valid], kind="stable")[: max(lanes // 8, failing)]]
+        untied = np.flatnonzero((statuses <= Status.REJECTED) & (scores != TIE_SCORE))
+        others = untied[: max(evaluations // 15, lanes) * (kind != Kind.EQUAL)]
+        chosen = np.concatenate([best, others])
+        is_free = (np.arange(len(chosen)) >= len(best)) & (noise.random(len(chosen)) < 0.6)
+        entries = np.where(is_free, noise.choice(own, len(chosen)), entries[chosen])
+        cubes, by_gap = cubes[chosen], noise.random(len(chosen)) < 0.15
+        scales, reached = zeros_and_floors(noise, layout, cubes), np.full((2, len(chosen)), -np.inf)
+        climbs = Climbs(cubes, entries, by_gap, *scales, *reached)
+        self._count(counts := ascend(tape, climbs, lanes, steps, is_adam, evaluations))
+        self._work += counts.sum() * self._step(path)
 
-        ended, ties = np.flatnonzero(climbs.peaks > -np.inf), climbs.ties
-        scores = screen(tape, cubes[ended], part)[2]
-        return [
-            Peak(Point(layout, cubes[i]), part, score, ties[i])
-            for i, score in zip(ended, scores.tolist(), strict=True)
-        ]
-
-
-def _zeros_and_ranges(layout: Layout) -> tuple[Array, Array]:
-    """(dimension,) twice: where each array is zero, and how far from there it is of order 1."""
-    lengths = [slot.span.stop - slot.span.start for slot in layout.slots]
-    zeros = [float(slot.domain.place(np.zeros(()))) for slot in layout.slots]
-    return np.repeat(zeros, lengths), np.repeat(
-        [slot.domain.unit for slot in layout.slots], lengths
-    )
+        has_peak = climbs.peaks > -np.inf
+        cubes, ties = cubes[has_peak], climbs.ties[has_peak].tolist()
+        ends = zip(cubes, screen(tape, cubes, part)[2].tolist(), ties, strict=True)
+        return [Peak(Point(layout, cube), part, score, is_tie) for cube, score, is_tie in ends]

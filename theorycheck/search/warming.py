@@ -16,7 +16,7 @@ def warm_up() -> None:
     entries = screen(tape, cubes, 0)[1]
     ascend(
         tape,
-        Climbs(cubes, entries, entries > 0, cubes, np.zeros(1), nothing, nothing),
+        Climbs(cubes, entries, entries > 0, np.zeros(1), cubes, nothing, nothing),
         1,
         1,
         True,

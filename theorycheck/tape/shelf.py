@@ -10,7 +10,7 @@ from theorycheck.claims.floats import real_floats
 from theorycheck.claims.paper import Claim
 from theorycheck.claims.relations import Rejected
 from theorycheck.claims.space import Layout, Point
-from theorycheck.tape.operations import Op, Tape
+from theorycheck.tape.operations import Tape
 from theorycheck.tape.recording import record, stated_sides, work
 from theorycheck.tape.shortcuts import Recorder
 
@@ -28,11 +28,6 @@ class Path:
     work: float
     #: Whether it serves for most points of its layout.
     is_general: bool
-
-    @property
-    def has_ridges(self) -> bool:
-        """Whether it takes a maximum or an eigenvalue, whose slope jumps at a tie."""
-        return bool(np.isin(self.tape.steps[:, 0], (Op.MAXIMUM, Op.MINIMUM, Op.ABS, Op.EIGH)).any())
 
 
 def like(point: Point, cubes: Array) -> Array:
@@ -108,7 +103,9 @@ class Shelf:
         values = replay(tape, like(point, cubes))
         stays = on_path(tape, values)
         lanes = np.flatnonzero(stays)
-        for lane in dict.fromkeys([*lanes[:2], *lanes[-9:-8]]):
+        if not len(lanes):
+            raise Uncertifiable("its branches change from any point to the next")
+        for lane in dict.fromkeys([*lanes[: 12 if recorder.has_guessed else 2], *lanes[-9:-8]]):
             if not agrees(self.claim, tape, Point(layout, cubes[lane]), values[:, lane]):
                 return None
         has_indices = not all(slot.domain.is_continuous for slot in layout.slots)

@@ -109,12 +109,6 @@ def _sorted(a: Any, axis: int | None = -1, **options: Any) -> Any:
     return np.moveaxis(rows, 0, axis)
 
 
-def _floor(number: Exact) -> int:
-    with untraced():
-        whole = _plain(Exact._whole_part, number)
-    return with_origin(whole, "floor", number)
-
-
 class Comparison(NamedTuple):
     left: Exact
     right: Exact
@@ -138,6 +132,7 @@ class Recorder:
         self.comparisons: list[Comparison] = []
         self.hypotheses: list[Sides] = []
         self._masks: dict[int, tuple[Any, Any]] = {}
+        self.has_guessed = False
         self.trace = Trace(most_operations, keep_whole=traced_whole)
         self.trace.shortcuts = {
             Exact.has_sign: self._has_sign,
@@ -157,7 +152,7 @@ class Recorder:
         }
         if hopeful:
             self.trace.shortcuts |= {
-                Exact._whole_part: _floor,
+                Exact._whole_part: self._floor,
                 kinds.indicators: self._indicators,
                 _where: self._where,
             }
@@ -167,6 +162,12 @@ class Recorder:
         self.comparisons.append(Comparison(left, right, signs, holds))
         return holds
 
+    def _floor(self, number: Exact) -> int:
+        self.has_guessed |= number.origin is not None
+        with untraced():
+            whole = _plain(Exact._whole_part, number)
+        return with_origin(whole, "floor", number)
+
     def _indicators(self, mask: Any) -> Any:
         """A mask is taken to come from the latest comparisons, if it matches their outcomes."""
         if id(mask) in self._masks:
@@ -175,6 +176,7 @@ class Recorder:
         if not latest or [each.holds for each in latest] != np.ravel(mask).tolist():
             return _plain(kinds.indicators, mask)
         del self.comparisons[-len(latest) :]
+        self.has_guessed = True
         found = np.reshape(np.array([each.indicator() for each in latest]), np.shape(mask))
         if not isinstance(mask, np.ndarray):
             return found[()]
