@@ -89,9 +89,10 @@ class Search:
         swarm, archive = self.swarm, self.archive
         plain = self.budget * self.probe.claim.cost
         was_sampling, archive.is_sampling = archive.is_sampling, False
-        yield from touring.tour(swarm, archive, 0.2 * plain * EVALUATION, 12, int(20 * plain))
+        yield from touring.tour(swarm, archive, plain * EVALUATION / 80, int(1.5 * plain))
         if self.in_full and swarm.valid > self.budget and hunting.nearly_tight(archive):
-            yield from touring.tour(swarm, archive, 2 * plain * EVALUATION, 24, int(60 * plain))
+            for _ in range(2):
+                yield from touring.tour(swarm, archive, plain * EVALUATION / 12, int(2.5 * plain))
         archive.is_sampling = was_sampling
 
     def _point_by_point(self, budget: float) -> Stage:

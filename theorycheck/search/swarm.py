@@ -64,7 +64,7 @@ class Swarm:
             return "all its variables are whole numbers"
         if self.shelf.failed > self.shelf.recorded:
             return self.shelf.obstacle
-        if not self.shelf.recorded:
+        if self._too_large and not self.shelf.recorded:
             return "a tape of it would be too long"
         return "few points took the branches of a tape and met the hypotheses"
 

@@ -77,7 +77,9 @@ class Shelf:
                 raise Uncertifiable("its tape and its function gave different sides")
         except TooLong:
             raise
-        except (Exception, Rejected) as error:
+        except Rejected:
+            return None
+        except Exception as error:
             is_ours = isinstance(error, Uncertifiable) and str(error).startswith("it")
             self.obstacle = str(error) if is_ours else "its exact run does not finish"
             self.failed += 1
