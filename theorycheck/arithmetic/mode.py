@@ -52,8 +52,8 @@ class Trace:
     shortcuts: dict[Any, Callable[..., Any]] = field(default_factory=dict)
     operations: int = 0
 
-    def count_operation(self) -> None:
-        self.operations += 1
+    def count_operation(self, count: int = 1) -> None:
+        self.operations += count
         if self.operations > self.most_operations:
             raise TooLong(f"the exact run takes over {self.most_operations:,} operations")
 

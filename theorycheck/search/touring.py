@@ -7,6 +7,7 @@ from theorycheck.claims.space import Layout, Point, Space
 from theorycheck.search.archive import Archive
 from theorycheck.search.candidates import Pauses
 from theorycheck.search.moves import PICKERS, resized
+from theorycheck.search.patterns import log_uniform
 from theorycheck.search.sampling import draw_layout
 from theorycheck.search.swarm import Swarm
 
@@ -33,7 +34,10 @@ def _near(swarm: Swarm, cap: int) -> Layout | None:
 
     def pick(name: str, low: int, high: int) -> int:
         top = max(min(high, cap), low)
-        return top if choices.random() < 0.6 else choices.randint(max(low, top // 2), top)
+        kind = choices.random()
+        if kind < 0.25:
+            return round(log_uniform(choices, min(top, 2), top)) if top > 0 else top
+        return top if kind < 0.75 else choices.randint(max(low, top // 2), top)
 
     return swarm.probe.space.choose(pick)
 
@@ -56,7 +60,7 @@ def _round(swarm: Swarm, archive: Archive, work: float) -> Iterator[tuple[Layout
         caps.append(cap)
         if not swarm.affords(largest, work):
             break
-        is_mixed = len(largest.sizes) > 1 and probe.choices.random() < 0.5
+        is_mixed = len(largest.sizes) > 1 and probe.choices.random() < 0.6
         yield (_near(swarm, cap) if is_mixed else None) or largest, []
     for _ in range(max(_FEWEST_VISITS - len(caps), len(caps) // 2)):
         kind = probe.choices.random()

@@ -9,13 +9,14 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from flint import arb, fmpq
 
 from theorycheck.arithmetic import Array, Exact, eigenvectors, elimination, exact, spectra, to_float
 from theorycheck.arithmetic.arrays import binary
-from theorycheck.arithmetic.mode import Trace, Uncertifiable, untraced, with_origin
+from theorycheck.arithmetic.mode import Trace, Uncertifiable, current_run, untraced, with_origin
 from theorycheck.arithmetic.recompile import for_numpy, for_ufuncs, kinds, operators
 from theorycheck.arithmetic.scalar import derive
-from theorycheck.arithmetic.values import ZERO, compare, tidy
+from theorycheck.arithmetic.values import ZERO, compare
 from theorycheck.arithmetic.wholes import traced_whole
 from theorycheck.claims import relations
 from theorycheck.claims.relations import Sides
@@ -24,6 +25,8 @@ _where, _sort = for_numpy.STANDINS["where"], for_numpy.STANDINS["sort"]
 _values = np.frompyfunc(lambda entry: entry.value, 1, 1)
 #: Longer arrays are sorted by comparisons, since a sorting network grows as the square.
 _MOST_SORTED = 64
+#: A longer fraction is slow, and becomes a ball.
+_MOST_BITS = 300
 
 
 def _plain(function: Any, *arguments: Any, **options: Any) -> Any:
@@ -31,7 +34,8 @@ def _plain(function: Any, *arguments: Any, **options: Any) -> Any:
 
 
 def _dot(value: Any, left: Array, right: Array) -> Exact:
-    return derive(tidy(value), "dot", tuple(left), tuple(right))
+    is_long = type(value) is fmpq and value.height_bits() > _MOST_BITS
+    return derive(arb(value) if is_long else value, "dot", tuple(left), tuple(right))
 
 
 _dots = np.vectorize(_dot, [object], signature="(),(k),(k)->()")
@@ -41,6 +45,8 @@ def _product(left: Array, right: Array) -> Any:
     entries = [*left.flat, *right.flat]
     if not (left.size and right.size and all(type(x) is Exact and x.is_finite for x in entries)):
         return left @ right
+    if (run := current_run()) and run.trace:
+        run.trace.count_operation(left.size * right.shape[-1] ** (right.ndim > 1) // 6)
     products = np.asarray(_values(left) @ _values(right), dtype=object)
     if left.ndim > 1 and right.ndim > 1:
         left, right = left[..., None, :], right.mT[..., None, :, :]
