@@ -91,8 +91,10 @@ class Search:
         was_sampling, archive.is_sampling = archive.is_sampling, False
         yield from touring.tour(swarm, archive, plain * EVALUATION / 80, int(1.5 * plain))
         if self.in_full and swarm.valid > self.budget and hunting.nearly_tight(archive):
-            for _ in range(2):
-                yield from touring.tour(swarm, archive, plain * EVALUATION / 12, int(2.5 * plain))
+            work, most = plain * EVALUATION / 12, int(2.5 * plain)
+            yield from touring.tour(swarm, archive, work, most)
+            yield from touring.tour(swarm, archive, work, most)
+            yield from touring.revisit(swarm, 2 * work, most, 6)
         archive.is_sampling = was_sampling
 
     def _point_by_point(self, budget: float) -> Stage:

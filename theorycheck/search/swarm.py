@@ -179,7 +179,8 @@ class Swarm:
         others = untied[: max(evaluations // 15, lanes) * (kind != Kind.EQUAL)]
         chosen = np.concatenate([best, others])
         is_free = (np.arange(len(chosen)) >= len(best)) & (noise.random(len(chosen)) < 0.6)
-        entries = np.where(is_free, noise.choice(own, len(chosen)), entries[chosen])
+        branches = own[own >= tape.stated] if own[-1] >= tape.stated else own
+        entries = np.where(is_free, noise.choice(branches, len(chosen)), entries[chosen])
         cubes, by_gap = cubes[chosen], noise.random(len(chosen)) < 0.15
         scales, reached = zeros_and_floors(noise, layout, cubes), np.full((2, len(chosen)), -np.inf)
         climbs = Climbs(cubes, entries, by_gap, *scales, *reached)

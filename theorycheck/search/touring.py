@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import cycle, islice
 
 from theorycheck.claims.space import Layout, Point, Space
 from theorycheck.search.archive import Archive
@@ -76,4 +77,13 @@ def tour(swarm: Swarm, archive: Archive, work: float, most: int) -> Pauses:
     """One round of visits, each of this much work or `most` evaluations."""
     for layout, given in _round(swarm, archive, work):
         swarm.visit(layout, work, given=given, most=most)
+        yield None
+
+
+def revisit(swarm: Swarm, work: float, most: int, visits: int) -> Pauses:
+    """The longest tapes again, on which one visit has room for only a few climbs."""
+    paths = sorted(swarm.shelf.general.values(), key=lambda path: -path.work)
+    long = [path for path in paths[:visits] if most * path.work > work / 3]
+    for path in islice(cycle(long), visits):
+        swarm.visit(path.point.layout, work, most=most)
         yield None
