@@ -108,3 +108,33 @@ def test_two_models_that_differ_after_a_rare_event():
     domains = {"p": tc.Simplex(3), "a": tc.Simplex(3, 3), "b": tc.Simplex(3, 3)}
     result = checked(lambda p, a, b: tc.assume(p > 0) or expected_error(p, a, b), **domains)
     assert result.evidence == "limit"
+
+
+@pytest.mark.parametrize(("guard", "verdict"), [(0, "suspicious"), (1e-6, "survived")])
+def test_a_huge_ratio_is_suspicious_only_if_it_is_still_rising(guard, verdict):
+    """No quotient of polynomials tends to the root of 3, and the scale hides it from the sides."""
+
+    def near_a_root(x, scale):
+        tc.assume(tc.lt(x * x, 3))
+        return tc.lesssim(scale / (3 - x * x + guard), scale)
+
+    result = tc.check(declared(near_a_root, x=tc.Real(0, 3), scale=tc.Real(0, 1)))
+    assert result.verdict == verdict and result.best_constant > 1e5
+
+
+def test_arrays_that_grow_are_shown_by_their_form():
+    result = checked(lambda x: tc.lesssim(x.sum(), 1), d=tc.Size(1, 32), x=tc.Real(0, 1, shape="d"))
+    assert result.verdict == "suspicious" and "every entry of x is about 1" in result.reason
+    weights = checked(
+        lambda T, g: tc.lesssim(g @ np.arange(1, T + 1) ** -0.5, np.sqrt(g @ g)),
+        T=tc.Size(1, 1000),
+        g=tc.Real(0, 1, shape="T"),
+    )
+    assert "t**(-0.5)" in weights.reason
+
+
+def test_blocks_find_a_dimension_that_hides_behind_a_hypothesis():
+    practice = load_paper(Path(__file__).parents[2] / "examples" / "practice.py")
+    [h3] = [claim for claim in practice.claims if claim.name == "h3"]
+    result = tc.check(h3, search_only=True)
+    assert result.verdict == "suspicious" and "as S doubles" in result.reason

@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from theorycheck.checking import reasons
 from theorycheck.results import ClaimResult, Counts, Ladder, Power
-from theorycheck.search.growth import ALONG, INVENTED, is_growing
+from theorycheck.search.growth import ALONG, INVENTED, NEARING, is_growing
 
 _MOST_PLOTTED = 200
 
@@ -19,7 +19,7 @@ def _ladders(chunks: list[ClaimResult]) -> list[Ladder]:
         alike.setdefault((ladder.variable, ladder.fixed), []).append(ladder)
     merged = []
     for first, *others in alike.values():
-        if not others or first.variable in (ALONG, INVENTED):
+        if not others or first.variable in (ALONG, INVENTED, NEARING):
             merged.append(first)
             continue
         steps = [

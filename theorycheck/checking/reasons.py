@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 
 from theorycheck.results import ClaimResult, Ladder, Sides, Witness
-from theorycheck.search.growth import ALONG, EXPLODING, INVENTED, VANISHING
+from theorycheck.search.growth import ALONG, EXPLODING, INVENTED, NEARING, VANISHING
 
 SIMULATED = (
     "The trials' simulation ran in floats only, so a slip of rounding in it is not ruled out."
@@ -110,6 +110,7 @@ def for_suspicion(ladder: Ladder | None, obstacle: str) -> str:
     growth = {
         ALONG: "along the supplied family",
         INVENTED: "along a family",
+        NEARING: "with each tenfold step towards one point",
         VANISHING: "as the right side vanishes",
         EXPLODING: "as the left side grows",
     }.get(ladder.variable, f"as {ladder.variable} doubles")

@@ -77,8 +77,9 @@ class Guesser:
             height = 1 if isinstance(domain, Simplex) else choices.choice([1, 1 / 2, 1 / 2])
             if choices.random() < 0.7:
                 picks = self.noise.integers(shape[-1], size=shape[:-1])
-                if len(shape) > 1 and choices.random() < 0.3:
-                    picks = np.indices(shape[:-1])[-1] % shape[-1]
+                if len(shape) > 1 and choices.random() < 0.45:
+                    # A diagonal, from corner to corner.
+                    picks = np.indices(shape[:-1])[-1] * (shape[-1] - 1) // max(shape[-2] - 1, 1)
                 return constant(height * np.eye(shape[-1])[picks])
             values = [1] if isinstance(domain, Simplex) else [0, 1 / 2, 1 / 2, -1 / 2]
         elif choices.random() < 0.6:

@@ -81,11 +81,15 @@ class Inventor:
         self.guesser = Guesser(probe, self.held)
         self._trends: dict[Any, _Trend | None] = {}
         self._parents: list[_Trend] = []
+        #: Those that met the hypotheses, even if with a ratio of 0.
+        self._admissible: list[Family] = []
         self._examined: set[Any] = set()
 
     def _measure(self, family: Family, k: int) -> Measure | None:
         point = family.point(k)
         parts = self.probe.observe(point).parts if point else []
+        if parts and family not in self._admissible[-1:]:
+            self._admissible.append(family)
         found = parts[self.part] if self.part < len(parts) else None
         return found if found and found.is_hidden and 0 < found.ratio < math.inf else None
 
@@ -143,6 +147,8 @@ class Inventor:
         choices, kind = self.probe.choices, self.probe.choices.random()
         if kind < 0.3 and self._parents:
             return self.guesser.changed(choices.choice(self._parents).family)
+        if kind < 0.4 and self._admissible:
+            return self.guesser.changed(self.guesser.changed(choices.choice(self._admissible)))
         elites = [e for e in self.record.best.values() if e.point.layout.dimension <= _MOST_NUMBERS]
         if kind > 0.8 and elites:
             elite = max(choices.choices(elites, k=3), key=lambda each: each.score)

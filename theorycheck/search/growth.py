@@ -13,6 +13,7 @@ Remeasure = Callable[[Instance, int, Measure], float]
 RUNGS_NEEDED = 5
 #: The ladders other than those of a size.
 VANISHING, EXPLODING = "1 / right side", "left side"
+NEARING = "1 / distance to the worst instance"
 ALONG, INVENTED = "k along the family", "k along the search's family"
 
 

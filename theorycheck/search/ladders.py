@@ -6,96 +6,49 @@ side as it explodes.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import accumulate
-
-import numpy as np
+from collections.abc import Callable
 
 from theorycheck.claims.space import Instance, Point, Space
 from theorycheck.claims.witnesses import faithfully, to_digits
 from theorycheck.results import Ladder
+from theorycheck.search import poles
 from theorycheck.search.archive import Archive, Elite
 from theorycheck.search.candidates import Candidate, Pauses, Stage
 from theorycheck.search.climbing import Objective, Subspace, climb, evolve, few_directions
+from theorycheck.search.families_blocks import climb_blocks, in_words
 from theorycheck.search.families_inventing import Inventor
-from theorycheck.search.growth import EXPLODING, RUNGS_NEEDED, VANISHING, is_growing
+from theorycheck.search.growth import EXPLODING, NEARING, RUNGS_NEEDED, VANISHING
 from theorycheck.search.growth import Remeasure as Remeasure
 from theorycheck.search.measuring import Measure
 from theorycheck.search.moves import PICKERS, resized
 from theorycheck.search.patterns import Recipe
 from theorycheck.search.probe import Probe
+from theorycheck.search.rungs import Axis, fixed_in_words, fixed_values, size_axes
 from theorycheck.search.sampling import draw_layout, sample
+from theorycheck.search.swarm import EVALUATION, Swarm
 
-_MOST_RUNGS = 11
-#: A ladder stops where an instance holds this many numbers.
-_MOST_NUMBERS = 20_000
 #: Below this, a right side may be mere rounding.
 _SMALLEST_RHS = 1e-10
 
 #: The share of the budget that goes on inventing families, before the climbs and again after.
 _INVENTING = 0.2
-
-
-@dataclass(eq=False)
-class _Axis:
-    variable: str
-    rungs: list[float]
-    height: Callable[[Point, Measure], float]
-    best: dict[int, Elite] = field(default_factory=dict)
-
-    def rung(self, point: Point, found: Measure) -> int:
-        return int(np.searchsorted(self.rungs, self.height(point, found)))
-
-    def champions(self) -> list[Elite | None]:
-        """The best point at or below each rung, up to the highest one reached."""
-
-        def better(a: Elite | None, b: Elite | None) -> Elite | None:
-            return b if a is None or (b is not None and b.score > a.score) else a
-
-        reached = range(max(self.best, default=-1) + 1)
-        return list(accumulate((self.best.get(rung) for rung in reached), better))
-
-    def ladder(self, fixed: str) -> Ladder:
-        steps = [(r, e.score) for r, e in zip(self.rungs, self.champions(), strict=False) if e]
-        ratios = [ratio for _, ratio in steps]
-        return Ladder(
-            variable=self.variable,
-            fixed=fixed,
-            rungs=[float(rung) for rung, _ in steps],
-            ratios=ratios,
-            growing=is_growing(self.variable, ratios),
-        )
-
-
-def _size_axes(space: Space) -> Iterator[_Axis]:
-    highest: dict[str, int] = {}
-    for name, size in space.sizes.items():
-        highest[name] = space.pinned.get(name, size.bounds(highest)[1])
-    lowest = Space(space.variables).smallest().sizes
-    for name in space.sizes.keys() - space.pinned.keys():
-        rungs = [highest[name] >> halvings for halvings in range(highest[name].bit_length())]
-        layouts = ((r, space.near(lowest | {name: r})) for r in rungs if r >= lowest[name])
-        rungs = [rung for rung, layout in layouts if layout and layout.dimension <= _MOST_NUMBERS]
-        if len(rungs) >= RUNGS_NEEDED:
-
-            def height(point: Point, found: Measure, name: str = name) -> float:
-                return point.layout.sizes[name]
-
-            yield _Axis(name, sorted(rungs[:_MOST_RUNGS]), height)
+#: A costly claim gets a larger share, since most guesses are no good.
+_FEWEST_GUESSES = 400
+#: The share of the budget that each rung gets again on tapes.
+_ON_TAPES = 0.1
 
 
 class _Climber:
     """Fills the ladders of one relation, with its `depends_on` variables held fixed."""
 
-    def __init__(self, probe: Probe, part: int, remeasure: Remeasure) -> None:
-        self.probe, self.part, self.remeasure = probe, part, remeasure
-        self.size_axes = sorted(_size_axes(self.probe.space), key=lambda axis: axis.variable)
+    def __init__(self, probe: Probe, swarm: Swarm | None, part: int, remeasure: Remeasure) -> None:
+        self.probe, self.swarm, self.part, self.remeasure = probe, swarm, part, remeasure
+        self.size_axes = sorted(size_axes(self.probe.space), key=lambda axis: axis.variable)
         decades = [10.0**power for power in range(11)]
         self.axes = [
             *self.size_axes,
-            _Axis(VANISHING, decades, lambda point, found: 1 / found.large),
-            _Axis(EXPLODING, decades, lambda point, found: found.small),
+            Axis(VANISHING, decades, lambda point, found: 1 / found.large),
+            Axis(EXPLODING, decades, lambda point, found: found.small),
         ]
 
     def _usable(self, parts: list[Measure]) -> Measure | None:
@@ -111,29 +64,27 @@ class _Climber:
                 if is_record and rung < len(axis.rungs):
                     axis.best[rung] = Elite(point, found, found.ratio)
 
-    def _up_to(self, axis: _Axis, rung: int) -> Objective:
+    def _up_to(self, axis: Axis, rung: int) -> Objective:
         def objective(point: Point, parts: list[Measure]) -> float | None:
             found = self._usable(parts)
             return math.log(found.ratio) if found and axis.rung(point, found) <= rung else None
 
         return objective
 
-    def _on_every_rung(
-        self, axis: _Axis, make: Callable[..., Point], sizes: dict[str, int]
-    ) -> None:
+    def _on_every_rung(self, axis: Axis, make: Callable[..., Point], sizes: dict[str, int]) -> None:
         """Try one kind of point at each size, so that the rungs are searched alike."""
         for rung in axis.rungs[-RUNGS_NEEDED - 1 :]:
             if layout := self.probe.space.near(sizes | {axis.variable: int(rung)}):
                 self.probe.observe(make(layout))
 
-    def _new_recipe(self, axis: _Axis) -> None:
+    def _new_recipe(self, axis: Axis) -> None:
         probe, seed = self.probe, self.probe.choices.getrandbits(48)
         sizes = draw_layout(probe).sizes
         self._on_every_rung(
             axis, lambda layout: Point(layout, Recipe(seed, probe.noise).cube(layout)), sizes
         )
 
-    def _polish(self, axis: _Axis, rung: int, budget: float) -> None:
+    def _polish(self, axis: Axis, rung: int, budget: float) -> None:
         probe, champions = self.probe, axis.champions()
         if not champions or not (champion := champions[min(rung, len(champions) - 1)]):
             return
@@ -147,6 +98,62 @@ class _Climber:
             pick = probe.choices.choice(PICKERS)
             self._on_every_rung(axis, lambda other: resized(point, other, pick), point.layout.sizes)
 
+    def _on_tapes(self, axis: Axis, budget: float) -> Pauses:
+        """From the top down, so that no rung is searched less than one above it."""
+        probe, champion = self.probe, axis.champions()[-1] if axis.best else None
+        if not (self.swarm and champion):
+            return
+        point, work = champion.point, budget * probe.claim.cost * EVALUATION
+        for rung in reversed(axis.rungs[-RUNGS_NEEDED:]):
+            if not (layout := probe.space.near(point.layout.sizes | {axis.variable: int(rung)})):
+                return
+            given = [resized(point, layout, pick) for pick in PICKERS]
+            peaks = self.swarm.visit(layout, work, self.part, given, most=int(2 * budget))
+            yield None
+            if not peaks:
+                return
+            point = peaks[0].point
+
+    def _in_blocks(self, axis: Axis, budget: float) -> Pauses:
+        arrays = self.probe.space.arrays.values()
+        if any(len(each.shape) > 1 and axis.variable in each.sizes_named() for each in arrays):
+            rungs, objective = (
+                [int(rung) for rung in axis.rungs],
+                self._up_to(axis, len(axis.rungs)),
+            )
+            for _ in range(2):
+                climb_blocks(self.probe, axis.variable, rungs, objective, budget / 2)
+                yield None
+
+    def pole(self) -> tuple[Ladder, Instance] | None:
+        """A huge ratio that is still rising, which no other ladder may have in view."""
+        probe, elites = self.probe, [each for axis in self.axes for each in axis.best.values()]
+        best = max(elites, key=lambda elite: elite.score, default=None)
+        if not best or best.score < poles.HUGE:
+            return None
+
+        def ratio(point: Point) -> float:
+            parts = probe.observe(point).parts[self.part :]
+            return parts[0].ratio if parts and parts[0].ratio < math.inf else 0.0
+
+        for _ in range(3):
+            other = probe.noise.random(best.point.layout.dimension)
+            for slot in best.point.layout.slots:
+                if not slot.domain.is_continuous:
+                    other[slot.span] = best.point.cube[slot.span]
+            steps = {
+                rung: Elite(point, found, found.ratio)
+                for rung, point in poles.approach(best.point, other, ratio).items()
+                if (found := self._usable(probe.observe(point).parts))
+            }
+            rungs = list(steps)[-RUNGS_NEEDED:]
+            if poles.is_pole([steps[rung].score for rung in rungs]):
+                instances = [self._measure_again(steps[rung]) for rung in rungs]
+                ratios = [steps[rung].score for rung in rungs]
+                ladder = Ladder(variable=NEARING, rungs=rungs, ratios=ratios, growing=True)
+                return (ladder, instances[-1]) if poles.is_pole(ratios) else None
+        return None
+
     def search(self, budget: float) -> Pauses:
         probe, choices, start = self.probe, self.probe.choices, self.probe.spent
         yield from sample(probe, 0.1 * budget)
@@ -154,6 +161,11 @@ class _Climber:
             probe.spent += 0.1
             self._new_recipe(choices.choice(self.size_axes))
             yield None
+        before = probe.spent
+        for axis in self.size_axes:
+            yield from self._in_blocks(axis, budget / len(self.size_axes))
+            yield from self._on_tapes(axis, _ON_TAPES * budget / len(self.size_axes))
+        start += probe.spent - before
         while probe.spent < start + budget and any(axis.best for axis in self.axes):
             probe.spent += 1
             axis = choices.choice([each for each in self.axes + self.size_axes if each.best])
@@ -161,7 +173,7 @@ class _Climber:
             self._polish(axis, max(top - choices.choice([0, 0, 0, 1, 2, 3, 4]), 0), budget / 25)
             yield None
 
-    def confirm(self, axis: _Axis, budget: float) -> Instance | None:
+    def confirm(self, axis: Axis, budget: float) -> Instance | None:
         """Growth can be a lower rung that was searched too little, or noise. Rule both out.
 
         Gives the instance with the largest ratio.
@@ -195,63 +207,36 @@ class _Climber:
         return instance
 
 
-def _held_fixed(space: Space, names: Sequence[str], floats: Instance) -> Instance:
-    """The named variables at one instance, with the sizes that shape them."""
-    paths = [path for path in floats if path.split(".")[0] in names]
-    shaping = [
-        size for path in paths if path in space.arrays for size in space.arrays[path].sizes_named()
-    ]
-    return {path: floats[path] for path in paths + shaping}
-
-
-def _in_words(pinned: Instance) -> str:
-    scalars = {name: value for name, value in pinned.items() if np.ndim(value) == 0}
-    words = [f"{name} = {value:.3g}" for name, value in scalars.items()]
-    return ", ".join(words + [f"one {name}" for name in pinned if name not in scalars])
-
-
-def _settings(probe: Probe, archive: Archive, part: int) -> list[Instance]:
-    """A few values of the `depends_on` variables, from instances that met the hypotheses."""
-    names, closest = archive.parts[part].latest.relation.depends_on, archive.parts[part].closest
-    for name in names:
-        if name not in probe.space.variables:
-            raise probe.claim.complaint(f'depends_on names "{name}", which is not a variable')
-    if not names or not closest:
-        return [{}]
-    points = [point for point, _ in archive.sample] or [closest.point]
-    settings = [_held_fixed(probe.space, names, point.floats()) for point in points]
-    # Quantiles, since a constant that blows up at the end of a range would hide all else.
-    settings.sort(key=lambda pinned: [float(np.mean(value)) for value in pinned.values()])
-    chosen = [settings[int(share * len(settings))] for share in (0.3, 0.6, 0.85)]
-    return list({_in_words(pinned): pinned for pinned in chosen}.values())
-
-
 class Ladders:
     """Climbs the ladders of each relation that has a hidden constant, until one keeps growing."""
 
     def __init__(self, probe: Probe, archive: Archive, remeasure: Remeasure) -> None:
         self.probe, self.archive, self.remeasure = probe, archive, remeasure
         self.found: list[Ladder] = []
+        #: Climbs on tapes, where the claim has any.
+        self.swarm: Swarm | None = None
 
     def climb(self, budget: float) -> Stage:
         parts = enumerate(self.archive.parts if self.probe.space.variables else [])
         hidden = [index for index, part in parts if part.latest.is_hidden]
         inventors = [Inventor(self.probe, self.archive, part, self.remeasure) for part in hidden]
+        share = max(_INVENTING * budget, min(budget, _FEWEST_GUESSES)) / max(len(hidden), 1)
         for inventor in inventors:
-            yield from inventor.invent(_INVENTING * budget / len(hidden), most=2)
+            yield from inventor.invent(share, most=2)
         for part in hidden:
-            settings = _settings(self.probe, self.archive, part)
+            settings = fixed_values(self.probe, self.archive, part)
             for pinned in settings:
                 if not any(ladder.growing for ladder in self.found):
                     yield from self._climb(part, pinned, budget / len(hidden), len(settings))
-        # The climbs have left better instances to start from.
+        # The climbs have left better instances to start from. Growth is worth a longer look.
+        effort = 3 if any(ladder.growing for ladder in self.found) else 1
         for inventor in inventors:
-            yield from inventor.invent(_INVENTING * budget / len(hidden), most=1)
+            yield from inventor.invent(effort * share, most=effort)
 
     def _climb(self, part: int, pinned: Instance, budget: float, settings: int) -> Stage:
-        probe, fixed = self.probe, _in_words(pinned)
+        probe, fixed = self.probe, fixed_in_words(pinned)
         probe.space = Space(probe.claim.space.variables, pinned)
-        climber = _Climber(probe, part, self.remeasure)
+        climber = _Climber(probe, self.swarm, part, self.remeasure)
         try:
             with probe.heard_by(*probe.listeners, climber):
                 yield from climber.search(budget / settings)
@@ -262,7 +247,14 @@ class Ladders:
                     if ladder.growing or (axis in climber.size_axes and ladder.rungs):
                         self.found.append(ladder)
                     if ladder.growing and top is not None:
+                        if axis in climber.size_axes and (champion := axis.champions()[-1]):
+                            ladder.family = in_words(champion.point, axis.variable)
                         yield Candidate(top, ladder=ladder)
                         return
+                if pole := climber.pole():
+                    ladder, top = pole
+                    ladder.fixed = fixed
+                    self.found.append(ladder)
+                    yield Candidate(top, ladder=ladder)
         finally:
             probe.space = probe.claim.space
