@@ -102,6 +102,54 @@ def squared_bonus(d, A, x, ridge):
     return tc.lesssim(x @ np.linalg.solve(A + ridge * np.eye(d), x), x @ x / np.sqrt(ridge))
 
 
+priors = tc.forall(
+    n=tc.Size(2, 3), p=tc.Simplex("n"), q=tc.Simplex("n"), likelihood=tc.Real(0, 1, shape="n")
+)
+
+
+def posterior_distance(p, q, likelihood):
+    tc.assume([tc.gt(p @ likelihood, 0), tc.gt(q @ likelihood, 0)])
+    return tc.tv(p * likelihood / (p @ likelihood), q * likelihood / (q @ likelihood))
+
+
+@paper.claim("Posteriors", expect="refuted")
+@priors
+def posteriors_without_the_evidence(p, q, likelihood):
+    """Close priors have close posteriors. The chance of the observation is missing."""
+    return tc.lesssim(posterior_distance(p, q, likelihood), tc.tv(p, q))
+
+
+@paper.claim("Posteriors", reading="repaired")
+@priors
+def posteriors(p, q, likelihood):
+    return tc.lesssim(posterior_distance(p, q, likelihood), tc.tv(p, q) / (p @ likelihood))
+
+
+@paper.claim("Covering", expect="refuted")
+@tc.forall(d=tc.Size(1, 500), n=tc.Size(1, 10**5), delta=tc.Real(0.001, 0.5))
+def a_net_as_small_as_a_basis(d, n, delta):
+    """The union is over 6^d points of a net, and the bound counts d."""
+    tc.assume(n >= d)
+    width = np.sqrt((d * np.log(6) + np.log(2 / delta)) / n)
+    return tc.lesssim(width, np.sqrt(np.log(d / delta) / n))
+
+
+@paper.claim("Eigenvectors", expect="suspicious")
+@tc.forall(A=tc.Symmetric(2), B=tc.Symmetric(2))
+def eigenvectors_without_a_gap(A, B):
+    """The gap is missing. The search finds a family, but SymPy is not given eigenvectors."""
+    (a, U), (b, V) = np.linalg.eigh(A), np.linalg.eigh(B)
+    tc.assume([tc.lt(a[0], a[1]), tc.lt(b[0], b[1])])
+    return tc.lesssim(1 - (U[:, 1] @ V[:, 1]) ** 2, ((A - B) ** 2).sum())
+
+
+@paper.claim("Compounding")
+@tc.forall(T=tc.Size(1, 1000), c=tc.Real(0, 5))
+def small_errors_compound(T, c):
+    """The ratio rises towards e^5."""
+    return tc.lesssim((1 + c / T) ** T, 1)
+
+
 @paper.claim("Burn-in")
 @tc.forall(T=tc.Size(1, 10**4))
 def a_cube_of_logarithms(T):

@@ -12,6 +12,7 @@ from theorycheck.checking import blank_result, families, with_stored_witness
 from theorycheck.claims.loading import load_paper
 from theorycheck.decide.verify import verify_claim
 from theorycheck.results import ClaimResult
+from theorycheck.search.growth import is_growing
 
 RATES = load_paper(Path(__file__).parents[2] / "examples" / "rates.py").claims
 UNIT = tc.Real(0, 1, open=True)
@@ -122,6 +123,11 @@ def test_a_huge_ratio_is_suspicious_only_if_it_is_still_rising(guard, verdict):
     assert result.verdict == verdict and result.best_constant > 1e5
 
 
+def test_a_ratio_that_levels_off_late_is_not_flagged():
+    assert not is_growing("T", [53.6, 113, 177, 219, 236])
+    assert is_growing("T", [53.6, 113, 177, 250, 251])
+
+
 def test_arrays_that_grow_are_shown_by_their_form():
     result = checked(lambda x: tc.lesssim(x.sum(), 1), d=tc.Size(1, 32), x=tc.Real(0, 1, shape="d"))
     assert result.verdict == "suspicious" and "every entry of x is about 1" in result.reason
@@ -137,4 +143,4 @@ def test_blocks_find_a_dimension_that_hides_behind_a_hypothesis():
     practice = load_paper(Path(__file__).parents[2] / "examples" / "practice.py")
     [h3] = [claim for claim in practice.claims if claim.name == "h3"]
     result = tc.check(h3, search_only=True)
-    assert result.verdict == "suspicious" and "as S doubles" in result.reason
+    assert result.verdict == "suspicious" and "doubles, with alpha" in result.reason

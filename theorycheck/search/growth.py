@@ -36,11 +36,21 @@ def converges(ratios: Sequence[float]) -> bool:
     return is_steady and factors[-1] < 0.98
 
 
+def levels_off(ratios: Sequence[float]) -> bool:
+    """Whether the rises have begun to die away, as where a size passes a mixing time.
+
+    One small rise is not enough, since the top rung is the hardest to search.
+    """
+    squares = [min(ratio, 1e150) ** 2 for ratio in ratios[-4:]]
+    first, second, last = (after - before for before, after in pairwise(squares))
+    return 0 < last < 0.6 * second and second < 0.95 * first
+
+
 def is_growing(variable: str, ratios: Sequence[float]) -> bool:
     if len(ratios) < RUNGS_NEEDED or not keeps_growing(*ratios[-5::2]) or converges(ratios):
         return False
     if variable not in (VANISHING, EXPLODING):
-        return True
+        return not levels_off(ratios)
     # These rungs are sparsely visited, so two lucky jumps must not pass for growth.
     is_steady = all(after > 1.01 * before for before, after in pairwise(ratios[-5:]))
     return is_steady or (ratios[-1] > 3 * ratios[-3] > 9 * ratios[-5])
