@@ -9,11 +9,13 @@ import numpy as np
 from theorycheck.claims.space import Instance, Point, Space
 from theorycheck.results import Ladder
 from theorycheck.search.archive import Archive, Elite
-from theorycheck.search.growth import RUNGS_NEEDED, is_growing
+from theorycheck.search.growth import RUNGS_NEEDED, is_growing, keeps_growing
 from theorycheck.search.measuring import Measure
 from theorycheck.search.probe import Probe
 
 _MOST_RUNGS = 11
+#: A ratio from sampled trials is off by a few percent, so it has to rise by more.
+_SAMPLED_GAIN = 1.25
 #: A ladder stops where an instance holds this many numbers.
 _MOST_NUMBERS = 20_000
 
@@ -40,12 +42,15 @@ class Axis:
     def ladder(self, fixed: str) -> Ladder:
         steps = [(r, e.score) for r, e in zip(self.rungs, self.champions(), strict=False) if e]
         ratios = [ratio for _, ratio in steps]
+        growing = is_growing(self.variable, ratios)
+        if growing and any(elite.measure.is_sampled for elite in self.best.values()):
+            growing = keeps_growing(*ratios[-RUNGS_NEEDED::2], least_gain=_SAMPLED_GAIN)
         return Ladder(
             variable=self.variable,
             fixed=fixed,
             rungs=[float(rung) for rung, _ in steps],
             ratios=ratios,
-            growing=is_growing(self.variable, ratios),
+            growing=growing,
         )
 
 
