@@ -5,7 +5,8 @@ import pytest
 
 import theorycheck as tc
 from theorycheck.arithmetic.mode import current_run
-from theorycheck.decide.invented import find_invented_limit
+from theorycheck.decide.invented import along, find_invented_limit
+from theorycheck.decide.verify import verify_claim
 
 UNIT = tc.Real(0, 1, open=True)
 
@@ -115,3 +116,20 @@ def test_a_formula_that_only_the_first_members_bear_out_is_not_believed(refutes)
         return tc.lesssim(n if is_symbolic else min(n, 50), 1)
 
     assert not refutes(capped, {"n": "k"}, n=tc.Size(1, 1000))
+
+
+def test_verify_takes_the_family_from_the_result_only_if_the_search_found_it(claim_of):
+    claim = claim_of(lambda n: tc.lesssim(n, 1), n=tc.Size(1, 20))
+    invented = tc.check(claim, effort="quick")
+    assert invented.witness["n"] > 20 and verify_claim(claim, invented) is None
+    invented.found_by = "supplied"
+    assert "is not from 1 to 20" in verify_claim(claim, invented)
+
+
+@pytest.mark.parametrize(
+    ("family", "problem"),
+    [({}, "n has no formula"), ({"n": "k"}, "the family changes n"), ({"n": "4"}, "n = 4 is out")],
+)
+def test_a_stored_family_that_breaks_a_range_is_refused_with_the_cause(claim_of, family, problem):
+    with pytest.raises(tc.InputError, match=problem):
+        along(claim_of(lambda n: tc.lesssim(n, 1), n=tc.Size(1, 3)), family)

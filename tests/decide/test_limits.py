@@ -190,3 +190,8 @@ def test_a_member_is_exact_or_else_comes_from_floats(claim_of):
 
     assert str(first(lambda k: {"x": k + 1e-20})) == f"{10**20 + 1}/{10**20}"
     assert str(first(lambda k: {"x": np.random.uniform(k / 4, k / 4)})) == "1/4"
+
+
+def test_a_misspelt_name_in_depends_on_is_an_error(along):
+    with pytest.raises(tc.InputError, match='depends_on names "m"'):
+        along(lambda n: tc.lesssim(n, 1, depends_on="m"))
