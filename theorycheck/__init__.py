@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from theorycheck.checking import check
     from theorycheck.claims.domains import PSD, Ball, Index, Real, Simplex, Symmetric
     from theorycheck.claims.draws import Draw
+    from theorycheck.claims.logic import any_of, iff
     from theorycheck.claims.paper import Claim, Paper, forall
     from theorycheck.claims.relations import (
         Relation,
@@ -67,6 +68,7 @@ __all__ = [
     "Simplex",
     "Size",
     "Symmetric",
+    "any_of",
     "assume",
     "ceil",
     "check",
@@ -80,6 +82,7 @@ __all__ = [
     "frac",
     "ge",
     "gt",
+    "iff",
     "in_expectation",
     "inv",
     "kl",

@@ -47,7 +47,7 @@ def claim(options="", variables="x=tc.Real(0, 1)", returns="tc.le(x, 1)"):
         (claim(", examples=[{'x': 2}]"), "notes.py:4: claim f: example 1: x is outside its domain"),
         (claim(", examples=[{'y': 0}]"), "notes.py:4: claim f: example 1: y is not one of the"),
         (claim(", uses=['Lemma 9']"), 'notes.py:4: uses names "Lemma 9", an unknown label'),
-        (claim(r", tex=r'\KL(p)'"), r"notes.py:4: the LaTeX .*\\KL"),
+        (claim(r", tex=r'x^a^b'"), r"notes.py:4: the LaTeX .*double superscript"),
         (claim(", expect='true'"), "notes.py:4: expect must be one of"),
         (claim(returns="tc.lesssim(x, x, depends_on=['y'])"), 'notes.py:4: .* names "y"'),
         (claim(", family=lambda k: {'x': 1 + k}", returns="tc.lesssim(x, x)"), "no member of the"),

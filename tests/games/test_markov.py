@@ -36,3 +36,16 @@ def test_an_mdp_is_a_game_of_one_player():
 def test_a_bad_row_is_named():
     with pytest.raises(InputError, match="at state 0, action 0 sums to"):
         MDP(WORLD.initial, 2 * WORLD.transitions, WORLD.rewards)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_optimal_values_are_the_best_of_all_deterministic_policies(seed):
+    noise = np.random.default_rng(seed)
+    mdp = MDP(np.ones(3) / 3, noise.dirichlet([0.3] * 3, (3, 2)), noise.random((3, 2)))
+    policies = np.eye(2)[list(np.ndindex(2, 2, 2))]
+    best = np.max([mdp.values(policy, 0.9) for policy in policies], axis=0)
+    np.testing.assert_allclose(mdp.optimal_values(0.9), best)
+    np.testing.assert_allclose(mdp.bellman(best, 0.9), best)
+    np.testing.assert_allclose(mdp.values(mdp.greedy(best, 0.9), 0.9), best)
+    visits = sum(0.9**t * mdp.chain(policies[1]).law(t) for t in range(300))
+    np.testing.assert_allclose(mdp.occupancy(policies[1], 0.9), visits / 10)

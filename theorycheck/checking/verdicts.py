@@ -28,6 +28,7 @@ from theorycheck.search.stages import Search
 
 #: A traceback leaves out the frames in these folders, which only called the claim.
 _CALLERS = [Path(__file__).parents[1] / name for name in ("checking", "decide", "search")]
+COMPOUND = "For `any_of` and `iff`, the left side is by how much the nearest alternative fails."
 
 
 def blank_result(claim: Claim, verdict: Verdict, reason: str) -> ClaimResult:
@@ -117,6 +118,9 @@ def refutation(smallest: Case, worst: Case, kind: Kind | None) -> ClaimResult:
         witness = witnesses.write(claim.space, worst.candidate.instance)
         result.worst = Example(witness=witness, sides=worst.certificate.sides())
         result.best_constant = _best_constant(worst.certificate)
+    result.remarks += [COMPOUND] * any(
+        e.fails and e.relation.is_compound for e in certificate.entries
+    )
     result.remarks += [reasons.SIMULATED] * certificate.run.has_simulated
     result.reason = reasons.for_refutation(result)
     return _noting_prose(result, claim)

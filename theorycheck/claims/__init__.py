@@ -2,6 +2,7 @@
 
 from theorycheck.claims.domains import PSD, Ball, Index, Real, Simplex, Symmetric
 from theorycheck.claims.draws import Draw
+from theorycheck.claims.logic import any_of, iff
 from theorycheck.claims.paper import Claim, Paper, forall
 from theorycheck.claims.relations import (
     Relation,
@@ -33,11 +34,13 @@ __all__ = [
     "Simplex",
     "Size",
     "Symmetric",
+    "any_of",
     "assume",
     "eq",
     "forall",
     "ge",
     "gt",
+    "iff",
     "in_expectation",
     "le",
     "lesssim",

@@ -1,141 +1,33 @@
 """The domains of numbers, vectors and matrices."""
 
 import math
-import numbers
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
-from theorycheck.arithmetic import Array, Exact, Number, elimination, exact, to_float
-from theorycheck.arithmetic.arrays import read_float
+from theorycheck.arithmetic import Array, elimination, exact
+from theorycheck.claims.reals import Real
 from theorycheck.claims.variables import (
     ArrayDomain,
     Extent,
     Rounding,
     Sizes,
+    as_shape,
     measure,
     require_extent,
+    same_kind,
     sizes_named,
     spell,
 )
 from theorycheck.errors import InputError
 
-
-def _open_gap(bound: float) -> float:
-    """How close the search comes to an open end, as a share of the range."""
-    # Floats keep their precision next to 0, but 1 - gamma loses it next to 1.
-    return 1e-12 if bound == 0 else 1e-7
-
-
-def _array(x: Array) -> Array:
-    """Unlike `np.asarray`, it keeps the kind of array with which a tape records a decoding."""
-    return np.asanyarray(x)
-
-
-def _as_shape(shape: Extent | tuple[Extent, ...] | list[Extent]) -> tuple[Extent, ...]:
-    return tuple(shape) if isinstance(shape, tuple | list) else (shape,)
+__all__ = ["PSD", "Ball", "Index", "Real", "Simplex", "Symmetric"]
 
 
 def _last_axis_shape(kind: str, shape: tuple[Any, ...]) -> tuple[Extent, ...]:
     if not shape:
         raise InputError(f'{kind} needs a shape, as in {kind}(3) or {kind}("n")')
-    return _as_shape(shape[0]) if len(shape) == 1 else shape
-
-
-class Real(ArrayDomain):
-    """Numbers from `low` to `high`. `log=True` spreads the search evenly over the magnitudes."""
-
-    def __init__(
-        self,
-        low: Number,
-        high: Number,
-        *,
-        shape: Extent | tuple[Extent, ...] = (),
-        open: bool | Literal["low", "high"] = False,
-        log: bool = False,
-    ) -> None:
-        super().__init__(_as_shape(shape))
-        if open not in (True, False, "low", "high"):
-            raise InputError(f'open must be True, False, "low" or "high", not {open!r}')
-        if not all(isinstance(bound, numbers.Real | Exact) for bound in (low, high)):
-            raise InputError(f"Real's bounds must be numbers, not {low!r} and {high!r}")
-        self.low, self.high, self.log = low, high, log
-        self.open_low, self.open_high = open in (True, "low"), open in (True, "high")
-        self._start, self._stop = float(to_float(low)), float(to_float(high))
-        if not math.isfinite(self._stop - self._start):
-            raise InputError(f"Real({low}, {high}) needs finite bounds, to give the search a range")
-        if self._start > self._stop or (self._start == self._stop and open):
-            raise InputError(f"Real({low}, {high}) is empty: no number lies in {self._interval()}")
-        if log and self._start <= 0:
-            raise InputError(f"Real({low}, {high}, log=True) needs a lower bound above 0")
-        if not log:
-            self.unit = 1 / max(min(self._stop - self._start, max(self._stop, -self._start)), 1)
-
-    def _interval(self) -> str:
-        left, right = "(" if self.open_low else "[", ")" if self.open_high else "]"
-        return f"{left}{self._start:.12g}, {self._stop:.12g}{right}"
-
-    def describe(self) -> str:
-        return f"{'numbers' if self.shape else 'a number'} in {self._interval()}{self.of_shape()}"
-
-    def decode(self, cube: Array, sizes: Sizes) -> Array:
-        if self.open_low or self.open_high:
-            margins = _open_gap(self._start) * self.open_low, _open_gap(self._stop) * self.open_high
-            cube = cube.clip(margins[0], 1 - margins[1])
-        if self.log:
-            return _array(self._start ** (1 - cube) * self._stop**cube)
-        return _array(self._start * (1 - cube) + self._stop * cube)
-
-    def place(self, pattern: Array) -> Array:
-        if self.log or self._start >= 0:
-            return np.abs(pattern)
-        if self._stop <= 0:
-            return 1 - np.abs(pattern)
-        zero = self._start / (self._start - self._stop)
-        return np.asarray(zero + pattern * np.where(pattern > 0, 1 - zero, zero))
-
-    def _exact_bounds(self) -> list[Exact]:
-        """An irrational bound is moved inwards by a hair, to a rational."""
-        low, high = (
-            read_float(x) if isinstance(x, float) else exact(x) for x in (self.low, self.high)
-        )
-        return [
-            Exact(low.value.upper().fmpq()) if low.is_ball else low,
-            Exact(high.value.lower().fmpq()) if high.is_ball else high,
-        ]
-
-    def _contains(self, x: Array) -> Array:
-        low, high = self._exact_bounds()
-        above = x > low if self.open_low else x >= low
-        return np.asarray(above & (x < high if self.open_high else x <= high))
-
-    def _nearest_member(self, end: int, rounding: Rounding) -> Any:
-        """The lower (0) or upper (1) bound, or a round number inside it if it is open or long."""
-        bounds = self._exact_bounds()
-        if len(str(bounds[end])) < 30 and not (self.open_low, self.open_high)[end]:
-            return bounds[end]
-        shares = np.array([1e-14, 1e-12, 1e-9, 1e-6, 1e-4, 1e-3, 0.01, 0.03, 0.1, 0.2, 0.5])
-        candidates = rounding(self.decode(abs(end - shares), {}))
-        middle = exact(sum(bound.as_fraction() for bound in bounds) / 2)
-        return next(iter(candidates[self._contains(candidates)]), middle)
-
-    def snap(self, value: Array, rounding: Rounding) -> Any:
-        rounded = np.array(rounding(value), dtype=object)
-        outside = ~self._contains(rounded)
-        is_high = np.asarray(to_float(rounded) > (self._start + self._stop) / 2)
-        for end, strays in enumerate((outside & ~is_high, outside & is_high)):
-            if strays.any():
-                rounded[strays] = self._nearest_member(end, rounding)
-        return rounded[()]
-
-    def problem(self, value: Array, sizes: Sizes) -> str | None:
-        strays = value[~self._contains(value)]
-        return f"{strays[0]} is not in {self._interval()}" if len(strays) else None
-
-    def simple_values(self) -> list[float]:
-        corners = [float(self.place(np.array(level))) for level in (0.0, 1.0)]
-        open_ends = [0.0] * self.open_low + [1.0] * self.open_high
-        return [corner for corner in corners if corner not in open_ends] + [0.5] * bool(open_ends)
+    return as_shape(shape[0]) if len(shape) == 1 else shape
 
 
 class Index(ArrayDomain):
@@ -144,7 +36,7 @@ class Index(ArrayDomain):
     is_continuous = False
 
     def __init__(self, count: Extent, *, shape: Extent | tuple[Extent, ...] = ()) -> None:
-        super().__init__(_as_shape(shape))
+        super().__init__(as_shape(shape))
         require_extent(count, "an Index's count", least=1)
         self.count = count
 
@@ -188,7 +80,7 @@ class Simplex(ArrayDomain):
         # In square roots of the weights, divergences are as well conditioned near 0 as elsewhere.
         weights = cube * cube
         weights = weights + (weights.sum(axis=-1, keepdims=True) == 0)
-        return _array(weights / weights.sum(axis=-1, keepdims=True))
+        return same_kind(weights / weights.sum(axis=-1, keepdims=True))
 
     def place(self, pattern: Array) -> Array:
         return np.asarray(np.sqrt(np.abs(pattern)))
@@ -210,7 +102,7 @@ class Simplex(ArrayDomain):
 def _into_ball(cube: Array) -> Array:
     vectors = 2 * cube - 1
     lengths = np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
-    return _array(vectors / np.maximum(lengths, 1))
+    return same_kind(vectors / np.maximum(lengths, 1))
 
 
 def _snap_into_ball(vectors: Array, rounding: Rounding) -> Array:
@@ -267,7 +159,7 @@ class Symmetric(ArrayDomain):
 
     def decode(self, cube: Array, sizes: Sizes) -> Array:
         rows, columns = np.sort(np.indices(cube.shape[-2:]), axis=0)
-        return _array(2 * cube[..., rows, columns] - 1)
+        return same_kind(2 * cube[..., rows, columns] - 1)
 
     def free(self, shape: tuple[int, ...]) -> Array:
         return np.broadcast_to(np.tri(shape[-1], dtype=bool).T, shape)

@@ -19,6 +19,8 @@ from theorycheck.bundled import BUNDLED, ON_REQUEST, is_bundled
 from theorycheck.claims.paper import Paper
 from theorycheck.claims.sources import FixedFinder, FixedLoader, Sources, gather, read_source
 from theorycheck.errors import InputError
+from theorycheck.formulas import TexError, read
+from theorycheck.formulas.tokens import UnknownName
 
 _active: list[Paper] = []
 
@@ -191,9 +193,14 @@ def _require_known_labels(paper: Paper) -> None:
 
 @cache
 def _formula_problem(tex: str) -> str | None:
-    from theorycheck.formulas import problem_with
-
-    return problem_with(tex)
+    """A macro that the paper did not declare only keeps its formula from being typeset."""
+    try:
+        read(tex)
+    except UnknownName:
+        return None
+    except TexError as error:
+        return str(error)
+    return None
 
 
 def _require_sound_formulas(paper: Paper) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -12,9 +13,12 @@ from types import ModuleType
 from typing import Any, TypeVar, get_args
 
 from theorycheck.claims.listings import source_with_helpers
+from theorycheck.claims.relations import Rejected
 from theorycheck.claims.space import Instance, Space
 from theorycheck.claims.variables import Domain, assemble, parameters, required_parameters
 from theorycheck.errors import InputError
+from theorycheck.formulas.macros import expand
+from theorycheck.formulas.tokens import TexError
 from theorycheck.results import Effort, Note, Outcome, Scope, Verdict
 
 #: A module's namespace lists the claims that it declared under this name.
@@ -58,10 +62,7 @@ class Entry:
     tex: str | None
     #: "file.py:line" of the declaration.
     place: str
-
-    @property
-    def description(self) -> str:
-        return inspect.getdoc(self.function) or ""
+    description: str
 
     @cached_property
     def source(self) -> str:
@@ -108,6 +109,10 @@ class Claim(Entry):
 
     def run(self, instance: Instance) -> Any:
         """Call the function on the variables that it takes."""
+        for path, domain in self.space.dependent.items():
+            # The search may have moved a variable that this one's bounds name.
+            if not domain.contains(instance[path], instance):
+                raise Rejected
         return self.function(
             **{name: assemble(name, domain, instance) for name, domain in self._taken.items()}
         )
@@ -125,6 +130,18 @@ def _require_text(**texts: object) -> None:
     for role, text in texts.items():
         if not isinstance(text, str):
             raise InputError(f'{role} must be text, as in paper.claim("Lemma 1"), not {text!r:.60}')
+
+
+def _named_macros(macros: object) -> dict[str, str]:
+    """Each name with its backslash, whether or not it was given one."""
+    if not isinstance(macros, Mapping):
+        raise InputError(r"""macros is a dict, as in macros={r"\R": r"\mathbb{R}"}""")
+    for name, body in macros.items():
+        if not (isinstance(body, str) and re.fullmatch(r"\\?[a-zA-Z]+|\\.", str(name))):
+            raise InputError(
+                f"macros must map a command's name to text, not {name!r} to {body!r:.60}"
+            )
+    return {name if name[0] == "\\" else "\\" + name: body for name, body in macros.items()}
 
 
 def _labels(uses: str | Iterable[str]) -> list[str]:
@@ -147,15 +164,19 @@ class Paper:
     """The claims made about one paper.
 
     `statements` lists the labels of all its numbered results, so that a report can show those
-    that have no check. `conventions` says how the claims read its notation.
+    that have no check. `conventions` says how the claims read its notation. `macros` maps the
+    names of its own LaTeX commands to their bodies.
     """
 
     title: str
     conventions: str = field(default="", kw_only=True)
     statements: list[str] = field(default_factory=list, kw_only=True)
+    macros: Mapping[str, str] = field(default_factory=dict, kw_only=True)
 
     def __post_init__(self) -> None:
         _require_text(title=self.title)
+        self.macros = _named_macros(self.macros)
+        self.conventions = self._in_prose(self.conventions)
         self.claims: list[Claim] = []
         self.studies: list[Study] = []
         self.notes: list[Note] = []
@@ -169,6 +190,18 @@ class Paper:
     @property
     def entries(self) -> list[Claim | Study]:
         return [*self.claims, *self.studies]
+
+    def _in_formula(self, tex: str | None) -> str | None:
+        try:
+            return tex and expand(tex, self.macros)
+        except TexError as error:
+            raise InputError(f"the LaTeX would not render: {error}") from None
+
+    def _in_prose(self, text: str) -> str:
+        """Write out the macros between dollars."""
+        if not self.macros:
+            return text
+        return re.sub(r"\$[^$]+\$", lambda formula: self._in_formula(formula[0]) or "", text)
 
     def unused_name(self, wanted: str) -> str:
         """Functions made in a loop share a name, and results are stored by name."""
@@ -210,7 +243,8 @@ class Paper:
                 name=self.unused_name(name or getattr(function, "__name__", "claim")),
                 label=label,
                 reading=reading,
-                tex=tex,
+                tex=self._in_formula(tex),
+                description=self._in_prose(inspect.getdoc(function) or ""),
                 place=place,
                 space=quantified.space,
                 paper=self,
@@ -256,7 +290,8 @@ class Paper:
                 name=self.unused_name(name or function.__name__),
                 label=label,
                 reading=reading,
-                tex=tex,
+                tex=self._in_formula(tex),
+                description=self._in_prose(inspect.getdoc(function) or ""),
                 place=place,
                 expect=expect,
             )
@@ -270,7 +305,6 @@ class Paper:
     ) -> None:
         """Record a statement that cannot be run: why not, and which reading the claims use."""
         _require_text(label=label, text=text, tex=tex or "")
-        self.notes.append(
-            Note(label=label, text=inspect.cleandoc(text), tex=tex, uses=_labels(uses))
-        )
+        text, tex = self._in_prose(inspect.cleandoc(text)), self._in_formula(tex)
+        self.notes.append(Note(label=label, text=text, tex=tex, uses=_labels(uses)))
         self.note_places.append(_declaration()[0])

@@ -45,6 +45,8 @@ class Sides(Relation):
     magnitude: Number = 0
     #: For `psd`: the symmetric matrices whose least eigenvalues are the left side.
     matrix: Number = None
+    #: From `any_of` or `iff`: the left side is by how much the statement fails.
+    is_compound: bool = False
 
     def __post_init__(self) -> None:
         # A loop may go on to update these arrays in place, after it has stated the relation.
@@ -225,7 +227,7 @@ def assume(hypothesis: Any) -> None:
         return
     for relation in as_list(hypothesis):
         if not isinstance(relation, Sides) or relation.is_hidden:
-            raise InputError("assume takes le, ge, lt, gt, eq or psd")
+            raise InputError("assume takes le, ge, lt, gt, eq, psd, any_of or iff")
         require(relation)
 
 

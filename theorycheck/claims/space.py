@@ -1,15 +1,18 @@
 """All the variables of one claim, as the search sees them: sizes, and a point of a unit cube."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from theorycheck.arithmetic import Array
+from theorycheck.arithmetic.mode import float_mode
+from theorycheck.claims.reals import Between
 from theorycheck.claims.variables import ArrayDomain, Domain, Sizes, leaves, measure, sizes_in_order
 from theorycheck.errors import InputError
 
@@ -45,12 +48,17 @@ class Layout:
         """The sizes, each to within a factor of 2."""
         return tuple(size.bit_length() for size in self.sizes.values())
 
+    @float_mode()
     def decode(self, cubes: Array) -> dict[str, Array]:
         """(batch, dimension) -> each path's (batch, *shape) floats."""
         arrays = {path: np.array([value] * len(cubes)) for path, value in self.pinned.items()}
         for slot in self.slots:
             part = cubes[:, slot.span].reshape(len(cubes), *slot.shape)
             arrays[slot.path] = slot.domain.decode(part, self.sizes)
+            if isinstance(slot.domain, Between):
+                shares = enumerate(arrays[slot.path])
+                scaled = [slot.domain.scaled(x, self.instance(arrays, row)) for row, x in shares]
+                arrays[slot.path] = np.array(scaled)
         return arrays
 
     def instance(self, arrays: Mapping[str, Array], row: int) -> Instance:
@@ -75,6 +83,23 @@ class Point:
         return self.cube[slot.span].reshape(slot.shape)
 
 
+def _in_order(arrays: dict[str, ArrayDomain], sizes: Container[str]) -> dict[str, ArrayDomain]:
+    named = {path: each.names for path, each in arrays.items() if isinstance(each, Between)}
+    for path, names in named.items():
+        for name in names:
+            if name not in sizes and (name not in arrays or arrays[name].shape):
+                raise InputError(
+                    f'a bound of {path} names "{name}", which is not a size or a single number '
+                    "of this forall"
+                )
+    try:
+        order = [path for path in TopologicalSorter(named).static_order() if path in named]
+    except CycleError as error:
+        circle = ", which names ".join(reversed(error.args[1]))
+        raise InputError(f"the bounds name each other in a circle: {circle}") from None
+    return {path: arrays[path] for path in [*(p for p in arrays if p not in named), *order]}
+
+
 class Space:
     """The variables of a `forall`."""
 
@@ -86,11 +111,10 @@ class Space:
             if not isinstance(domain, Domain):
                 raise InputError(f"{name}={domain!r} is not a domain, such as tc.Real(0, 1)")
         self.sizes = sizes_in_order(variables)
-        self.arrays = {
-            path: array
-            for name, domain in variables.items()
-            for path, array in leaves(name, domain)
-        }
+        arrays = [pair for name, domain in variables.items() for pair in leaves(name, domain)]
+        #: Each after those that its bounds name.
+        self.arrays = _in_order(dict(arrays), self.sizes)
+        self.dependent = {p: each for p, each in self.arrays.items() if isinstance(each, Between)}
         self._layouts: dict[tuple[int, ...], Layout | None] = {}
 
     def shape(self, path: str, sizes: Sizes) -> tuple[int, ...]:

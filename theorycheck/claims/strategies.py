@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from hypothesis import assume
 from hypothesis import strategies as st
 
 from theorycheck.claims.space import Space
-from theorycheck.claims.variables import Domain, draw_sizes
+from theorycheck.claims.variables import Domain, assemble, draw_sizes
 
 
 def strategy(**variables: Domain) -> st.SearchStrategy[dict[str, Any]]:
@@ -14,10 +15,10 @@ def strategy(**variables: Domain) -> st.SearchStrategy[dict[str, Any]]:
 
     @st.composite
     def instances(draw: st.DrawFn) -> dict[str, Any]:
-        sizes = draw_sizes(draw, space.sizes)
-        return {
-            name: sizes[name] if name in sizes else domain.drawn(draw, sizes)
-            for name, domain in variables.items()
-        }
+        values: dict[str, Any] = dict(draw_sizes(draw, space.sizes))
+        for path in space.arrays:
+            values[path] = space.arrays[path].drawn(draw, values)
+        assume(all(each.contains(values[p], values) for p, each in space.dependent.items()))
+        return {name: assemble(name, domain, values) for name, domain in variables.items()}
 
     return instances()

@@ -71,6 +71,15 @@ def require_extent(extent: Any, role: str, least: int | None = None) -> None:
         raise InputError(f"{role} must be at least {least}, not {extent}")
 
 
+def same_kind(x: Array) -> Array:
+    """Unlike `np.asarray`, it keeps the kind of array with which a tape records a decoding."""
+    return np.asanyarray(x)
+
+
+def as_shape(shape: Extent | tuple[Extent, ...] | list[Extent]) -> tuple[Extent, ...]:
+    return tuple(shape) if isinstance(shape, tuple | list) else (shape,)
+
+
 class Domain(ABC):
     """The values that one variable ranges over."""
 
@@ -187,6 +196,10 @@ class ArrayDomain(Domain):
 
         A tape records it too, so a continuous one uses only what `tape.rows.Wires` has.
         """
+
+    def given(self, instance: Mapping[str, Any]) -> "ArrayDomain":
+        """The domain once the variables that its bounds name have these values."""
+        return self
 
     def place(self, pattern: Array) -> Array:
         """The point of the cube whose member looks like a pattern of numbers in [-1, 1]."""

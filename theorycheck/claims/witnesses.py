@@ -44,12 +44,11 @@ def faithfully(value: Any) -> Any:
 
 def snapped(space: Space, floats: Instance, rounding: Rounding) -> Instance:
     """An exact instance near a float one."""
-    return {
-        path: space.arrays[path].snap(np.asarray(value, float), rounding)
-        if path in space.arrays
-        else value
-        for path, value in floats.items()
-    }
+    instance = dict(floats)
+    for path, domain in space.arrays.items():
+        if path in floats:
+            instance[path] = domain.given(instance).snap(np.asarray(floats[path], float), rounding)
+    return instance
 
 
 def in_floats(space: Space, instance: Instance) -> Instance:
@@ -177,7 +176,7 @@ def read(space: Space, given: Any, *, unbounded: bool = False) -> Instance:
     require_sizes(space, instance, unbounded=unbounded)
     with exact_mode():
         for path, domain in space.arrays.items():
-            instance[path] = _read_array(path, domain, instance[path])
+            instance[path] = _read_array(path, domain.given(instance), instance[path])
         require_member(space, instance)
     return instance
 

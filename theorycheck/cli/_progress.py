@@ -10,6 +10,7 @@ import click
 
 from theorycheck.cli._terminal import coloured, one_line, print_table
 from theorycheck.compiling import is_compiled
+from theorycheck.formulas import problem_with
 from theorycheck.results import WORST_FIRST, ClaimResult
 from theorycheck.runs.audit import Progress
 from theorycheck.runs.comparison import verdict_text
@@ -77,6 +78,13 @@ def print_verdicts(title: str, results: list[Result]) -> None:
         click.secho(one_line(f"{where}: {outcome_of(result)}"), bold=True)
         for line in _explanation(result):
             click.echo(f"  {line}")
+
+    for result in results:
+        if problem := result.tex and problem_with(result.tex):
+            advice = "declare it in Paper(macros=...)"
+            click.echo(
+                one_line(f"{result.place}: its formula is shown as source: {problem}; {advice}.")
+            )
 
     counts = Counter(outcome_of(result) for result in results)
     tally = ", ".join(f"{count} {outcome}" for outcome, count in counts.items())

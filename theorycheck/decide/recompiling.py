@@ -1,5 +1,6 @@
 """The claim that an exact run calls."""
 
+from copy import copy as shallow_copy
 from dataclasses import replace
 from functools import lru_cache, wraps
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from theorycheck.arithmetic.recompile import modules
 from theorycheck.arithmetic.recompile.calls import resolve
 from theorycheck.claims.paper import DECLARED, Claim
+from theorycheck.claims.reals import Between
 from theorycheck.claims.space import Space
 from theorycheck.claims.variables import Built, Domain
 
@@ -22,6 +24,11 @@ def _function(function: Any) -> Any:
 
 
 def _domain(domain: Domain) -> Domain:
+    if isinstance(domain, Between):
+        domain = shallow_copy(domain)
+        domain.low, domain.high = (
+            _function(x) if callable(x) else x for x in (domain.low, domain.high)
+        )
     if not isinstance(domain, Built):
         return domain
     parts = {name: _domain(part) for name, part in domain.parts.items()}

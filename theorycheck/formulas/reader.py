@@ -10,7 +10,7 @@ from typing import Any
 
 from theorycheck.formulas import vocabulary as known
 from theorycheck.formulas.tokens import TexError as TexError
-from theorycheck.formulas.tokens import Tokens
+from theorycheck.formulas.tokens import Tokens, UnknownName
 
 Node = str | list[Any]
 
@@ -206,7 +206,7 @@ class _Reader:
     def environment(self) -> Node:
         name = self.tokens.verbatim(r"\begin")
         if name.removesuffix("*") not in known.ENVIRONMENTS:
-            raise TexError(f"unknown environment {name}")
+            raise UnknownName(f"unknown environment {name}")
         layout, left, right = known.ENVIRONMENTS[name.removesuffix("*")]
         if name == "array":
             self.tokens.verbatim(r"\begin{array}")
@@ -237,7 +237,9 @@ def _symbol(token: str) -> Node:
         raise TexError(_OUT_OF_PLACE[token])
     found = known.character(token)
     if found is None:
-        raise TexError(f"unknown command {token}" if token[0] == "\\" else f"cannot set {token!a}")
+        if token[0] == "\\":
+            raise UnknownName(f"unknown command {token}")
+        raise TexError(f"cannot set {token!a}")
     return ["class", known.CLASSES[token], found] if token in known.CLASSES else found
 
 
@@ -251,6 +253,6 @@ def _negated(node: Node) -> Node:
 
 def _words(source: str, command: str) -> str:
     if unknown := re.search(r"\\[^ ,;%&#_${}][a-zA-Z]*", source):
-        raise TexError(f"{unknown[0]} inside {command}: put mathematics there between dollars")
+        raise UnknownName(f"{unknown[0]} inside {command}: put mathematics there between dollars")
     words = re.sub(r"\\[ ,;]|~|\s+", " ", source).replace("--", "\N{EN DASH}")
     return re.sub(r"\\(.)|[{}]", lambda match: match[1] or "", words)

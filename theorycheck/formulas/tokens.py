@@ -9,6 +9,10 @@ class TexError(ValueError):
     """A formula that cannot be set faithfully. The message says why."""
 
 
+class UnknownName(TexError):
+    """A command or an environment that may be the paper's own."""
+
+
 class Tokens:
     """Commands and single characters, without the white space between them. "" is the end."""
 
@@ -25,6 +29,9 @@ class Tokens:
         if match := _TOKEN.match(self._tex, self._position):
             self._position = match.end()
         return token
+
+    def rest(self) -> str:
+        return self._tex[self._position :]
 
     def skip(self, token: str) -> bool:
         """Take the next token if it is this one."""

@@ -27,10 +27,10 @@ class MarkovChain:
             law = law @ self.transitions
         return law
 
-    def occupancy(self, discount: Number) -> Array:
+    def occupancy(self, gamma: Number) -> Array:
         """The discounted share of time in each state, which sums to 1. Shape (S,)."""
-        resolvent = eye(len(self.initial)) - discount * self.transitions.T
-        return np.asarray((1 - discount) * solve(resolvent, self.initial))
+        resolvent = eye(len(self.initial)) - gamma * self.transitions.T
+        return np.asarray((1 - gamma) * solve(resolvent, self.initial))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,16 +49,40 @@ class MDP:
         """The chain of states under a policy."""
         return MarkovChain(self.initial, (policy[..., None] * self.transitions).sum(axis=1))
 
-    def values(self, policy: Array, discount: Number) -> Array:
+    def values(self, policy: Array, gamma: Number) -> Array:
         """A policy's discounted value in each state. Shape (S,)."""
-        resolvent = eye(len(self.initial)) - discount * self.chain(policy).transitions
+        resolvent = eye(len(self.initial)) - gamma * self.chain(policy).transitions
         return np.asarray(solve(resolvent, (policy * self.rewards).sum(axis=1)))
 
-    def action_values(self, policy: Array, discount: Number) -> Array:
+    def action_values(self, policy: Array, gamma: Number) -> Array:
         """A policy's discounted Q function. Shape (S, A)."""
-        return np.asarray(
-            self.rewards + discount * self.transitions @ self.values(policy, discount)
-        )
+        return self._lookahead(self.values(policy, gamma), gamma)
+
+    def occupancy(self, policy: Array, gamma: Number) -> Array:
+        """A policy's discounted share of time in each state, which sums to 1. Shape (S,)."""
+        return self.chain(policy).occupancy(gamma)
+
+    def _lookahead(self, v: Array, gamma: Number) -> Array:
+        """(S,) -> (S, A)."""
+        return np.asarray(self.rewards + gamma * (self.transitions @ v))
+
+    def bellman(self, v: Array, gamma: Number) -> Array:
+        """The Bellman optimality operator. (S,) -> (S,)."""
+        return np.asarray(self._lookahead(v, gamma).max(axis=1))
+
+    def greedy(self, v: Array, gamma: Number) -> Array:
+        """The policy (S, A) that takes the first of the best actions against the values v."""
+        return np.asarray(eye(self.rewards.shape[1])[self._lookahead(v, gamma).argmax(axis=1)])
+
+    def optimal_values(self, gamma: Number) -> Array:
+        """By policy iteration, which ends at the exact answer. Shape (S,)."""
+        actions, tried = self.rewards.argmax(axis=1), set()
+        # Between tied actions rounding may go round in a circle, so any repeat is the end.
+        while (choice := tuple(actions.tolist())) not in tried:
+            tried.add(choice)
+            v = self.values(eye(self.rewards.shape[1])[actions], gamma)
+            actions = self._lookahead(v, gamma).argmax(axis=1)
+        return v
 
     def game(self, horizon: int) -> POMG:
         """The first steps of the MDP, as a one-player game that shows its state."""

@@ -18,6 +18,7 @@ from theorycheck.arithmetic import Array, exact, exact_mode, to_float
 from theorycheck.arithmetic.quotients import Quotient
 from theorycheck.claims import witnesses
 from theorycheck.claims.domains import PSD, Ball, Index, Real, Simplex, Symmetric
+from theorycheck.claims.reals import Between
 from theorycheck.claims.space import Instance, Point, Space
 from theorycheck.claims.variables import ArrayDomain, Sizes, measure, sizes_named
 from theorycheck.results import Witness
@@ -69,7 +70,7 @@ def _in_cube(domain: ArrayDomain, x: Array, sizes: Sizes) -> Array | None:
     if isinstance(domain, Simplex):
         largest = x.max(axis=-1, keepdims=True)
         return np.sqrt(x / largest) if x.min() >= 0 and largest.all() else None
-    if x.min() < low or x.max() > high:
+    if x.min() < low or x.max() > high or isinstance(domain, Between):
         return None
     if isinstance(domain, Index):
         return np.asarray((x + 0.5) / (high + 1))
@@ -134,10 +135,11 @@ class Family:
         layout = self.space.near(sizes)
         if not layout or layout.sizes != sizes:
             return None
-        cube = np.empty(layout.dimension)
+        cube, values = np.empty(layout.dimension), sizes | layout.pinned
         for slot in layout.slots:
             base, step, power = np.moveaxis(self.terms[slot.path], -1, 0)
-            part = _in_cube(slot.domain, np.asarray(base + step * float(k) ** -power), sizes)
+            values[slot.path] = base + step * float(k) ** -power
+            part = _in_cube(slot.domain.given(values), np.asarray(values[slot.path]), sizes)
             if part is None or part.shape != slot.shape:
                 return None
             cube[slot.span] = part.ravel()

@@ -8,6 +8,7 @@ import numpy as np
 
 from theorycheck.arithmetic import Array, exact_mode, to_float
 from theorycheck.claims.domains import PSD, Ball, Index, Real, Simplex, Symmetric
+from theorycheck.claims.reals import Between
 from theorycheck.claims.variables import ArrayDomain, Sizes
 from theorycheck.claims.witnesses import faithfully
 
@@ -17,7 +18,7 @@ FloatRounding = Callable[[Array], Array]
 
 _SLACK = 1e-15
 #: Of any other domain, only its own `snap` can make a member.
-_KNOWN = (Real, Index, Simplex, Ball, Symmetric, PSD)
+_KNOWN = (Real, Between, Index, Simplex, Ball, Symmetric, PSD)
 
 
 def _on_grid(denominator: int, values: Array) -> Array:
@@ -50,7 +51,9 @@ def members(domain: ArrayDomain, values: Array, sizes: Sizes) -> Iterator[Array]
     values = np.asarray(values + 0.0)
     if type(domain) not in _KNOWN or not np.isfinite(values).all():
         return
-    if isinstance(domain, Real | Index):
+    if isinstance(domain, Between):
+        yield values  # `Claim.run` holds it to its bounds.
+    elif isinstance(domain, Real | Index):
         ends = domain.decode(np.array([0.0, 1.0]), sizes)
         is_whole = domain.is_continuous or (values == values.round()).all()
         if is_whole and ends[0] <= values.min() and values.max() <= ends[1]:

@@ -146,6 +146,14 @@ class Swarm:
         counts.replayed += valid + rejected + undefined
         self.valid += valid
 
+    def _run_strays(self, path: Path, strays: Array, screened: int, work: float) -> None:
+        """Points that take a rare branch, such as a tie, are worth the claim's own function."""
+        self._off_path.append(len(strays) / screened)
+        cost = EVALUATION * self.probe.claim.cost * (1 + self.probe.surcharge(path.point.layout))
+        if len(strays := strays[: int(work / cost)]):
+            self.probe.observe_all(path.point.layout, strays)
+            self._work += len(strays) * cost
+
     def _climb(
         self, path: Path, part: int, work: float, given: Sequence[Point], most: int
     ) -> list[Peak]:
@@ -165,7 +173,7 @@ class Swarm:
         statuses, entries, scores = screen(tape, cubes, part)
         self._count(np.bincount(statuses, minlength=len(Status)))
         self._work += count * look
-        self._off_path.append(float((statuses == Status.OFF_PATH).mean()))
+        self._run_strays(path, cubes[statuses == Status.OFF_PATH], count, work / 5)
 
         evaluations, is_adam = int(min(0.7 * work / self._step(path), most)), noise.random() < 0.6
         steps = 1 if kind == Kind.EQUAL else 300 if is_adam else 120

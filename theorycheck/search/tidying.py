@@ -60,12 +60,12 @@ class Tidier:
         draft = draft or self.drafter.best
         instance: Instance = dict(draft.sizes)
         with exact_mode():
-            for path, values in draft.arrays.items():
-                domain = self.work.probe.exact_space.arrays[path]
+            for path, declared in self.work.probe.exact_space.arrays.items():
+                values, domain = draft.arrays[path], declared.given(instance)
                 fractions = [legibility.fraction_of(x) for x in values.ravel().tolist()]
                 if None not in fractions:
                     array = np.asarray(exact(np.array(fractions).reshape(values.shape)))
-                    if not domain.problem(array, draft.sizes):
+                    if not domain.problem(array, instance):
                         instance[path] = array[()]
                         continue
                 instance[path] = domain.snap(values, witnesses.faithfully)

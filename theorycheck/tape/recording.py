@@ -12,6 +12,7 @@ from theorycheck.arithmetic.origins import operands, operation
 from theorycheck.claims import witnesses
 from theorycheck.claims.draws import TooManyOutcomes, outcomes
 from theorycheck.claims.paper import Claim
+from theorycheck.claims.reals import Between
 from theorycheck.claims.relations import Chance, Sides, as_list
 from theorycheck.claims.space import Instance, Point
 from theorycheck.claims.trials import mean_relations, trial_relations
@@ -47,13 +48,20 @@ def stated_sides(claim: Claim, instance: Instance) -> list[Sides]:
 
 def _inputs(claim: Claim, point: Point, rows: Rows) -> Instance:
     """An exact instance near the point, each of whose numbers knows the row that decodes it."""
-    instance = witnesses.snapped(claim.space, point.floats(), witnesses.to_digits(6))
+    rounding = witnesses.to_digits(6)
+    instance = witnesses.snapped(claim.space, point.floats(), rounding)
+    tied = np.frompyfunc(lambda x, row: Exact(x.value, ("input", row)), 2, 1)
     for slot in point.layout.slots:
         if slot.domain.is_continuous:
             coordinates = Wires.of(rows, range(slot.span.start, slot.span.stop))
             decoded = slot.domain.decode(coordinates.reshape(1, *slot.shape), point.layout.sizes)
-            tied = np.frompyfunc(lambda x, row: Exact(x.value, ("input", row)), 2, 1)
-            instance[slot.path] = tied(instance[slot.path], np.asarray(decoded)[0])
+            wires = np.asarray(decoded)[0]
+            if isinstance(slot.domain, Between):
+                shares = rounding(slot.domain.decode(point.part(slot)[None], point.layout.sizes)[0])
+                scaled = claim.space.dependent[slot.path].scaled
+                instance[slot.path] = scaled(tied(shares, wires), instance)
+            else:
+                instance[slot.path] = tied(instance[slot.path], wires)
     return witnesses.with_indices(claim.space, instance)
 
 

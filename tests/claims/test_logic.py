@@ -1,0 +1,115 @@
+"""`any_of` and `iff`, against Python's own logic."""
+
+import itertools
+import operator
+
+import numpy as np
+import pytest
+
+import theorycheck as tc
+from theorycheck.arithmetic import exact, exact_mode
+from theorycheck.claims.relations import Rejected
+
+RELATIONS = {
+    tc.le: operator.le,
+    tc.lt: operator.lt,
+    tc.ge: operator.ge,
+    tc.gt: operator.gt,
+    tc.eq: operator.eq,
+}
+
+
+def holds(relation):
+    try:
+        tc.assume(relation)
+    except Rejected:
+        return False
+    return True
+
+
+def statements(number):
+    """(relation, its truth) for each comparison at each sign, and on an array."""
+    for (relation, truth), x in itertools.product(RELATIONS.items(), [-1, 0, 2, [0, 2]]):
+        yield relation(number(x), 0), bool(np.all(truth(np.array(x), 0)))
+
+
+def compare_with_python(number):
+    for (r, a), (s, b) in itertools.product(statements(number), repeat=2):
+        assert holds(tc.any_of(r, s)) == (a or b)
+        assert holds(tc.iff(r, s)) == (a == b)
+        assert holds(tc.any_of([r, s], False)) == (a and b)
+        assert holds(tc.iff(tc.any_of(r, s), r)) == ((a or b) == a)
+
+
+def test_truth_tables_in_floats():
+    compare_with_python(lambda x: np.array(x, float))
+
+
+def test_truth_tables_exactly():
+    with exact_mode():
+        compare_with_python(exact)
+
+
+def checked(function):
+    variables = {"x": tc.Real(-2, 2), "y": tc.Real(-2, 2), "A": tc.Symmetric(2)}
+    claim = tc.Paper("Test").claim("Test")(tc.forall(**variables)(function))
+    return tc.check(claim, effort="quick")
+
+
+def trichotomy(x, y):
+    return tc.any_of(tc.lt(x, y), tc.eq(x, y), tc.gt(x, y))
+
+
+def zero_product(x, y):
+    return tc.iff(tc.eq(x * y, 0), tc.any_of(tc.eq(x, 0), tc.eq(y, 0)))
+
+
+def minors(A):
+    return tc.iff(tc.psd(A), [tc.ge(np.diag(A), 0), tc.ge(tc.det(A), 0)])
+
+
+def outside(x):
+    tc.assume(tc.any_of(tc.le(x, -1), tc.ge(x, 1)))
+    return tc.ge(x * x, 1)
+
+
+@pytest.mark.parametrize("function", [trichotomy, zero_product, minors, outside])
+def test_true_claims_survive(function):
+    assert checked(function).verdict == "survived"
+
+
+def without_the_tie(x, y):
+    return tc.any_of(tc.lt(x, y), tc.gt(x, y))
+
+
+def squares(x, y):
+    return tc.iff(tc.le(x, y), tc.le(x * x, y * y))
+
+
+def leading_minors(A):
+    return tc.iff(tc.psd(A), [tc.ge(A[0, 0], 0), tc.ge(tc.det(A), 0)])
+
+
+def outside_is_large(x):
+    tc.assume(tc.any_of(tc.le(x, -1), tc.ge(x, 1)))
+    return tc.ge(x, 1)
+
+
+@pytest.mark.parametrize("function", [without_the_tie, squares, leading_minors, outside_is_large])
+def test_false_ones_are_refuted(function):
+    assert checked(function).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x: tc.any_of(),
+        lambda x: tc.any_of([tc.le(x, 0), tc.ge(x, 0)]),
+        lambda x: tc.any_of(x, tc.le(x, 0)),
+        lambda x: tc.iff(tc.lesssim(x, 1), tc.le(x, 0)),
+        lambda x: tc.in_expectation(lambda draw: tc.any_of(tc.le(x, 0), tc.ge(x, 0))),
+    ],
+)
+def test_bad_input_is_named_with_its_place(function):
+    with pytest.raises(tc.InputError, match=r"test_logic.py:\d+.*(any_of|iff)"):
+        checked(function)
