@@ -1,13 +1,11 @@
 """The search against plain Hypothesis, on claims whose truth is known."""
 
-import time
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from statistics import geometric_mean
 
 import hypothesis
 import numpy as np
@@ -67,40 +65,30 @@ def plain_hypothesis(claim: tc.Claim) -> tuple[bool, int]:
     return False, probe.evaluations
 
 
-def timed(function, *arguments, **options):
-    start = time.process_time()
-    return function(*arguments, **options), time.process_time() - start
-
-
 @dataclass
 class Record:
-    """How both searches did on one claim. Speeds are evaluations a CPU second."""
+    """How both searches did on one claim."""
 
     label: str
     is_true: bool
-    is_random: bool
     seeds_flagged: int
-    speed: float
-    peer_flagged: bool = False
-    peer_speed: float = 0.0
+    seeds_refuted: int
+    peer_flagged: bool
 
 
 def contest(file: Path, index: int) -> Record:
     claim = load_paper(file).claims[index]
-    runs = [timed(tc.check, claim, seed=seed, search_only=True) for seed in SEEDS]
-    results, seconds = zip(*runs, strict=True)
-    record = Record(
+    results = [tc.check(claim, seed=seed, search_only=True) for seed in SEEDS]
+    verdicts = [result.verdict for result in results]
+    # A trial that runs a learner would take Hypothesis an hour.
+    has_peer = results[0].kind != "expectation"
+    return Record(
         label=claim.label,
         is_true=claim.expect == "survived",
-        is_random=results[0].counts.trials > 0,
-        seeds_flagged=sum(result.verdict in ("refuted", "suspicious") for result in results),
-        speed=sum(result.evaluations for result in results) / sum(seconds),
+        seeds_flagged=verdicts.count("refuted") + verdicts.count("suspicious"),
+        seeds_refuted=verdicts.count("refuted"),
+        peer_flagged=has_peer and plain_hypothesis(claim)[0],
     )
-    # A trial that runs a learner would take Hypothesis an hour.
-    if results[0].kind != "expectation":
-        (record.peer_flagged, evaluations), elapsed = timed(plain_hypothesis, claim)
-        record.peer_speed = evaluations / elapsed
-    return record
 
 
 def suite(name: str) -> Iterator[Figure]:
@@ -109,25 +97,20 @@ def suite(name: str) -> Iterator[Figure]:
         records = list(pool.map(partial(contest, file), range(len(load_paper(file).claims))))
     for truth in ("false", "true"):
         if chosen := [record for record in records if record.is_true == (truth == "true")]:
-            marks = (f"{r.label}:{r.seeds_flagged}{'h' * r.peer_flagged}" for r in chosen)
+            marks = (
+                f"{r.label}:{r.seeds_flagged}/{r.seeds_refuted}{'h' * r.peer_flagged}"
+                for r in chosen
+            )
             yield Figure(
                 f"{name}: {truth} claims flagged, of {len(chosen)}",
                 ours=sum(record.seeds_flagged for record in chosen) / len(SEEDS),
                 peer=sum(record.peer_flagged for record in chosen),
                 peer_name="Hypothesis",
                 unit="claims",
-                note=f"seeds of {len(SEEDS)}, h for Hypothesis: {' '.join(marks)}",
+                note=f"seeds flagged/refuted of {len(SEEDS)}, h for Hypothesis: {' '.join(marks)}",
             )
-    if timed_alike := [record for record in records if record.is_true and not record.is_random]:
-        yield Figure(
-            f"{name}: evaluations on true claims, geometric mean",
-            ours=geometric_mean(record.speed for record in timed_alike),
-            peer=geometric_mean(record.peer_speed for record in timed_alike),
-            peer_name="Hypothesis",
-            unit="a second",
-        )
 
 
 def run() -> Iterator[Figure]:
-    yield from suite("practice")
-    yield from suite("narrow")
+    for name in ("practice", "narrow", "deep", "rates"):
+        yield from suite(name)
