@@ -37,7 +37,6 @@ class Inquiry:
             self.ledger.needed_constant,
             in_full,
         )
-        self.search.ladders.swarm = self.search.swarm
         self.refuted: Case | None = None
         self._detours = 0
         self._being_heard: Candidate | None = None

@@ -41,7 +41,7 @@ _ON_TAPES = 0.1
 class _Climber:
     """Fills the ladders of one relation, with its `depends_on` variables held fixed."""
 
-    def __init__(self, probe: Probe, swarm: Swarm | None, part: int, remeasure: Remeasure) -> None:
+    def __init__(self, probe: Probe, swarm: Swarm, part: int, remeasure: Remeasure) -> None:
         self.probe, self.swarm, self.part, self.remeasure = probe, swarm, part, remeasure
         self.size_axes = sorted(size_axes(self.probe.space), key=lambda axis: axis.variable)
         decades = [10.0**power for power in range(11)]
@@ -101,7 +101,7 @@ class _Climber:
     def _on_tapes(self, axis: Axis, budget: float) -> Pauses:
         """From the top down, so that no rung is searched less than one above it."""
         probe, champion = self.probe, axis.champions()[-1] if axis.best else None
-        if not (self.swarm and champion):
+        if not champion:
             return
         point, work = champion.point, budget * probe.claim.cost * EVALUATION
         for rung in reversed(axis.rungs[-RUNGS_NEEDED:]):
@@ -210,11 +210,15 @@ class _Climber:
 class Ladders:
     """Climbs the ladders of each relation that has a hidden constant, until one keeps growing."""
 
-    def __init__(self, probe: Probe, archive: Archive, remeasure: Remeasure) -> None:
-        self.probe, self.archive, self.remeasure = probe, archive, remeasure
+    def __init__(self, swarm: Swarm, archive: Archive, remeasure: Remeasure) -> None:
+        self.swarm, self.probe, self.archive, self.remeasure = (
+            swarm,
+            swarm.probe,
+            archive,
+            remeasure,
+        )
         self.found: list[Ladder] = []
         #: Climbs on tapes, where the claim has any.
-        self.swarm: Swarm | None = None
 
     def climb(self, budget: float) -> Stage:
         parts = enumerate(self.archive.parts if self.probe.space.variables else [])

@@ -27,7 +27,7 @@ class Search:
         self.in_full = in_full
         self.archive, self.suspects = Archive(probe), Suspects(probe)
         self.nominees = Nominees(probe, budget / 2)
-        self.ladders = Ladders(probe, self.archive, remeasure)
+        self.ladders = Ladders(swarm, self.archive, remeasure)
         probe.listeners = [self.archive, self.suspects, self.nominees]
         #: Whether every instance of a finite domain was tried.
         self.is_exhaustive = False
@@ -73,7 +73,7 @@ class Search:
 
     def _explore(self) -> Stage:
         probe, archive, budget = self.probe, self.archive, self.budget
-        yield from sampling.sample(probe, 0.08 * budget)
+        yield from sampling.sample(probe, 0.05 * budget)
         yield from self._on_tapes()
         if self.swarm.valid <= budget:
             self.no_tape = self.swarm.obstacle
@@ -82,7 +82,7 @@ class Search:
             yield from self._point_by_point(self.swarm.missed * budget)
         else:
             archive.is_sampling = False
-            yield from hunting.mutate_the_best(probe, archive, 0.06 * budget)
+            yield from hunting.mutate_the_best(probe, archive, 0.03 * budget)
         yield from hunting.hunt_for_use(probe, archive, 0.2 * budget)
 
     def _on_tapes(self) -> Pauses:
@@ -99,7 +99,7 @@ class Search:
 
     def _point_by_point(self, budget: float) -> Stage:
         probe, archive = self.probe, self.archive
-        yield from sampling.sample(probe, 0.22 * budget)
+        yield from sampling.sample(probe, 0.25 * budget)
         while len(archive.different) < ENOUGH_INSTANCES and probe.evaluations < 80:
             sampling.structured(probe, sampling.draw_layout(probe), 1)
             yield None
