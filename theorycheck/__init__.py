@@ -31,6 +31,7 @@ if TYPE_CHECKING:
         tv,
     )
     from theorycheck.checking import check
+    from theorycheck.claims.calculus import grad, hessian
     from theorycheck.claims.domains import PSD, Ball, Index, Real, Simplex, Symmetric
     from theorycheck.claims.draws import Draw
     from theorycheck.claims.logic import any_of, iff
@@ -81,7 +82,9 @@ __all__ = [
     "forall",
     "frac",
     "ge",
+    "grad",
     "gt",
+    "hessian",
     "iff",
     "in_expectation",
     "inv",

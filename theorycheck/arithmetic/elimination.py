@@ -35,7 +35,8 @@ def as_lapack_sees(matrix: Array) -> Array:
     if not (run and run.blurred and all(entry.is_finite for entry in matrix.flat)):
         return matrix
     size = max((abs(midpoint(entry.value)) for entry in matrix.flat), default=ZERO)
-    return np.asarray(elementwise(lambda entry: Exact(blurred(entry.value, size)))(matrix))
+    blur = elementwise(lambda entry: Exact(blurred(entry.value, size), entry.origin))
+    return np.asarray(blur(matrix))
 
 
 def _from_flint(matrix: Any) -> Array:

@@ -87,6 +87,18 @@ class Run:
 
 _current: ContextVar[Run | None] = ContextVar("exact run", default=None)
 current_run = _current.get
+_differentiating = ContextVar("differentiating", default=False)
+is_differentiating = _differentiating.get
+
+
+@dataclass
+class Tally:
+    """The calls that derivatives and integrals have made so far, for the search to charge."""
+
+    calls: int = 0
+
+
+tally = Tally()
 
 
 def replaceable(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
@@ -145,3 +157,13 @@ def float_mode() -> Iterator[None]:
         yield
     finally:
         _current.reset(token)
+
+
+@contextmanager
+def differentiating() -> Iterator[None]:
+    """A derivative looks in every direction, even where probabilities no longer sum to 1."""
+    token = _differentiating.set(True)
+    try:
+        yield
+    finally:
+        _differentiating.reset(token)

@@ -242,6 +242,7 @@ _SPECIAL_VALUES: dict[str, tuple[Value, Value, Value]] = {
     "erfc": (ONE, fmpq(2), ZERO),
     "gamma": (POLE, NAN, math.inf),
     "lgamma": (POLE, NAN, math.inf),
+    "digamma": (POLE, NAN, math.inf),
 }
 
 

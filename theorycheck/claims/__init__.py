@@ -1,5 +1,6 @@
 """What an author writes: a paper, its claims, their variables and their relations."""
 
+from theorycheck.claims.calculus import grad, hessian
 from theorycheck.claims.domains import PSD, Ball, Index, Real, Simplex, Symmetric
 from theorycheck.claims.draws import Draw
 from theorycheck.claims.logic import any_of, iff
@@ -39,7 +40,9 @@ __all__ = [
     "eq",
     "forall",
     "ge",
+    "grad",
     "gt",
+    "hessian",
     "iff",
     "in_expectation",
     "le",

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from theorycheck.arithmetic import Array, may_be_one
+from theorycheck.arithmetic.mode import is_differentiating
 from theorycheck.errors import InputError
 
 #: The most numbers that one array over a history tree may hold: 400 MB of floats.
@@ -28,6 +29,8 @@ def require_distributions(
     """
     if kernel.size == 0:
         raise InputError(f"{name} has an empty axis: its shape is {kernel.shape}")
+    if is_differentiating():
+        return
     rows = kernel.reshape(*kernel.shape[: kernel.ndim - outcome_axes], -1)
     totals = rows.sum(axis=-1, keepdims=True)
     if rows.dtype.kind == "f":

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from theorycheck.arithmetic import Array, exact_mode
-from theorycheck.arithmetic.mode import Undefined
+from theorycheck.arithmetic.mode import Undefined, tally
 from theorycheck.arithmetic.recompile.modules import is_users
 from theorycheck.claims import witnesses
 from theorycheck.claims.floats import means_undefined
@@ -28,6 +28,8 @@ T = TypeVar("T")
 MAX_PARTS = 6
 #: What makes one evaluation count as two: this many numbers, lines of the claim, or trials.
 _NUMBERS, _LINES, _TRIALS = 600, 400, 6
+#: So do this many calls of a function under a derivative or an integral.
+_CALLS = 12
 
 
 @dataclass(slots=True)
@@ -134,6 +136,7 @@ class Probe:
         """Evaluate one instance. The claim may change the arrays in it."""
         self.heartbeat()
         self.spent += 1
+        calls = tally.calls
         try:
             parts = self._measures(instance, max(trials, self.trials))
         except Rejected as rejection:
@@ -147,6 +150,8 @@ class Probe:
             else:
                 self.failure = self.failure or Failure(error, instance)
             return Observation()
+        finally:
+            self.spent += (tally.calls - calls) / _CALLS / max(self.claim.cost, 1)
         if parts:
             self.counts.valid += 1
         else:
