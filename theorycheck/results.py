@@ -15,6 +15,7 @@ Evidence = Literal["exact", "interval", "limit", "statistical"]
 Effort = Literal["quick", "standard", "thorough"]
 Outcome = Literal["consistent", "inconsistent", "no power"]
 Kind = Literal["identity", "inequality", "hidden constant", "probability", "expectation"]
+MutantKind = Literal["term", "factor", "power", "hypothesis"]
 
 #: A "step" is a line of a proof or a construction: its failure does not refute the result itself.
 Scope = Literal["statement", "step"]
@@ -70,12 +71,37 @@ class Counts(Struct, kw_only=True):
 
 
 class Power(Struct, kw_only=True):
-    """How far one relation can be tightened before an instance of the search refutes it."""
+    """How close the two sides of one relation came."""
 
     part: int = 0
-    #: The largest value of the smaller side over the larger side: 1 is tight, 1/400 is slack.
+    #: The largest value of the smaller side over the larger side. Where they meet, trivial cases
+    #: are left out.
     ratio: float | None
     summary: str
+    #: The same at the largest sizes that were searched.
+    at_largest: float | None = None
+    #: The independent climbs, and how many of them ended at the best value.
+    climbs: int = 0
+    reached: int = 0
+
+
+class Mutant(Struct, kw_only=True):
+    """The claim as a slip would have left it, and whether the search would have noticed."""
+
+    #: The source text of what was dropped, or of the power that was lowered.
+    without: str
+    caught: bool
+    kind: MutantKind = "term"
+    #: How to name it in a sentence, such as "the hypothesis lam >= 1".
+    words: str = ""
+    #: "file.py:line".
+    place: str = ""
+    #: The number of the mutant that drops the term or the factor which this one is part of.
+    part_of: int | None = None
+    #: For a hypothesis that is needed: an instance at which the claim fails without it.
+    witness: Witness | None = None
+    #: For one that was not caught: the sizes towards whose ends it came ever closer to failing.
+    widen: list[str] = []
 
 
 class Ladder(Struct, kw_only=True):
@@ -151,6 +177,8 @@ class ClaimResult(Struct, kw_only=True):
     #: The smallest (larger side - smaller side) / (|lhs| + |rhs|) among valid instances.
     slack: float | None = None
     power: list[Power] = []
+    #: For a survivor.
+    mutants: list[Mutant] = []
     #: Whether the domain is finite and all of it was tried.
     exhaustive: bool = False
     #: Why an exact run on a claim that was not refuted could not finish, if one could not.
@@ -180,6 +208,12 @@ class ClaimResult(Struct, kw_only=True):
     traceback: str | None = None
     #: An error's whole message, if it may hold a path. It is shown, and never written to a file.
     unstored: str = ""
+
+    @property
+    def is_untested(self) -> bool:
+        """Whether it survived a search that all of its mutants survived too."""
+        is_open = self.verdict == "survived" and not self.proof
+        return is_open and bool(self.mutants) and not any(each.caught for each in self.mutants)
 
 
 class Series(Struct, kw_only=True):

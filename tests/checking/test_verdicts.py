@@ -40,7 +40,11 @@ def test_a_refutation_is_small_and_has_its_best_constant():
 
 @pytest.mark.parametrize(
     ("constant", "summary"),
-    [("1", "tight"), ("102/100", "a constant 2% too small"), ("400", "slack by a factor of 400")],
+    [
+        ("1", "sides meet"),
+        ("102/100", "a constant 2% too small"),
+        ("400", "slack by a factor of 400"),
+    ],
 )
 def test_power_is_the_factor_by_which_the_bound_could_shrink(constant, summary):
     c = Fraction(constant)

@@ -6,20 +6,24 @@ from functools import partial
 
 from theorycheck.checking.families import case_of, in_words, limit_within_budget
 from theorycheck.checking.ledger import Case, Ledger
+from theorycheck.checking.mutants.guiding import follow
+from theorycheck.checking.mutants.hunt import Hunt
 from theorycheck.checking.settings import Settings, chunk_count
 from theorycheck.checking.supplied import FamilyWalk, supplied_examples
 from theorycheck.claims.paper import Claim
+from theorycheck.claims.space import Instance
 from theorycheck.decide.certificate import Certificate
 from theorycheck.decide.judge import certify
 from theorycheck.decide.limits import find_limit, require_fixed
 from theorycheck.decide.recompiling import recompiled
 from theorycheck.decide.statements import Question
 from theorycheck.decide.trials import FALSE_ALARM_RATE, binomial_test
+from theorycheck.results import Mutant
 from theorycheck.search import shrinking
 from theorycheck.search.candidates import Candidate
 from theorycheck.search.probe import Probe
 from theorycheck.search.stages import Search
-from theorycheck.search.swarm import Swarm
+from theorycheck.search.swarm import EVALUATION, Swarm
 
 #: Where the two runs differ, the instances around it are tried, for this many such places.
 _MOST_DETOURS = 3
@@ -38,6 +42,7 @@ class Inquiry:
             in_full,
         )
         self.refuted: Case | None = None
+        self.mutants: list[Mutant] = []
         self._detours = 0
         self._being_heard: Candidate | None = None
 
@@ -61,19 +66,37 @@ class Inquiry:
         return None
 
     def _cases(self) -> Generator[Case, None, None]:
+        examples = []
         if self.chunk == 0 and not self.settings.search_only:
             examples = supplied_examples(self.claim)
-            # Half the false-alarm rate goes to supplied examples, and half to two tests a chunk.
+            # Half the false-alarm rate goes to supplied examples, and half to the search's tests.
             for instance in examples:
                 yield from self._hear(self.search.example(instance), 1 / (2 * len(examples)))
             if self.claim.family:
                 yield from self._family()
-        share = 1 / (4 * chunk_count(self.claim, self.settings))
+        # Each chunk may make two, and the mutants may lead to one more.
+        share = 1 / (4 * chunk_count(self.claim, self.settings) + 2)
         with closing(self.search.candidates(self.chunk == 0)) as candidates:
             for candidate in candidates:
                 yield from (
                     self._invented(candidate) if candidate.family else self._hear(candidate, share)
                 )
+        if self.chunk == 0 and not (self.probe.failure or self.ledger.doubt):
+            yield from self._mutate(examples, share)
+
+    def _mutate(self, examples: list[Instance], share: float) -> Iterator[Case]:
+        """Weaken a claim that has survived so far, and search it again wherever that leads."""
+        search = self.search
+        if not search.archive.parts:
+            return
+        on_tapes = search.swarm.work / EVALUATION / max(self.claim.cost, 1)
+        budget = self.settings.mutants_budget(self.claim, self.probe.spent + on_tapes)
+        hunt = Hunt(search)
+        hunt.run(examples, budget)
+        self.mutants = hunt.mutants()
+        leads = [] if search.is_exhaustive else hunt.leads
+        for candidate in search.with_suspects(follow(search, leads, budget / 3)):
+            yield from self._hear(candidate, share)
 
     def judge(self, candidate: Candidate, is_member: bool = False) -> Case:
         self.probe.heartbeat()

@@ -58,6 +58,12 @@ def _coverage(lead: ClaimResult, chunks: list[ClaimResult]) -> ClaimResult:
 
 def merge_chunks(results: Sequence[ClaimResult]) -> ClaimResult:
     """Chunks after the first that refutes or fails are ignored, so they need not be run."""
+    merged = _merged(results)
+    # The first chunk tries the mutants, before it is known whether the claim has survived.
+    return merged if merged.verdict == "survived" else replace(merged, mutants=[])
+
+
+def _merged(results: Sequence[ClaimResult]) -> ClaimResult:
     chunks = []
     for chunk in results:
         chunks.append(chunk)

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from theorycheck.results import ClaimResult, Ladder, Sides, Witness
 from theorycheck.search.growth import ALONG, EXPLODING, INVENTED, NEARING, VANISHING
+from theorycheck.worth import mutants_in_words
 
 SIMULATED = (
     "The trials' simulation ran in floats only, so a slip of rounding in it is not ruled out."
@@ -145,7 +146,9 @@ def for_coverage(result: ClaimResult) -> str:
         weakest = min(result.power, key=lambda power: 1 if power.ratio is None else power.ratio)
         which = f"relation {weakest.part + 1}: " if len(result.power) > 1 else ""
         reason += f"; {which}{weakest.summary}"
-    reason += "."
+    reason = f"{reason}. {mutants_in_words(result)}".rstrip()
+    if result.domains and not result.mutants and result.kind != "identity":
+        reason += " It has no mutants, since no term, factor or hypothesis was found to drop."
     if result.kind == "hidden constant" and not result.ladders and result.domains:
         reason += " No size spans five doublings, so growth with the sizes was not tested."
     if result.remarks:

@@ -14,6 +14,8 @@ _BUDGETS: dict[Effort, tuple[int, int]] = {
 }
 #: However costly a claim is, a chunk evaluates it this often.
 _FEWEST_EVALUATIONS = 20
+#: The share of the search's evaluations that its mutants get, and the least that they get.
+_MUTANTS, _FEWEST_FOR_MUTANTS = 0.12, 400
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,12 @@ class Settings:
     def budget(self, claim: Claim) -> float:
         """The evaluations of this claim that one chunk may make."""
         return max(_BUDGETS[self.effort][1] / claim.cost, _FEWEST_EVALUATIONS)
+
+    def mutants_budget(self, claim: Claim, spent: float) -> float:
+        """The evaluations that a survivor's mutants share, if its first chunk took so many."""
+        chunks = min(_BUDGETS[self.effort][0], 4)
+        share = _MUTANTS * chunks * min(spent, self.budget(claim))
+        return max(share, _FEWEST_FOR_MUTANTS / claim.cost, _FEWEST_EVALUATIONS)
 
     def seeds(self, claim: Claim, chunk: int) -> tuple[int, int, int]:
         return self.seed % 2**63, zlib.crc32(claim.name.encode()), chunk

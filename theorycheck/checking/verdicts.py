@@ -64,7 +64,6 @@ def _kind(search: Search) -> Kind | None:
 
 
 def with_coverage(result: ClaimResult, search: Search) -> ClaimResult:
-    measures = [part.latest for part in search.archive.parts]
     return replace(
         result,
         kind=_kind(search),
@@ -73,7 +72,7 @@ def with_coverage(result: ClaimResult, search: Search) -> ClaimResult:
         no_tape=search.no_tape,
         ranges=search.probe.ranges,
         ladders=result.ladders or search.ladders.found,
-        exhaustive=search.is_exhaustive and not any(found.is_sampled for found in measures),
+        exhaustive=search.is_exhaustive and not any(p.has_sampled for p in search.archive.parts),
     )
 
 
@@ -174,9 +173,8 @@ def _survival(inquiry: Inquiry) -> ClaimResult:
             found = max([part.closest.measure, *holding], key=Measure.score)
             found = search.nominees.closest.get(index, found)
             exactly = inquiry.ledger.spot_checks.get(part.closest.point)
-            result.power.append(
-                power_of(index, found, exactly if found is part.closest.measure else None)
-            )
+            exactly = exactly if found is part.closest.measure else None
+            result.power.append(power_of(index, part, found, exactly, search.swarm.peaks))
             if found.is_hidden and math.isfinite(found.ratio):
                 result.best_constant = max(result.best_constant or 0, found.ratio)
             elif not found.is_hidden:
@@ -184,6 +182,7 @@ def _survival(inquiry: Inquiry) -> ClaimResult:
     result.slack = max(-max(margins), 0.0) + 0.0 if margins else None
     pairs = [(found.small, found.large) for _, found in archive.sample]
     result.scatter = [(float(f"{small:.4g}"), float(f"{large:.4g}")) for small, large in pairs]
+    result.mutants = inquiry.mutants
     result.no_exact_run = inquiry.ledger.obstacle or None
     if inquiry.ledger.edge:
         witness = witnesses.write(inquiry.claim.space, inquiry.ledger.edge.candidate.instance)
@@ -236,4 +235,6 @@ def cut_short(result: ClaimResult, seconds: float) -> ClaimResult:
         )
     tried = f" The {result.evaluations:,} instances tried by then hold no counterexample."
     reason = ran_out + tried * bool(result.evaluations)
-    return replace(result, verdict="inconclusive", reason=reason, power=[], exhaustive=False)
+    return replace(
+        result, verdict="inconclusive", reason=reason, power=[], mutants=[], exhaustive=False
+    )

@@ -219,8 +219,14 @@ def require(relation: Sides) -> None:
         raise Rejected(float(shares.clip(0, 1).mean()))
 
 
+#: Takes a hypothesis, and gives what is left of it. It is set only while a mutant runs.
+amended: ContextVar[Callable[[Any], Any] | None] = ContextVar("amended", default=None)
+
+
 def assume(hypothesis: Any) -> None:
     """Skip the instance unless a relation, a list of relations or a plain condition holds."""
+    if amend := amended.get():
+        hypothesis = amend(hypothesis)
     if isinstance(hypothesis, bool | np.bool_ | np.ndarray):
         if not np.all(hypothesis):
             raise Rejected

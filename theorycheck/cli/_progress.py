@@ -15,15 +15,25 @@ from theorycheck.results import WORST_FIRST, ClaimResult
 from theorycheck.runs.audit import Progress
 from theorycheck.runs.comparison import verdict_text
 from theorycheck.runs.messages import Result
+from theorycheck.worth import mutants_in_words
 
 ORDER = [*WORST_FIRST, "inconsistent", "no power", "consistent"]
 #: After this many seconds without a line, a finished chunk is worth one.
 LONG_SILENCE = 10.0
+_FEW_SURVIVORS = 20
 
 
 def outcome_of(result: Result) -> str:
     """A claim's verdict or a study's outcome; "error" for a study that could not finish."""
     return result.verdict if isinstance(result, ClaimResult) else verdict_text(result)
+
+
+def _is_untested(result: Result) -> bool:
+    return isinstance(result, ClaimResult) and result.is_untested
+
+
+def _shown(result: Result) -> str:
+    return verdict_text(result) + " (untested)" * _is_untested(result)
 
 
 def is_expected(result: Result) -> bool:
@@ -51,7 +61,7 @@ def progress_display(title: str, total: int, reused: int) -> Iterator[Callable[[
         for result in progress.just_finished:
             count += 1
             what = one_line(f"{result.label}, {result.name}")
-            write(f"[{count}/{total}] {what}: {coloured(verdict_text(result))}")
+            write(f"[{count}/{total}] {what}: {coloured(_shown(result))}")
             last_line = time.monotonic()
         for name, done, needed in progress.advanced:
             if done > 0 and time.monotonic() > last_line + LONG_SILENCE:
@@ -64,12 +74,14 @@ def progress_display(title: str, total: int, reused: int) -> Iterator[Callable[[
 
 
 def print_verdicts(title: str, results: list[Result]) -> None:
-    """The table, worst first; then why any verdict is unexpected; then the counts."""
+    """The table, worst first; what the survivors are worth; what is unexpected; and the counts."""
     results = sorted(results, key=lambda result: ORDER.index(outcome_of(result)))
     click.echo()
     click.secho(one_line(title), bold=True)
     header = ["Verdict", "Result", "Name", "Evaluations", "Reading"]
     print_table(header, [_row(result) for result in results])
+
+    _print_worth(results)
 
     unexpected = [result for result in results if not is_expected(result)]
     for result in unexpected:
@@ -88,8 +100,22 @@ def print_verdicts(title: str, results: list[Result]) -> None:
 
     counts = Counter(outcome_of(result) for result in results)
     tally = ", ".join(f"{count} {outcome}" for outcome, count in counts.items())
+    if untested := sum(map(_is_untested, results)):
+        tally = tally.replace(" survived", f" survived ({untested} untested)")
     ending = f"{len(unexpected)} not as expected (*)" if unexpected else "all as expected"
     click.echo(f"\n{tally}; {ending}.")
+
+
+def _print_worth(results: list[Result]) -> None:
+    """Of many survivors, only those with a part that was never needed."""
+    claims = [each for each in results if isinstance(each, ClaimResult) and is_expected(each)]
+    survivors = [claim for claim in claims if claim.mutants]
+    if len(survivors) > _FEW_SURVIVORS:
+        survivors = [claim for claim in survivors if not all(m.caught for m in claim.mutants)]
+    for claim in survivors:
+        click.echo()
+        name = click.style(one_line(f"{claim.label}, {claim.name}:"), bold=True)
+        click.echo(f"{name} Survived. {one_line(mutants_in_words(claim))}")
 
 
 def _row(result: Result) -> list[str]:
@@ -99,7 +125,7 @@ def _row(result: Result) -> list[str]:
         if result.scope == "step":
             label += " [step]"
     mark = "" if is_expected(result) else " *"
-    return [verdict_text(result) + mark, label, result.name, evaluations, result.reading]
+    return [_shown(result) + mark, label, result.name, evaluations, result.reading]
 
 
 def _explanation(result: Result) -> Iterator[str]:

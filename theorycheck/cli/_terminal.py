@@ -12,6 +12,7 @@ COLOURS = {
     "vacuous": "yellow",
     "inconclusive": "cyan",
     "no power": "cyan",
+    "survived (untested)": "cyan",
     "survived": "green",
     "consistent": "green",
 }
@@ -38,5 +39,6 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
 
 def coloured(text: str) -> str:
     """A verdict or an outcome in its colour; other text as it is."""
-    colour = COLOURS.get(text.removesuffix(" *").partition(" (")[0])
+    verdict = text.removesuffix(" *")
+    colour = COLOURS.get(verdict) or COLOURS.get(verdict.partition(" (")[0])
     return click.style(text, fg=colour) if colour else text

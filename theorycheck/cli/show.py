@@ -1,6 +1,7 @@
 """`theorycheck show`: one claim in full."""
 
 import textwrap
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -10,7 +11,8 @@ from theorycheck.checking.samples import sample_witnesses
 from theorycheck.claims.loading import load_paper
 from theorycheck.claims.paper import Claim, Paper
 from theorycheck.cli._claims import assignments, find_entry
-from theorycheck.results import Results
+from theorycheck.cli._terminal import one_line
+from theorycheck.results import ClaimResult, Results
 from theorycheck.runs.files import RESULTS_FILE, read_results
 from theorycheck.runs.places import Question
 
@@ -31,6 +33,14 @@ def _results_file(paper: Paper, argument: str, out: Path) -> Path | None:
     return folder / RESULTS_FILE if folder and (folder / RESULTS_FILE).is_file() else None
 
 
+def _mutants(claim: ClaimResult) -> Iterator[str]:
+    for mutant in claim.mutants:
+        outcome = "caught    " if mutant.caught else "not caught"
+        yield f"{outcome}  without {one_line(mutant.words)}, {mutant.place}"
+        if mutant.witness:
+            yield f"{'':12}at {' '.join(assignments(mutant.witness))}"
+
+
 def _last_verdict(paper: Paper, name: str, file: Path) -> list[str]:
     results = read_results(file)
     if results.carried_over.get(name, results).source_hash != paper.source_hash:
@@ -39,10 +49,10 @@ def _last_verdict(paper: Paper, name: str, file: Path) -> list[str]:
     notes += ["This is from a run before the latest."] * (name in results.carried_over)
     for claim in results.claims:
         if claim.name == name:
-            grade = f" ({claim.evidence})" if claim.evidence else ""
+            grade = f" ({claim.evidence})" if claim.evidence else " (untested)" * claim.is_untested
             witness = [" ".join(assignments(claim.witness))] if claim.witness else []
             witness += [f"Pattern: {claim.pattern}."] * bool(claim.pattern)
-            return [f"{claim.verdict}{grade}. {claim.reason}", *witness, *notes]
+            return [f"{claim.verdict}{grade}. {claim.reason}", *witness, *_mutants(claim), *notes]
     for study in results.studies:
         if study.name == name:
             return [f"{study.outcome}. {study.reason}", *notes]

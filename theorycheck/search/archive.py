@@ -8,6 +8,7 @@ import numpy as np
 from theorycheck.claims.space import Point
 from theorycheck.search.measuring import Measure
 from theorycheck.search.probe import Probe
+from theorycheck.search.trivial import is_trivial
 
 _SAMPLE_SIZE = 150
 #: A claim that holds at fewer different instances than this has not been tested.
@@ -29,14 +30,29 @@ class Part:
     #: By magnitude of the sizes, the closest point that is not a tie, and ties of each kind.
     best: dict[tuple[int, ...], Elite] = field(default_factory=dict)
     ties: dict[tuple[int, ...], Elite] = field(default_factory=dict)
+    #: By magnitude of the sizes, the highest ratio of the sides: of all, and of no trivial case.
+    nearest: dict[tuple[int, ...], Elite] = field(default_factory=dict)
+    nontrivial: dict[tuple[int, ...], Elite] = field(default_factory=dict)
     #: The closest point of all, ties included.
     closest: Elite | None = None
     #: The point at which the bound does best against its trivial one.
     most_useful: Elite | None = None
 
+    #: The ratio at the end of each climb that went point by point from a fresh start.
+    ends: list[float] = field(default_factory=list)
+    #: Whether its trials were sampled at some instance, and not enumerated.
+    has_sampled: bool = False
+
     @property
     def beats_trivial(self) -> bool:
         return self.most_useful is None or self.most_useful.measure.beats_trivial
+
+
+def closeness(small: float, large: float) -> float | None:
+    """The ratio of two sides of one sign, up to 1."""
+    if not (0 < small * large < math.inf):
+        return None
+    return min(small / large if small > 0 else large / small, 1.0) or None
 
 
 def _look(point: Point) -> tuple[int, int]:
@@ -49,7 +65,7 @@ class Archive:
     """Listens to a probe."""
 
     def __init__(self, probe: Probe) -> None:
-        self.choices = probe.choices
+        self.choices, self.space = probe.choices, probe.space
         self.parts: list[Part] = []
         self.sample: list[tuple[Point, Measure]] = []
         self.different: set[int] = set()
@@ -70,6 +86,7 @@ class Archive:
 
     def _update(self, part: Part, point: Point, found: Measure) -> None:
         score, key = found.score(), point.layout.magnitudes
+        part.has_sampled |= found.is_sampled
         if found.headroom is not None and (
             part.most_useful is None or found.headroom > part.most_useful.score
         ):
@@ -84,6 +101,19 @@ class Archive:
             part.best[key] = Elite(point, found, score)
         if part.closest is None or score > part.closest.score:
             part.closest = Elite(point, found, score)
+        self._keep_ratio(part, point, found)
+
+    def _keep_ratio(self, part: Part, point: Point, found: Measure) -> None:
+        is_compared = not (found.is_hidden or found.is_sampled or found.about == "probability")
+        ratio, key = closeness(found.small, found.large), point.layout.magnitudes
+        # The ratio of smaller sides may be that of their rounding.
+        if not (is_compared and ratio and found.scale > 1e-9) or found.relation.comparison == "==":
+            return
+        if key not in part.nearest or ratio > part.nearest[key].score:
+            part.nearest[key] = Elite(point, found, ratio)
+        is_record = key not in part.nontrivial or ratio > part.nontrivial[key].score
+        if is_record and not is_trivial(self.space, point):
+            part.nontrivial[key] = Elite(point, found, ratio)
 
     def _keep_sample(self, point: Point, measures: list[Measure]) -> None:
         found = self.choices.choice(measures)

@@ -1,7 +1,7 @@
 """Where to start each climb, and what it aims at, for claims with explicit constants."""
 
 from theorycheck.claims.space import Point
-from theorycheck.search.archive import Archive, Elite, Part
+from theorycheck.search.archive import Archive, Elite, Part, closeness
 from theorycheck.search.candidates import Pauses
 from theorycheck.search.climbing import Objective, Subspace, climb, evolve, few_directions
 from theorycheck.search.measuring import NOISE, Measure
@@ -16,6 +16,8 @@ _SMALL, _LARGE = 14, 700
 _NEARLY_TIGHT = -0.1
 #: Above this a climb has found a violation, and the judge should see it.
 _VIOLATED = 1e-9
+#: The share of the climbs that start from new points.
+_FRESH = 0.5
 
 
 def by_score(index: int) -> Objective:
@@ -52,10 +54,9 @@ def _pick_elite(probe: Probe, elites: list[Elite]) -> Elite:
     return ranked[int(len(ranked) * probe.choices.random() ** 2)]
 
 
-def _start(probe: Probe, part: Part, index: int) -> tuple[Point, Measure] | None:
+def _start(probe: Probe, part: Part, index: int, kind: float) -> tuple[Point, Measure] | None:
     """The best of a few new points, or a step away from a good point or an equality case."""
-    kind = probe.choices.random()
-    if kind < 0.5 or not part.best:
+    if kind < _FRESH or not part.best:
         tried = structured(probe, draw_layout(probe), 10)
     else:
         elites = part.ties if kind < 0.7 and part.ties else part.best
@@ -71,7 +72,8 @@ def _start(probe: Probe, part: Part, index: int) -> tuple[Point, Measure] | None
 
 def _one_climb(probe: Probe, part: Part, index: int, budget: float) -> Pauses:
     probe.trial_seed = probe.fresh_seed()
-    start = _start(probe, part, index)
+    kind = probe.choices.random()
+    start = _start(probe, part, index, kind)
     yield None
     if not start:
         return
@@ -83,6 +85,9 @@ def _one_climb(probe: Probe, part: Part, index: int, budget: float) -> Pauses:
             point, _ = climb(probe, few_directions(probe, point), objective, budget / 12, _VIOLATED)
         if dimension <= _SMALL or (probe.choices.random() < 0.3 and budget > 100 * dimension):
             point, _ = climb(probe, Subspace(point), objective, budget / 6, _VIOLATED)
+        with probe.heard_by():
+            for end in probe.observe(point).parts[index : index + 1] if kind < _FRESH else ():
+                part.ends.append(closeness(end.small, end.large) or 0.0)
         yield None
     if found.about or not dimension or probe.choices.random() < 0.4:
         evolve(probe, point, by_score(index), min(150 if found.about else 60, budget / 10))

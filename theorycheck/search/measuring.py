@@ -19,6 +19,9 @@ NOISE = 1e-14
 #: The search enumerates a trial with at most this many outcomes, and samples any other.
 _FEW_OUTCOMES = 64
 
+#: The weight of each run of a trial, and the relations that it stated.
+Runs = list[tuple[float, list[Sides]]]
+
 
 @dataclass(slots=True)
 class Odds:
@@ -178,7 +181,7 @@ def surprise(observed: float, allowed: float, trials: int) -> float:
     return math.copysign(math.sqrt(2 * trials * max(divergence, 0)), observed - allowed)
 
 
-def _probability(chance: Chance, runs: list[tuple[float, list[Sides]]], trials: int) -> Measure:
+def _probability(chance: Chance, runs: Runs, trials: int) -> Measure:
     """The sides are those of the trial at the quantile that the claim speaks of."""
     allowed = 1 - float(to_float(chance.at_least))
     ranked = [(worst(map(measure, sides)), weight) for weight, sides in runs if sides]
@@ -222,7 +225,7 @@ def _drawn_sides(drawn: list[Sides]) -> Array:
     return np.stack([np.zeros_like(forms), forms], axis=1)
 
 
-def _expectations(runs: list[tuple[float, list[Sides]]], trials: int) -> list[Measure]:
+def _expectations(runs: Runs, trials: int) -> list[Measure]:
     found = [replace(measure(mean), about="expectation") for mean in mean_relations(runs)]
     for part, each in enumerate(found if trials else []):
         drawn = _drawn_sides([sides[part] for _, sides in runs])
@@ -236,17 +239,20 @@ def _expectations(runs: list[tuple[float, list[Sides]]], trials: int) -> list[Me
     return found
 
 
-def measure_chance(chance: Chance, trials: int, seed: int) -> tuple[list[Measure], int]:
-    """The measures, and how many times the trial ran."""
+def run_trials(chance: Chance, trials: int, seed: int) -> tuple[Runs, int]:
+    """Every outcome and 0, or else so many sampled trials and their number."""
 
     def run(draw: Draw) -> list[Sides]:
         return trial_relations(chance.trial, draw)
 
     try:
-        runs, sampled = list(outcomes(run, _FEW_OUTCOMES)), 0
+        return list(outcomes(run, _FEW_OUTCOMES)), 0
     except TooManyOutcomes:
         sampler = Sampler(seed)
-        runs, sampled = [(1 / trials, run(sampler)) for _ in range(trials)], trials
+        return [(1 / trials, run(sampler)) for _ in range(trials)], trials
+
+
+def measure_runs(chance: Chance, runs: Runs, sampled: int) -> list[Measure]:
     if chance.at_least is None:
-        return _expectations(runs, sampled), len(runs)
-    return [_probability(chance, runs, sampled)], len(runs)
+        return _expectations(runs, sampled)
+    return [_probability(chance, runs, sampled)]

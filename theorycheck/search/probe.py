@@ -20,7 +20,7 @@ from theorycheck.claims.relations import Chance, Rejected, Sides, as_list
 from theorycheck.claims.space import Instance, Layout, Point, Space
 from theorycheck.claims.variables import Rounding
 from theorycheck.results import Counts
-from theorycheck.search.measuring import Measure, measure, measure_chance, worst
+from theorycheck.search.measuring import Measure, measure, measure_runs, run_trials, worst
 
 T = TypeVar("T")
 
@@ -122,10 +122,11 @@ class Probe:
             if isinstance(relation, Sides):
                 parts.append(measure(relation))
             elif isinstance(relation, Chance):
-                found, runs = measure_chance(relation, trials, self.trial_seed)
+                runs, sampled = run_trials(relation, trials, self.trial_seed)
+                found = measure_runs(relation, runs, sampled)
                 parts += [replace(each, returned_as=place) for each in found]
-                self.counts.trials += runs
-                self.spent += runs / _TRIALS
+                self.counts.trials += len(runs)
+                self.spent += len(runs) / _TRIALS
         if len(parts) > MAX_PARTS:
             rest = parts[MAX_PARTS - 1 :]
             untied = [each for each in rest if not each.is_tie or each.relation.is_strict]

@@ -12,6 +12,7 @@ from theorycheck.search.measuring import Measure
 from theorycheck.search.nominees import Nominees
 from theorycheck.search.suspects import Suspects
 from theorycheck.search.swarm import EVALUATION, Swarm
+from theorycheck.search.trivial import best_nontrivial
 
 #: A finite space of at most this many instances is run exactly throughout.
 _FEW_INSTANCES = 16
@@ -48,7 +49,10 @@ class Search:
 
     def candidates(self, is_first_chunk: bool) -> Generator[Candidate, None, None]:
         """Goes on until the budget is spent, or the claim's code fails. Close it after use."""
-        for candidate in self._stages(is_first_chunk):
+        return self.with_suspects(self._stages(is_first_chunk))
+
+    def with_suspects(self, stage: Stage) -> Generator[Candidate, None, None]:
+        for candidate in stage:
             yield from self.suspects.waiting()
             if self.probe.failure:
                 return
@@ -67,6 +71,7 @@ class Search:
             yield from self.nominees.finalist()
         self.archive.is_sampling = False
         yield from self.ladders.climb(self.budget)
+        self._away_from_trivial_cases()
         self.suspects.last_call()
         yield None
         yield from self._spot_checks()
@@ -116,6 +121,13 @@ class Search:
         yield from self.nominees.finalist()
         if self.in_full and self.no_tape:
             yield from hunting.hunt_in_full(probe, archive, 4 * budget)
+
+    def _away_from_trivial_cases(self) -> None:
+        """The archive has heard only the best end of each visit, which is mostly a trivial one."""
+        for index, part in enumerate(self.archive.parts):
+            peaks = [each for each in self.swarm.peaks if each.part == index and part.nearest]
+            for point in best_nontrivial(self.probe.space, peaks):
+                self.probe.observe(point)
 
     def _spot_checks(self) -> Iterator[Candidate]:
         """Each relation's closest instance, since floats miss what is below their rounding."""

@@ -39,6 +39,8 @@ class Peak:
     score: float
     #: Whether the climb was on its way to a case of equality.
     is_tie: bool
+    #: Whether it started with no help from earlier climbs.
+    is_independent: bool = True
 
 
 class Swarm:
@@ -47,6 +49,8 @@ class Swarm:
         self.shelf = Shelf(probe.claim, recompiled, probe.noise)
         #: The instances that were replayed and met the hypotheses.
         self.valid = 0
+        #: The ends of all climbs so far.
+        self.peaks: list[Peak] = []
         self._work = 0.0
         #: For each batch, the share of its points that left the tape's path.
         self._off_path: list[float] = []
@@ -114,6 +118,7 @@ class Swarm:
             return []
         part = int(self.noise.choice(np.unique(path.tape.entries[:, 4]))) if part is None else part
         peaks = sorted(self._climb(path, part, work, given, most), key=lambda peak: -peak.score)
+        self.peaks += peaks
         untied = [peak for peak in peaks if not peak.is_tie]
         for point in dict.fromkeys(peak.point for peak in peaks[:1] + untied[:1]):
             self.probe.observe(point)
@@ -198,4 +203,7 @@ class Swarm:
         has_peak = climbs.peaks > -np.inf
         cubes, ties = cubes[has_peak], climbs.ties[has_peak].tolist()
         ends = zip(cubes, screen(tape, cubes, part)[2].tolist(), ties, strict=True)
-        return [Peak(Point(layout, cube), part, score, is_tie) for cube, score, is_tie in ends]
+        return [
+            Peak(Point(layout, cube), part, score, is_tie, not given)
+            for cube, score, is_tie in ends
+        ]

@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 NATIVE = {"arithmetic", "claims", "declarations", "errors", "results"}
 #: The parts that run claims, and that no claim may call.
 _MACHINERY = {"checking", "cli", "decide", "formulas", "pytest_plugin", "report", "runs"}
-_MACHINERY |= {"anonymity", "bundled", "compiling", "scripts", "search", "tape"}
+_MACHINERY |= {"anonymity", "bundled", "compiling", "scripts", "search", "tape", "worth"}
 
 
 def part_of(module: str) -> str | None:

@@ -13,6 +13,8 @@ _STUDY_TONES = {
 
 
 def claim_badge(claim: ClaimResult) -> Badge:
+    if claim.is_untested:
+        return Badge(f"{'step ' * (claim.scope == 'step')}survived, untested", "inconclusive")
     if claim.scope == "statement":
         return Badge(claim.verdict, claim.verdict)
     return Badge(f"step {claim.verdict}", "step" if claim.verdict == "refuted" else claim.verdict)
@@ -37,11 +39,12 @@ def cell(result: PaperResult, *readings: Reading) -> list[Badge]:
         claims = [c for c in result.claims if c.scope == scope and reading_of(c) in readings]
         if claims:
             alike = [claim for claim in claims if claim.verdict == worst(claims)]
+            alike = [claim for claim in alike if claim.is_untested] or alike
             badge = claim_badge(alike[0])
             if badge.text == "refuted" and all(map(result.is_variant, alike)):
                 badge = Badge("variant refuted", "step")
             share = f" {len(alike)}/{len(claims)}" if len(alike) < len(claims) else ""
-            qualified = all(map(_is_qualified, alike)) and badge.tone != "survived"
+            qualified = all(map(_is_qualified, alike)) and alike[0].verdict != "survived"
             badges.append(Badge(badge.text + "†" * qualified + share, badge.tone))
     if studies := [study_badge(study) for study in result.studies if reading_of(study) in readings]:
         tones = list(_STUDY_TONES.values())

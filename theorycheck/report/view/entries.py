@@ -19,7 +19,7 @@ from theorycheck.report.view.model import (
     Table,
     Tables,
 )
-from theorycheck.report.view.prose import formula, paragraph, paragraphs, sentence, strong
+from theorycheck.report.view.prose import formula, paragraph, paragraphs, rich, sentence, strong
 from theorycheck.report.view.standing import PaperResult, natural_order, reading_of
 from theorycheck.results import ClaimResult, Note, StudyResult
 
@@ -93,7 +93,7 @@ def _claim_outcome(claim: ClaimResult, result: PaperResult, context: Context) ->
     is_step = claim.scope == "step" and claim.verdict == "refuted"
     yield paragraph(
         strong(sentences.verdict(claim)),
-        sentences.reason(claim),
+        rich(sentences.reason(claim)) if claim.mutants else sentences.reason(claim),
         sentences.EVIDENCE[claim.evidence] if claim.evidence else "",
         sentences.ONLY_A_STEP * is_step,
         f"The verdict that was expected is “{claim.expect}”." * (claim.expect != claim.verdict),

@@ -8,10 +8,10 @@ from theorycheck.report.figures.plots import ladder_plot, sides_plot, speck_size
 from theorycheck.report.numbers import approximate, told_apart
 from theorycheck.report.view import sentences
 from theorycheck.report.view.context import Context
-from theorycheck.report.view.model import Beside, Block, Figures, Table, Tables
-from theorycheck.report.view.prose import count, formula, paragraph, strong, unique
+from theorycheck.report.view.model import Beside, Block, Figures, Span, Table, Tables
+from theorycheck.report.view.prose import count, formula, paragraph, rich, strong, unique
 from theorycheck.report.view.tables import inline, tabulate, varying
-from theorycheck.results import ClaimResult, Sides
+from theorycheck.results import ClaimResult, Mutant, Sides
 
 MAX_DIAGRAMS = 4
 
@@ -141,7 +141,9 @@ def search(claim: ClaimResult, context: Context) -> Iterator[Block]:
         yield from said
         return
     if claim.power:
-        said.append(paragraph(strong("Power."), sentences.power(claim)))
+        said.append(paragraph(strong("Closeness."), sentences.power(claim)))
+    if needed := [_without(mutant) for mutant in claim.mutants if mutant.witness]:
+        said.append(paragraph(strong("Needed hypotheses."), *needed))
     if claim.ranges or (claim.domains and claim.witness is None):
         said.append(Tables("", [_ranges_table(claim)]))
     if len(claim.scatter) < 2:
@@ -160,6 +162,12 @@ def search(claim: ClaimResult, context: Context) -> Iterator[Block]:
         caption += f" Values below {approximate(speck_size(claim.scatter), 1)} are drawn at 0."
     drawing = sides_plot(claim.scatter, labels, shaded=shaded)
     yield Beside(said, context.figure(f"{context.anchor(claim)}-sides", caption, drawing))
+
+
+def _without(mutant: Mutant) -> list[Span]:
+    values = inline(mutant.witness or {}, room=200)
+    place = f"at {values}" if values else "at an instance that is in results.json"
+    return [*rich(f"Without {mutant.words}"), Span(f" the search would flag the claim {place}.")]
 
 
 def _ranges_table(claim: ClaimResult) -> Table:

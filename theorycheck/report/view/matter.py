@@ -30,7 +30,8 @@ _TERMS = {
     "Error.": "The code of the check failed. That says nothing about the paper.",
     "Survived.": (
         "No counterexample was found. The entry gives the ranges and counts of the search, and its "
-        "power: how far the claim could be tightened before the search would refute it."
+        "mutants: the terms, factors, powers and hypotheses whose loss the search would have "
+        "caught. A survivor is untested if the search caught none of them."
     ),
     "Study.": (
         "A simulation of an algorithm, held against the claimed rate. It is consistent, or "

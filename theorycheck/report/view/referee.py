@@ -105,7 +105,7 @@ def _repairs(claim: ClaimResult, result: PaperResult) -> Iterator[Words]:
         where = f" in {repair.label}" * (repair.label != claim.label)
         lead = Span(f"{sentences.opening(repair)}, no counterexample was found{where}")
         to = [Span(" to "), math(repair.tex)] if repair.tex and repair.tex != claim.tex else []
-        yield [lead, *to, Span(".")]
+        yield [lead, *to, Span(", though the search left it untested" * repair.is_untested + ".")]
 
 
 def _remarks(description: str) -> list[Span]:

@@ -30,6 +30,10 @@ _OUTCOMES = {
 }
 
 
+def outcome(claim: ClaimResult) -> str:
+    return _OUTCOMES[claim.verdict] + ", but is untested" * claim.is_untested
+
+
 def subject(claim: ClaimResult) -> str:
     """What a verdict on this claim is a verdict on."""
     if claim.scope == "statement":
@@ -66,7 +70,10 @@ def headline(claim: ClaimResult) -> str:
 def verdict(claim: ClaimResult) -> str:
     """For an entry, whose heading has named the claim and its reading."""
     about = " on this step" if claim.scope == "step" else ""
-    return f"Verdict{about}: {claim.verdict}{', not refuted' * (claim.verdict == 'suspicious')}."
+    caveat = (
+        ", not refuted" * (claim.verdict == "suspicious") + ", but untested" * claim.is_untested
+    )
+    return f"Verdict{about}: {claim.verdict}{caveat}."
 
 
 def sides_of(claim: ClaimResult) -> Sides | None:
@@ -177,7 +184,7 @@ def pleas(claim: ClaimResult, result: PaperResult) -> str:
     said = []
     for other in relatives(claim, result, "printed", "plea", "other"):
         if other.reading != claim.reading:
-            said.append(f"{opening(other)}, {_name(other, claim)} {_OUTCOMES[other.verdict]}.")
+            said.append(f"{opening(other)}, {_name(other, claim)} {outcome(other)}.")
     return " ".join(dict.fromkeys(said))
 
 
@@ -191,7 +198,7 @@ def pleas_in_brief(claim: ClaimResult, result: PaperResult) -> str:
         return "It stays suspicious under the best plea."
     if best.verdict != "refuted":
         lead = f"But {under(best)}" if best.verdict == "survived" else opening(best)
-        return f"{lead}, {_name(best, claim)} {_OUTCOMES[best.verdict]}."
+        return f"{lead}, {_name(best, claim)} {outcome(best)}."
     return f"It is refuted under {'the best plea' if len(found) == 1 else 'every plea tried'} too."
 
 
@@ -209,10 +216,13 @@ def repairs(claim: ClaimResult, result: PaperResult) -> str:
         what = (
             "version" if _name(found[0], claim) == "it" else f"version of {_name(found[0], claim)}"
         )
-        return f"A repaired {what} {_OUTCOMES[found[0].verdict]}."
+        return f"A repaired {what} {outcome(found[0])}."
     verdicts = [repair.verdict for repair in found]
     if verdicts and set(verdicts) == {"survived"}:
-        return f"{'Both' if len(found) == 2 else f'All {len(found)}'} repaired versions survived."
+        untested = sum(repair.is_untested for repair in found)
+        caveat = f", {untested} of them untested" * bool(untested)
+        subject = "Both" if len(found) == 2 else f"All {len(found)}"
+        return f"{subject} repaired versions survived{caveat}."
     tally = listing(f"{verdicts.count(v)} came out “{v}”" for v in dict.fromkeys(verdicts))
     return f"Of the repaired versions, {tally}." if found else ""
 

@@ -24,6 +24,7 @@ class Standing(Enum):
     VACUOUS = "vacuous", "vacuous"
     DEPENDS = "not refuted, but depends on something refuted", "depends"
     INCONCLUSIVE = "inconclusive", "inconclusive"
+    UNTESTED = "survived, but untested", "inconclusive"
     SURVIVED = "survived", "survived"
     INDIRECT = "checked only through steps, repairs or studies", "none"
     NOTE = "not checked; see the note", "none"
@@ -168,6 +169,7 @@ def _standing(result: PaperResult, partial_run: bool) -> Standing:
         return Standing.REFUTED if reading_of(first) == "printed" else Standing.READING
     verdicts = {claim.verdict for claim in result.telling}
     studies = [study for study in result.studies if reading_of(study) != "repaired"]
+    direct = [c for c in result.telling if c.scope == "statement" or is_equation(c.label)]
     conditions = {
         Standing.SUSPICIOUS: "suspicious" in verdicts,
         Standing.INCONSISTENT: any(study.outcome == "inconsistent" for study in studies),
@@ -175,9 +177,8 @@ def _standing(result: PaperResult, partial_run: bool) -> Standing:
         Standing.VACUOUS: "vacuous" in verdicts,
         Standing.DEPENDS: result.rests_on,
         Standing.INCONCLUSIVE: "inconclusive" in verdicts,
-        Standing.SURVIVED: any(
-            c.scope == "statement" or is_equation(c.label) for c in result.telling
-        ),
+        Standing.UNTESTED: any(claim.is_untested for claim in direct),
+        Standing.SURVIVED: direct,
         Standing.INDIRECT: result.claims or result.studies,
         Standing.NOT_RUN: partial_run,
         Standing.NOTE: result.notes,

@@ -41,6 +41,7 @@ _PHRASES = {
     Standing.VACUOUS: ("is vacuous", "are vacuous"),
     Standing.DEPENDS: ("merely depends on something refuted", "merely depend on something refuted"),
     Standing.INCONCLUSIVE: ("is inconclusive", "are inconclusive"),
+    Standing.UNTESTED: ("survived but is untested", "survived but are untested"),
     Standing.SURVIVED: ("survived", "survived"),
     Standing.INDIRECT: ("was checked only indirectly", "were checked only indirectly"),
     Standing.NOTE: ("has only a note", "have only a note"),

@@ -1,0 +1,175 @@
+"""Try a survivor's mutants at the stored instances, and search for those that are still open."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from theorycheck.checking.mutants import starts
+from theorycheck.checking.mutants.evidence import Evidence
+from theorycheck.checking.mutants.naming import described
+from theorycheck.checking.mutants.probing import MutantProbe
+from theorycheck.checking.mutants.records import Record, height
+from theorycheck.checking.mutants.sites import Slip
+from theorycheck.checking.mutants.widening import sizes_to_widen
+from theorycheck.claims import witnesses
+from theorycheck.claims.space import Instance, Point, Space
+from theorycheck.results import Mutant
+from theorycheck.search.archive import Elite
+from theorycheck.search.climbing import Subspace, climb, evolve, few_directions
+from theorycheck.search.measuring import Measure
+from theorycheck.search.rungs import fixed_values
+from theorycheck.search.sampling import every_point
+from theorycheck.search.stages import Search
+
+#: The open mutants take up to this many turns, each of at most this many evaluations.
+_ROUNDS, _TURN = 12, 40
+#: The share of the budget for the stored instances, and how many are tried to meet all mutants.
+_STORED, _ENOUGH_TO_MEET = 0.3, 24
+
+
+class Hunt:
+    def __init__(self, search: Search) -> None:
+        self.search, self.probe = search, MutantProbe(search.probe)
+        self.probe.listeners = [self._note]
+        self.evidence = Evidence(search.probe.claim, self.probe)
+        self.records: dict[Slip, Record] = {}
+        #: Where the claim itself seemed to fail, and then where a mutant needed a search.
+        self.leads: list[Point] = []
+
+    def _record(self, slip: Slip) -> Record:
+        return self.records.setdefault(slip, Record(slip))
+
+    def _all(self) -> list[Record]:
+        slips = [each.slip for each in self.probe.changes.found.values() if each.is_fair]
+        return [self._record(slip) for slip in (*slips, *self.probe.watch.hypotheses)]
+
+    def _open(self) -> list[Record]:
+        return [record for record in self._all() if record.caught_by is None]
+
+    def _note(self, point: Point, _: list[Measure]) -> None:
+        probe = self.probe
+        if not probe.is_waiving and any(x.is_glaring and not x.is_sampled for x in probe.real):
+            self.leads = [point, *self.leads[:1]]
+        for slip, parts in probe.latest.items():
+            for part, found in parts.items():
+                self._record(slip).note(probe, point, part, found)
+
+    def _catch(self, slips: list[Slip], instance: Instance) -> None:
+        for slip in set(slips) - self.probe.settled:
+            self._record(slip).caught_by = instance
+        self.probe.settled.update(slips)
+
+    def _frozen(self, slip: Slip, suspect: Elite) -> Iterator[Instance]:
+        """Exact instances to try. One without a hypothesis is shown, so it should be plain."""
+        probe, is_sampled = self.probe, suspect.measure.is_sampled
+        if slip.kind == "hypothesis":
+            if not is_sampled and probe.claim.cost <= 10:
+                plainest = self.evidence.plainest(suspect.point, 2 * _TURN)
+                if not re.search(r"\d{9}", str(witnesses.write(probe.claim.space, plainest))):
+                    yield plainest
+            yield probe.freeze(suspect.point, witnesses.to_digits(3))
+        if slip.kind != "hypothesis" or not is_sampled:
+            yield probe.freeze(suspect.point)
+
+    def _settle(self) -> None:
+        """Hear the mutants that seem to fail. One exact run serves all that fail at a point."""
+        target = self.probe.target
+        for record in self._open():
+            suspect, record.suspect = record.suspect, None
+            if not suspect or record.caught_by is not None:
+                continue
+            z = suspect.score if suspect.measure.is_sampled else math.inf
+            self.probe.target = record.slip if record.slip.kind == "hypothesis" else None
+            for instance in self._frozen(record.slip, suspect):
+                self._catch(self.evidence.failing(instance, z), instance)
+                if record.caught_by is not None:
+                    break
+            else:
+                record.false_alarms += 1
+        self.probe.target = target
+
+    def _try(self, points: Iterable[Point], budget: float) -> None:
+        probe, stop = self.probe, self.probe.spent + budget
+        for number, point in enumerate(points, 1):
+            probe.trial_seed = probe.fresh_seed()
+            probe.observe(point)
+            if number % 8 == 0:
+                self._settle()
+                is_met = number >= _ENOUGH_TO_MEET and not probe.target and budget < math.inf
+                if is_met and all(each.slip.kind == "hypothesis" for each in self._open()):
+                    break
+            if probe.target in probe.settled or (probe.spent > stop and number >= 4):
+                break
+        self._settle()
+
+    def _turn(self, record: Record, number: int, budget: float) -> None:
+        probe, is_hypothesis = self.probe, record.slip.kind == "hypothesis"
+        if not record.best or number % 3 == 2:
+            self._try(starts.fresh(probe), budget)
+        if record.best and number == 0:
+            beyond = starts.outwards(probe, record.best.point) if is_hypothesis else ()
+            self._try(chain(beyond, starts.corners(probe, record.best.point)), 2 * budget)
+        if record.caught_by is not None or not (start := record.best):
+            return
+        point, width = start.point, start.point.layout.dimension
+        if number % 2 and width and not start.measure.is_sampled:
+            subspace = Subspace(point) if 5 * width < budget else few_directions(probe, point)
+            climb(probe, subspace, height, 2 * budget, math.inf if record.ascents else 1e-3)
+        else:
+            evolve(probe, point, height, budget)
+        self._settle()
+        self._climb_ladders(record, budget)
+
+    def _climb_ladders(self, record: Record, budget: float) -> None:
+        for ascent in list(record.ascents.values()):
+            if record.caught_by is None:
+                ascent.explore()
+                if top := ascent.top(budget, self.evidence.ratio):
+                    self._catch([record.slip], self.probe.freeze(top, witnesses.to_digits(9)))
+
+    def _hold_fixed(self) -> None:
+        """A hidden constant may depend on some variables, so no growth in those counts."""
+        probe, archive = self.probe, self.search.archive
+        pinned: Instance = {}
+        for part, record in enumerate(archive.parts):
+            if record.latest.is_hidden:
+                settings = fixed_values(probe, archive, part)
+                pinned |= settings[len(settings) // 2]
+        if pinned:
+            probe.space = Space(probe.space.variables, pinned)
+            for each in self.records.values():
+                each.best, each.ratios = None, {}
+            self._try(starts.fresh(probe), _TURN)
+
+    def _targets(self) -> Iterator[Record]:
+        for record in self._open():
+            if record.caught_by is None:
+                self.probe.target = record.slip
+                yield record
+
+    def run(self, examples: list[Instance], budget: float) -> None:
+        probe = self.probe
+        every = every_point(probe.space, int(budget / 4))
+        for instance in examples:
+            self._catch(self.evidence.failing(instance), instance)
+        self._try(every or starts.stored(self.search), math.inf if every else _STORED * budget)
+        self._hold_fixed()
+        for record in self._targets():
+            if every and record.slip.kind == "hypothesis":
+                self._try(every, math.inf)
+            self._climb_ladders(record, _TURN / 2)
+        searched, stop = self._open(), probe.spent + (1 - _STORED) * budget
+        turn = min(_TURN, (1 - _STORED) * budget / max(3 * len(searched), 1))
+        for number in range(0 if every else _ROUNDS):
+            for record in self._targets():
+                if probe.spent < stop or (number == 0 and not record.best):
+                    self._turn(record, number, turn)
+        for record in self._targets():
+            if record.slip.kind != "hypothesis" and probe.spent < stop + _STORED * budget:
+                record.widen = sizes_to_widen(probe, record)
+                self._settle()
+        self.leads = list(dict.fromkeys(self.leads + [x.best.point for x in searched if x.best]))
+
+    def mutants(self) -> list[Mutant]:
+        return described(self._all(), self.probe.changes.found, self.probe.claim.space)
