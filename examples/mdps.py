@@ -3,6 +3,8 @@
 Rewards lie in [0, 1]. The formulas are from memory, and their truth is model-labelled.
 """
 
+import numpy as np
+
 import theorycheck as tc
 from theorycheck.instances.domains import mdps
 
@@ -98,6 +100,31 @@ def value_from_occupancy(M, gamma, pi):
 def performance_difference(M, gamma, old, new):
     gain = M.occupancy(new, gamma) @ (new * advantages(M, old, gamma)).sum(axis=1)
     return tc.eq(M.initial @ (M.values(new, gamma) - M.values(old, gamma)), gain / (1 - gamma))
+
+
+def softmax(theta):
+    return np.exp(theta) / np.exp(theta).sum(axis=1, keepdims=True)
+
+
+@paper.claim(
+    "Policy gradient",
+    tex=r"\partial J / \partial \theta_{sa} = d(s) \pi(a|s) A(s,a) / (1 - \gamma)",
+)
+@tc.forall(**MDP, theta=tc.Real(-3, 3, shape=("S", "A")))
+def policy_gradient(M, gamma, theta):
+    gradient = tc.grad(lambda t: M.initial @ M.values(softmax(t), gamma))(theta)
+    pi = softmax(theta)
+    visits = M.occupancy(pi, gamma)[:, None] * pi / (1 - gamma)
+    return tc.eq(gradient, visits * advantages(M, pi, gamma))
+
+
+@paper.claim("Policy gradient", reading="a slip: Q in place of the advantage", expect="refuted")
+@tc.forall(**MDP, theta=tc.Real(-3, 3, shape=("S", "A")))
+def policy_gradient_with_q(M, gamma, theta):
+    gradient = tc.grad(lambda t: M.initial @ M.values(softmax(t), gamma))(theta)
+    pi = softmax(theta)
+    visits = M.occupancy(pi, gamma)[:, None] * pi / (1 - gamma)
+    return tc.eq(gradient, visits * M.action_values(pi, gamma))
 
 
 @paper.claim("Occupancy shift")

@@ -82,7 +82,8 @@ class Shelf:
         except Exception as error:
             is_ours = isinstance(error, Uncertifiable) and str(error).startswith("it")
             self.obstacle = str(error) if is_ours else "its exact run does not finish"
-            self.failed += 1
+            # What a claim states is the same at every point.
+            self.failed += 3 if self.obstacle.startswith("it states") else 1
             return None
         self.recorded += 1
         if path.is_general:
