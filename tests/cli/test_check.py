@@ -179,3 +179,18 @@ def at_most_two_states(game):
     results = json.loads(Path("reports/notes/results.json").read_text())
     assert results["claims"][0]["verdict"] == "survived"
     assert Path("reports/notes", results["game"]).read_text() == Path("coin.pomdp").read_text()
+
+
+def test_what_a_survivor_is_worth_is_said_everywhere():
+    source = PAPER.replace("return tc.le(x * x, x)", "tc.assume(x < 0.5); return tc.le(2 * x, 1)")
+    source = source.replace(', expect="refuted"', "").replace("ge(x * x, x)", "le(x, 7 + abs(x))")
+    printed = check(source, "notes.py").stdout
+    shown = CliRunner().invoke(main, ["show", "notes.py", "smaller"]).stdout
+    page = Path("reports/notes/report.html").read_text("utf-8")
+
+    assert "survived (untested)" in printed and "2 survived (1 untested)" in printed
+    for text in (printed, shown):
+        assert "would have caught the loss of the hypothesis `x < 0.5`" in text
+    assert "at x=1" in shown
+    assert "<code>x &lt; 0.5</code>" in page and "Needed hypotheses" in page
+    assert "survived, untested" in page

@@ -1,7 +1,8 @@
 import pytest
 
+from theorycheck.report.view.badges import cell, claim_badge
 from theorycheck.report.view.standing import Audit, Standing
-from theorycheck.results import Note
+from theorycheck.results import Mutant, Note
 
 
 def standings(results):
@@ -96,3 +97,16 @@ def test_a_refuted_step_is_named_as_one_and_cycles_end(claim, results):
     audit = Audit(results(claim("A", "refuted", scope="step", uses=["B"]), claim("B", uses=["A"])))
     assert audit.results["B"].rests_on == ["A (step)"]
     assert audit.results["A"].rests_on == []
+
+
+@pytest.mark.parametrize(
+    ("caught", "standing"), [(True, Standing.SURVIVED), (False, Standing.UNTESTED)]
+)
+def test_a_survivor_that_caught_no_mutant_lacks_the_tone_of_success(
+    claim, results, caught, standing
+):
+    survivor = claim("Lemma 1", "survived", mutants=[Mutant(without="H", caught=caught)])
+    [result] = Audit(results(survivor)).results.values()
+    assert result.standing is standing
+    tones = {standing.tone, claim_badge(survivor).tone, cell(result, "printed")[0].tone}
+    assert tones == {"survived" if caught else "inconclusive"}

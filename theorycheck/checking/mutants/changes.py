@@ -81,11 +81,11 @@ class Changes:
         if len(formulas) < 2:
             return [("matrix", each, each.bits) for each in formulas]
         left, right = formulas
+        is_number = type(right.value) in (int, float) and not right.bits
+        is_quantity = not is_number and not any(any(step.slips()) for step in right.steps())
         # As in le(a - b, 0), and in ge(H * sqrt(T), regret).
-        is_moved = type(right.value) in (int, float) and not right.bits
-        is_swapped = relation.is_reversed and (
-            not any(any(step.slips()) for step in right.steps()) or self._has_size(left)
-        )
+        is_moved = is_number and right.value == 0
+        is_swapped = relation.is_reversed and (is_quantity or self._has_size(left))
         sides = [("rhs", right, right.bits & ~left.bits)]
         return sides + [("lhs", left, left.bits & ~right.bits)] * (is_moved or is_swapped)
 

@@ -39,25 +39,22 @@ def seems_to_fail(slip: Slip, found: Measure) -> bool:
 
 
 class Evidence:
-    def __init__(self, claim: Claim, probe: MutantProbe) -> None:
-        self.claim, self.probe = claim, probe
+    def __init__(self, claim: Claim, probe: MutantProbe, most_trials: float) -> None:
+        self.claim, self.probe, self.most_trials = claim, probe, most_trials
 
     def _exactly(self, instance: Instance) -> Certificate:
-        self.probe.heartbeat()
-        question, target = Question(self.claim, instance), self.probe.target
-        if any(found.is_sampled for found in self.probe.real):
-            return Certificate(question, "sampled")
-        if (
-            all(found.about == "probability" for found in self.probe.real)
-            and not self.probe.is_waiving
-        ):
-            # Its trials were judged with room for rounding.
+        probe, question = self.probe, Question(self.claim, instance)
+        probe.heartbeat()
+        # The trials of an event were judged with room for rounding.
+        has_events_only = all(found.about == "probability" for found in probe.real)
+        is_sampled = any(found.is_sampled for found in probe.real)
+        if is_sampled or (has_events_only and not probe.is_waiving):
             return Certificate(question, "sampled")
         if sum(map(np.size, instance.values())) > _MOST_NUMBERS:
             return Certificate(question, "unknown")
-        self.probe.spent += _EXACT_RUN
-        if target and self.probe.is_waiving:
-            with waiving(target):
+        probe.spent += _EXACT_RUN
+        if probe.target and probe.is_waiving:
+            with waiving(probe.target):
                 return certify(question)
         return exact_run(question)
 
@@ -82,11 +79,29 @@ class Evidence:
         if not self.probe.run(witnesses.in_floats(self.probe.space, instance), trials).parts:
             self.probe.latest = {}
 
-    def failing(self, instance: Instance, z: float = math.inf) -> list[Slip]:
-        """The mutants that fail here. `z` is what a first sample of trials has shown."""
+    def _run_enough(self, instance: Instance, slip: Slip, z: float) -> None:
+        """A pilot, and if that is promising then as many fresh trials as it calls for."""
+        probe, trials = self.probe, self.probe.trials
+        for most in (12 * trials, max(self.most_trials, 12 * trials)):
+            wanted = trials * (1.4 * _SIGNIFICANT / z) ** 2
+            trials = int(min(max(wanted, 2 * probe.trials), most))
+            self._run(instance, trials)
+            parts = probe.latest.get(slip, {}).values()
+            z = max((x.odds.z for x in parts if x.odds and x.is_sampled), default=0.0)
+            if (
+                z > _SIGNIFICANT + 1
+                or z**2 * self.most_trials < _SIGNIFICANT**2 * trials
+                or z < _PROMISING
+            ):
+                return
+
+    def failing(self, instance: Instance, slip: Slip | None = None, z: float = 0) -> list[Slip]:
+        """The mutants that fail here. A first sample may have put one `z` standard errors off."""
         probe = self.probe
-        wanted = probe.trials * (1.4 * _SIGNIFICANT / z) ** 2
-        self._run(instance, int(min(max(wanted, 2 * probe.trials), 12 * probe.trials)))
+        if slip and z:
+            self._run_enough(instance, slip, z)
+        else:
+            self._run(instance, 2 * probe.trials)
         suspects = [
             (slip, part, found)
             for slip, parts in probe.latest.items()

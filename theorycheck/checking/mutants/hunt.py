@@ -32,7 +32,7 @@ class Hunt:
     def __init__(self, search: Search) -> None:
         self.search, self.probe = search, MutantProbe(search.probe)
         self.probe.listeners = [self._note]
-        self.evidence = Evidence(search.probe.claim, self.probe)
+        self.evidence = Evidence(search.probe.claim, self.probe, search.budget / 4)
         self.records: dict[Slip, Record] = {}
         #: Where the claim itself seemed to fail, and then where a mutant needed a search.
         self.leads: list[Point] = []
@@ -79,10 +79,10 @@ class Hunt:
             suspect, record.suspect = record.suspect, None
             if not suspect or record.caught_by is not None:
                 continue
-            z = suspect.score if suspect.measure.is_sampled else math.inf
+            z = suspect.score if suspect.measure.is_sampled else 0
             self.probe.target = record.slip if record.slip.kind == "hypothesis" else None
             for instance in self._frozen(record.slip, suspect):
-                self._catch(self.evidence.failing(instance, z), instance)
+                self._catch(self.evidence.failing(instance, record.slip, z), instance)
                 if record.caught_by is not None:
                     break
             else:
