@@ -123,11 +123,13 @@ def test_a_time_out_and_an_error_are_tried_again(desk):
 def test_runs_killed_at_random_moments_add_up_to_one_whole_run(desk):
     desk.write(MANY)
     desk.check("--out", "whole")
-    for log in desk.signals.iterdir():
-        log.unlink()
 
     def work_done():
         return sum(len(desk.marks(log.name)) for log in desk.signals.iterdir())
+
+    whole, one_claim = work_done(), len(desk.marks("claim_0"))
+    for log in desk.signals.iterdir():
+        log.unlink()
 
     moments = random.Random(0)
     kills, published = 6, {}
@@ -145,9 +147,8 @@ def test_runs_killed_at_random_moments_add_up_to_one_whole_run(desk):
 
     assert desk.check("--resume")[0] == 0
     assert desk.file().read_bytes() == desk.file(out="whole").read_bytes()
-    # Each claim runs in floats and exactly. A kill can cost the one task under way, and no more.
-    whole = 2 * 20 + 20
-    assert whole <= work_done() <= whole + 2 * kills
+    # A kill can cost the one task under way, and no more.
+    assert whole <= work_done() <= whole + one_claim * kills
 
 
 def test_two_runs_into_one_folder_both_leave_their_results(desk):
