@@ -78,6 +78,9 @@ class _Reader:
         while (token := self.tokens.peek()) not in _ROW_ENDS and token != until:
             if token in known.IGNORED:
                 self.tokens.take()
+            elif token in known.INFIXES and not until:
+                self.tokens.take()
+                return ["row", [[known.INFIXES[token], ["row", nodes], self.row(until=token)]]]
             else:
                 nodes.append(self.scripted())
         return ["row", nodes]
@@ -189,6 +192,9 @@ class _Reader:
                 return ["row", [["space", 0.5], "(", *modulus, ")"]]
             case r"\tag":
                 return ["row", [["space", 2.0], "(", self.text(token), ")"]]
+            case r"\kern" | r"\mkern":
+                self.tokens.skip_pattern(r" *[-+]?[\d.]+ ?[a-z]{2}")
+                return ["space", 0.0]
             case r"\hspace" | r"\label":
                 self.tokens.verbatim(token)
                 return ["space", 1.0 if token == r"\hspace" else 0.0]

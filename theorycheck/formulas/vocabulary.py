@@ -85,6 +85,9 @@ PAIRS = {
     **_each("underset", "underset"),
 }
 
+#: These stand between their two arguments, which fill the group.
+INFIXES = {r"\over": "frac", r"\choose": "binom"}
+
 ACCENTS = {
     **_each("hat widehat", "\u0302"),
     **_each("tilde widetilde", "\u0303"),
