@@ -283,6 +283,31 @@ class Note(Struct, kw_only=True):
     uses: list[str] = []
 
 
+class Stub(Struct, kw_only=True):
+    """A numbered result, as it was imported. It is no check, and has no verdict."""
+
+    label: str
+    tex: str | None = None
+    uses: list[str] = []
+
+
+class Printed(Struct, kw_only=True):
+    """A numbered result in the paper's own words."""
+
+    label: str
+    name: str = ""
+    #: With $formulas$ and $$displays$$, unless it comes from a PDF.
+    text: str = ""
+    page: int | None = None
+    #: "file.tex:line", where the paper has no pages.
+    place: str = ""
+    #: From a PDF: a PNG in base64, and its width on the page in points.
+    picture: str = ""
+    width: float = 0
+    #: Whether the paper now words it otherwise than its stub does.
+    has_changed: bool = False
+
+
 class Origin(Struct, kw_only=True):
     """All that a result depends on. The fields mean what they mean in `Results`."""
 
@@ -331,3 +356,5 @@ class Results(Struct, kw_only=True):
     claims: list[ClaimResult]
     studies: list[StudyResult]
     notes: list[Note] = []
+    stubs: list[Stub] = []
+    printed: list[Printed] = []

@@ -152,7 +152,7 @@ def _import_failure(error: BaseException, path: Path) -> InputError:
 def _paper_in(modules: list[ModuleType], path: Path) -> Paper:
     """The modules' paper. Several papers in one folder are checked as one."""
     found = [x for module in modules for x in vars(module).values() if isinstance(x, Paper)]
-    papers = [paper for paper in dict.fromkeys(found) if paper.claims or paper.studies]
+    papers = [paper for paper in dict.fromkeys(found) if paper.entries or paper.stubs]
     if not papers:
         raise InputError(
             f"{path.name} holds no claims; declare one with @paper.claim, or start from "
@@ -183,6 +183,7 @@ def _require_known_labels(paper: Paper) -> None:
     known = {*labels, *(label.split(" (")[0] for label in labels)}
     users = [(claim.place, claim.uses) for claim in paper.claims]
     users += zip(paper.note_places, (note.uses for note in paper.notes), strict=True)
+    users += [(paper.stub_places[label], stub.uses) for label, stub in paper.stubs.items()]
     for place, uses in users:
         for label in uses:
             if label not in known:
@@ -206,6 +207,7 @@ def _formula_problem(tex: str) -> str | None:
 def _require_sound_formulas(paper: Paper) -> None:
     formulas = [(entry.place, entry.tex) for entry in paper.entries]
     formulas += zip(paper.note_places, (note.tex for note in paper.notes), strict=True)
+    formulas += [(paper.stub_places[label], stub.tex) for label, stub in paper.stubs.items()]
     for place, tex in formulas:
         if tex and (problem := _formula_problem(tex)):
             raise InputError(f"{place}: the LaTeX in tex= would not render: {problem}")

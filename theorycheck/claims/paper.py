@@ -19,7 +19,7 @@ from theorycheck.claims.variables import Domain, assemble, parameters, required_
 from theorycheck.errors import InputError
 from theorycheck.formulas.macros import expand
 from theorycheck.formulas.tokens import TexError
-from theorycheck.results import Effort, Note, Outcome, Scope, Verdict
+from theorycheck.results import Effort, Note, Outcome, Printed, Scope, Stub, Verdict
 
 #: A module's namespace lists the claims that it declared under this name.
 DECLARED = "__claims__"
@@ -172,15 +172,23 @@ class Paper:
     conventions: str = field(default="", kw_only=True)
     statements: list[str] = field(default_factory=list, kw_only=True)
     macros: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    #: The paper's PDF, LaTeX or text, from the folder of the claims. A report quotes from it.
+    source: str | Path = field(default="", kw_only=True)
 
     def __post_init__(self) -> None:
         _require_text(title=self.title)
+        if not isinstance(self.source, str | Path):
+            raise InputError(f'source is a path, as in source="paper.pdf", not {self.source!r:.60}')
+        self.statements = _labels(self.statements)
         self.macros = _named_macros(self.macros)
         self.conventions = self._in_prose(self.conventions)
         self.claims: list[Claim] = []
         self.studies: list[Study] = []
         self.notes: list[Note] = []
         self.note_places: list[str] = []
+        self.stubs: dict[str, Stub] = {}
+        self.stub_places: dict[str, str] = {}
+        self.printed: dict[str, Printed] = {}
         # The loader fills in the rest.
         self.name, self.path, self.source_hash = "paper", Path(), ""
         self.sources: dict[Path, str] = {}
@@ -234,6 +242,8 @@ class Paper:
         if isinstance(examples, Mapping):
             raise InputError("examples is a list of dicts, as in examples=[{...}]")
         place, home = _declaration()
+        if tex is None and label in self.stubs and (reading, scope) == ("as printed", "statement"):
+            tex = self.stubs[label].tex
 
         def declare(body: Quantified | Callable[..., Any]) -> Claim:
             quantified = body if isinstance(body, Quantified) else Quantified(body, Space({}))
@@ -299,6 +309,57 @@ class Paper:
             return function
 
         return declare
+
+    def stub(
+        self,
+        label: str,
+        *,
+        name: str = "",
+        page: int | None = None,
+        statement: str = "",
+        tex: str | None = None,
+        uses: str | Iterable[str] = (),
+    ) -> None:
+        """Record a result as `theorycheck import` found it. It stays when claims are added."""
+        _require_text(label=label, name=name, statement=statement, tex=tex or "")
+        if not isinstance(page, int | None):
+            raise InputError(f"page must be a whole number, not {page!r:.60}")
+        if label in self.stubs:
+            raise InputError(f"{label} has a stub already, at {self.stub_places[label]}")
+        tex = tex and self._in_formula(inspect.cleandoc(tex))
+        self.stubs[label] = Stub(label=label, tex=tex, uses=_labels(uses))
+        self.stub_places[label] = _declaration()[0]
+        text = inspect.cleandoc(statement).strip()
+        self.printed[label] = Printed(label=label, name=name, text=text, page=page)
+        self.statements += [label] * (label not in self.statements)
+
+    def revised(
+        self,
+        source: str | Path,
+        *,
+        statements: Iterable[str] = (),
+        renumbered: Mapping[str, str] | None = None,
+        macros: Mapping[str, str] | None = None,
+    ) -> None:
+        """Move on to a new version of the paper. All that is declared so far gets its new label."""
+        new_labels = dict(renumbered or {})
+
+        def new(label: str) -> str:
+            result = label if label in new_labels else label.partition("(")[0].rstrip()
+            return new_labels.get(result, result) + label.removeprefix(result)
+
+        users: list[Claim | Note | Stub] = [*self.claims, *self.notes, *self.stubs.values()]
+        for user in users:
+            user.uses = list(map(new, user.uses))
+        labelled: list[Claim | Study | Note | Stub | Printed]
+        labelled = [*users, *self.studies, *self.printed.values()]
+        for each in labelled:
+            each.label = new(each.label)
+        self.stubs = {stub.label: stub for stub in self.stubs.values()}
+        self.printed = {each.label: each for each in self.printed.values()}
+        self.stub_places = {new(label): place for label, place in self.stub_places.items()}
+        self.statements = list(dict.fromkeys([*statements, *map(new, self.statements)]))
+        self.source, self.macros = source, {**self.macros, **_named_macros(macros or {})}
 
     def note(
         self, label: str, text: str, *, tex: str | None = None, uses: str | Iterable[str] = ()

@@ -16,6 +16,7 @@ COMMANDS = {
     "report": ("report", "Write the HTML and PDF report from stored results."),
     "verify": ("verify", "Re-check stored witnesses in exact arithmetic."),
     "compare": ("compare", "List the verdicts and slopes that differ between two runs."),
+    "import": ("import_", "Start a file of claims from a paper's PDF, LaTeX or text."),
     "new": ("new", "Start a file of claims for a paper of your own."),
     "list": ("list_", "List a paper's claims and studies."),
     "show": ("show", "Show one claim: its statement, domains and source."),

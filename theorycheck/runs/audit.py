@@ -173,6 +173,11 @@ class Audit:
     def prepare(self, warn: Callable[[str], None], client: Any = None) -> None:
         """Find the results' folder, and take up the stored work that may be reused."""
         header, options, is_users = self.outline.header, self.options, self._assignment.is_users
+        if self.outline.manuscript:
+            # Its libraries take time to import, and most runs have no use for them.
+            from theorycheck.manuscripts.quoting import quote_in
+
+            quote_in(header, Path(self.outline.manuscript), warn)
         self._pool: Pool = self._local
         if client is not None:
             self._pool = ClusterPool(client, pack(self._assignment), self._local, warn)

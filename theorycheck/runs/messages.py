@@ -118,6 +118,8 @@ class Outline(Struct, kw_only=True):
     header: Results
     items: list[Item]
     sources: dict[str, str]
+    #: The path of the PDF, LaTeX or text that the paper names as its source.
+    manuscript: str = ""
 
 
 Reply = Outline | Output | Failure

@@ -153,6 +153,8 @@ class Performer:
             claims=[],
             studies=[],
             notes=list(paper.notes),
+            stubs=list(paper.stubs.values()),
+            printed=list(paper.printed.values()),
         )
         items = [
             Item(
@@ -170,7 +172,9 @@ class Performer:
             for study in paper.studies
         ]
         sources = {str(file): text for file, text in paper.sources.items() if assignment.is_users}
-        return Outline(header=_plain(header), items=items, sources=sources)
+        folder = paper.path if paper.path.is_dir() else paper.path.parent
+        manuscript = str(folder / paper.source) if paper.source else ""
+        return Outline(header=_plain(header), items=items, sources=sources, manuscript=manuscript)
 
 
 def _expected_on_one_game(result: ClaimResult) -> Verdict:
