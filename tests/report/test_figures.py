@@ -2,30 +2,48 @@ import csv
 import io
 import math
 import re
+import subprocess
+import sys
 from itertools import combinations
 from xml.etree import ElementTree
 
+import matplotlib
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
+from theorycheck.report import study_figure
 from theorycheck.report.figures import write_figure
-from theorycheck.report.figures.axes import Axis
 from theorycheck.report.figures.game import game_diagram
 from theorycheck.report.figures.graph import Vertex, dependency_graph
-from theorycheck.report.figures.plots import sides_plot, study_plot
-from theorycheck.report.palette import BLUE, SHADE, TONES
+from theorycheck.report.figures.plots import sides_plot
+from theorycheck.report.figures.scales import drawable, fit
+from theorycheck.report.figures.studies import study_plot
+from theorycheck.report.palette import BLUE, GRID, SHADE, TONES
+from theorycheck.runs.files import write_results
 
-ORDINARY = [[], [0], [5], [0, 1e-9, 1], [-3, 2], [-2, -1], [0.31, 0.52]]
-EXTREME = [[5e-324, 1.7e308], [-1.7e308, 1.7e308], [1, 1 + 1e-15], [5e-324], [1.7e308]]
+ORDINARY = [[], [0], [5], [0, 1e-9, 1], [-3, 2], [-2, -1], [0.31, 0.52], [-50, 0, 3, 1e4], [0, 7]]
+EXTREME = [
+    [5e-324, 1.7e308],
+    [-1.7e308, 1.7e308],
+    [1, 1 + 1e-15],
+    [5e-324],
+    [1.7e308],
+    [0, 1e-130, 1e130],
+]
 
 
 def elements(drawing, tag, **attributes):
-    found = ElementTree.fromstring(drawing.svg).iterfind(f"{{*}}{tag}")
+    found = ElementTree.fromstring(drawing.svg).iterfind(f".//{{*}}{tag}")
     return [element for element in found if attributes.items() <= element.attrib.items()]
 
 
+def styled(drawing, style):
+    return [path for path in elements(drawing, "path") if style in path.get("style", "")]
+
+
 def points(path):
-    return np.array(re.findall(r"(-?[\d.]+),(-?[\d.]+)", path.get("d")), dtype=float)
+    return np.array(re.findall(r"(-?[\d.]+) (-?[\d.]+)", path.get("d")), dtype=float)
 
 
 def rows(drawing):
@@ -35,12 +53,12 @@ def rows(drawing):
 def test_a_reader_of_the_axes_recovers_the_data(study):
     finding = study("Theorem 1")
     drawing = study_plot(finding)
-    ticks = {
-        tick.text: float(tick.get("y")) - 3
-        for tick in elements(drawing, "text", **{"text-anchor": "end"})
-    }
+    labels = [text.text for text in elements(drawing, "text") if "anchor: end" in text.get("style")]
+    grid = [line[0, 1] for line in map(points, styled(drawing, GRID)) if line[0, 1] == line[1, 1]]
+    grid = [y for y in grid if 0 < y < drawing.height]
+    ticks = dict(zip(labels, grid, strict=True))
     per_decade = ticks["10³"] - ticks["10²"]
-    heights = points(elements(drawing, "path", stroke=BLUE)[0])[:, 1]
+    heights = points(styled(drawing, f"stroke: {BLUE}")[0])[:, 1]
     read_off = 100 * 10 ** ((heights - ticks["10²"]) / per_decade)
     assert read_off == pytest.approx(finding.series[0].mean, rel=0.01)
 
@@ -49,9 +67,12 @@ def test_a_study_shows_slopes_controls_bands_and_the_trivial_region(study):
     drawing = study_plot(study("Theorem 1"))
     assert "momle: slope 0.49 (0.45 to 0.54)" in drawing.svg
     assert "greedy (control)" in drawing.svg
-    assert len(elements(drawing, "path", **{"fill-opacity": "0.18"})) == 2
-    shade = points(elements(drawing, "path", fill=SHADE)[0])
-    assert shade[-1, 1] < shade[:-2, 1].min()  # the shade lies above the trivial curve
+    assert len(styled(drawing, "fill-opacity: 0.18")) == 2
+    assert max(float(text.get("y", 0)) for text in elements(drawing, "text")) < drawing.height
+    finding = study("Theorem 1")
+    shade = study_figure(finding).axes[0].collections[-1].get_paths()[0]
+    x, trivial = finding.bounds[1].x[2], finding.bounds[1].y[2]
+    assert shade.contains_point((x, 2 * trivial)) and not shade.contains_point((x, trivial / 2))
 
 
 def test_a_linear_plot_shows_a_reported_figure_as_no_bound(study):
@@ -60,8 +81,58 @@ def test_a_linear_plot_shows_a_reported_figure_as_no_bound(study):
     finding.bounds[0].role = "reported"
     drawing = study_plot(finding)
     assert f"reported: {finding.bounds[0].name}" in drawing.svg
-    heights = points(elements(drawing, "path", stroke=BLUE)[0])[:, 1]
+    heights = points(styled(drawing, f"stroke: {BLUE}")[0])[:, 1]
     assert np.corrcoef(heights, finding.series[0].mean)[0, 1] == pytest.approx(-1, abs=1e-3)
+
+
+def test_a_curve_that_fails_below_its_bound_is_shown_against_the_scaled_bound(study):
+    finding = study("Theorem 1", "inconsistent")
+    finding.series = finding.series[1:]
+    finding.series[0].role = "subject"
+    assert "scaled" not in study_plot(finding).svg  # it crosses the bound, for all to see
+    finding.bounds[0].y = [100 * y for y in finding.bounds[0].y]
+    curve, _, guide, _ = (line.get_ydata() for line in study_figure(finding).axes[0].lines)
+    assert guide[0] == pytest.approx(curve[0]) and guide[-1] < curve[-1] / 10
+    finding.outcome = "consistent"
+    assert "scaled" not in study_plot(finding).svg
+
+
+def test_a_study_is_a_figure_in_the_users_style(study, tmp_path):
+    finding = study("Theorem 1", y_label="cost in $, or in $_")
+    finding.series[1].name = "_$\\nothing$"
+    with matplotlib.rc_context({"font.size": 17}):
+        figure = study_figure(finding)
+    (axes,) = figure.axes
+    assert list(axes.lines[0].get_ydata()) == finding.series[0].mean
+    assert (axes.get_yscale(), axes.xaxis.label.get_size()) == ("log", 17)
+    assert axes.get_legend().get_texts()[1].get_text().startswith(finding.series[1].name)
+    figure.savefig(tmp_path / "regret.pdf")
+    assert (tmp_path / "regret.pdf").read_bytes().startswith(b"%PDF")
+
+    own = Figure()
+    left, right = own.subplots(1, 2)
+    assert study_figure(finding, right) is own
+    assert right.lines and not left.lines
+
+
+def test_the_report_depends_on_neither_the_users_style_nor_the_plot_before(study):
+    usual = study_plot(study("Theorem 1"))
+    sides_plot([(-1.0, 2.0), (0.0, 3.0)], ("small", "large"), shaded=True)
+    with matplotlib.rc_context({"font.size": 17, "text.usetex": True, "savefig.bbox": "tight"}):
+        assert study_plot(study("Theorem 1")) == usual
+        assert matplotlib.rcParams["font.size"] == 17
+
+
+def test_a_report_without_a_plot_does_not_import_matplotlib(claim, results, tmp_path):
+    program = (
+        "import sys; from theorycheck.cli import main; main(sys.argv[1:], standalone_mode=False);"
+        "print('matplotlib' in sys.modules)"
+    )
+    for scatter, is_imported in ([], "False"), ([(1, 2), (2, 3)], "True"):
+        paper = results(claim("A", "refuted"), claim("B", uses=["A"], scatter=scatter))
+        write_results(tmp_path / "results.json", paper)
+        command = [sys.executable, "-c", program, "report", str(tmp_path)]
+        assert subprocess.check_output(command, text=True).split()[-1] == is_imported
 
 
 def test_a_figure_is_saved_with_its_data(study, tmp_path):
@@ -72,26 +143,30 @@ def test_a_figure_is_saved_with_its_data(study, tmp_path):
     assert [float(r["mean"]) for r in saved if r["name"] == "momle"] == finding.series[0].mean
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("linear", [False, True])
 @pytest.mark.parametrize("values", ORDINARY + EXTREME)
 def test_an_axis_has_a_place_for_any_values(values, linear):
-    axis = Axis(values, linear=linear)
-    places = [axis.place(value) for value in values]
-    assert places == sorted(places)
-    assert all(0 < place < 1 for place in places)
-    assert all(math.isfinite(place) for place, _ in axis.ticks())
-    assert len({label for _, label in axis.ticks()}) == len(axis.ticks()) <= 9
+    axes = Figure().add_subplot()
+    low, high = fit(axes, "y", values, "y", linear=linear)
+    assert all(low < value < high for value in drawable(values) if not math.isnan(value))
+    ticks = [tick for tick in axes.get_yticks() if low <= tick <= high]
+    labels = axes.yaxis.get_major_formatter().format_ticks(ticks)
+    assert 2 <= len(set(labels)) == len(labels) <= 9
 
 
 def test_only_a_violation_falls_in_the_shade():
     drawing = sides_plot([(1.0, 2.0), (0.0, 3.0), (5.0, 4.0)], ("small", "large"), shaded=True)
-    (x0, y0), (x1, y1), _ = points(elements(drawing, "path", fill=SHADE)[0])
-    dots = points(elements(drawing, "path", stroke=BLUE)[0])
-    assert [bool(y < y0 + (x - x0) * (y1 - y0) / (x1 - x0)) for x, y in dots] == [
-        False,
-        False,
-        True,
-    ]
+    (x0, y0), (x1, y1), _ = points(styled(drawing, SHADE)[0])
+    dots = points(styled(drawing, BLUE)[0])[::2]
+    is_above = [bool(y < y0 + (x - x0) * (y1 - y0) / (x1 - x0)) for x, y in dots]
+    assert is_above == [False, False, True]
+
+
+def test_every_instance_has_its_dot():
+    sides = [(float(small), float(large)) for small in range(1, 15) for large in range(15, 30)]
+    (dots,) = styled(sides_plot(sides, ("small", "large"), shaded=True), BLUE)
+    assert len(set(re.findall(r"M (\S+ \S+) L", dots.get("d")))) == len(sides)
 
 
 @pytest.mark.parametrize(("density", "flow"), [(0.05, 0), (0.5, 1)])

@@ -4,6 +4,8 @@ import re
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from typing import Any
 
+from theorycheck.results import Series
+
 MINUS = "\N{MINUS SIGN}"
 TIMES = "\N{MULTIPLICATION SIGN}"
 
@@ -82,6 +84,16 @@ def told_apart(first: str, second: str, *, brief: bool = False) -> tuple[str, st
     if brief:
         return short(first, 13, digits), short(second, 13, digits)
     return in_full(first, digits), in_full(second, digits)
+
+
+def slope_text(series: Series) -> str:
+    """The fitted slope and its interval."""
+    if series.slope is None:
+        return "none"
+    text = f"{series.slope:z.2f}"
+    if series.slope_low is not None and series.slope_high is not None:
+        text += f" ({series.slope_low:z.2f} to {series.slope_high:z.2f})"
+    return text.replace("-", MINUS)
 
 
 def _rounding(digits: int) -> Context:

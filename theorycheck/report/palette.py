@@ -4,6 +4,8 @@ The hues are Okabe and Ito's, which readers with any common colour blindness can
 grey, verdicts still differ by their marks and words, and curves by their markers and dashes.
 """
 
+from typing import Any
+
 from msgspec import Struct
 
 INK = "#1c1c1c"
@@ -15,6 +17,11 @@ BLUE = "#0072b2"
 VERMILION = "#d55e00"
 
 CURVES = (BLUE, VERMILION, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
+MARKERS = "os^Dvp>"
+
+
+def curve_style(index: int) -> dict[str, Any]:
+    return {"color": CURVES[index % len(CURVES)], "marker": MARKERS[index % len(MARKERS)]}
 
 
 class Tone(Struct, frozen=True):

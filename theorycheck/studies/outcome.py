@@ -20,9 +20,11 @@ class _Trial:
     series: Series
     status: Status
     evidence: str
+    #: What a curve that fails does to the bound. Under a hidden constant it need not cross it.
+    failure: str = "breaks"
 
     def __str__(self) -> str:
-        verb = {"keeps": "keeps to", "breaks": "breaks", "unclear": "may or may not keep to"}
+        verb = {"keeps": "keeps to", "breaks": self.failure, "unclear": "may or may not keep to"}
         who = "The control " if self.series.role == "control" else "The series "
         return f"{who}{self.series.name} {verb[self.status]} the bound: {self.evidence}."
 
@@ -125,7 +127,8 @@ def _try(
     if hidden_constant:
         in_range = x[fitted], mean[fitted], claimed[fitted]
         control = curve.role == "control"
-        return _Trial(series, *growth(*in_range, lower=lower, slack=slack, control=control))
+        status, evidence = growth(*in_range, lower=lower, slack=slack, control=control)
+        return _Trial(series, status, evidence, "falls behind" if lower else "outgrows")
     status = _side(constant, 1 - ROUNDING if lower else 1 + ROUNDING, lower)
     extent = "least" if lower else "greatest"
     return _Trial(series, status, f"its {extent} ratio to it is {constant.text('.3g')}")

@@ -1,9 +1,9 @@
-"""Figures, drawn straight to SVG in one style. Each comes with its data as CSV."""
+"""Plots and diagrams, as SVG in one style. Each comes with its data as CSV."""
 
 from pathlib import Path
 
 from theorycheck.errors import InputError
-from theorycheck.report.figures.plots import study_plot
+from theorycheck.report.figures.studies import study_plot
 from theorycheck.results import Finding
 
 

@@ -1,4 +1,4 @@
-"""A sheet of SVG, and the data that is saved beside it."""
+"""A drawing with its data, and a sheet of SVG for diagrams, which have no axes."""
 
 import csv
 import io
@@ -91,9 +91,13 @@ class Sheet:
         size = {"width": _number(width), "height": _number(height)}
         self._root.attrib |= {**size, "viewBox": "0 0 " + " ".join(size.values())}
         self._root.insert(0, Element("rect", size, fill="#ffffff"))
-        table = io.StringIO()
-        csv.writer(table).writerows([_cell(value) for value in row] for row in data)
-        return Drawing(tostring(self._root, encoding="unicode"), table.getvalue(), width, height)
+        return Drawing(tostring(self._root, encoding="unicode"), as_csv(data), width, height)
+
+
+def as_csv(rows: Iterable[Sequence[object]]) -> str:
+    table = io.StringIO()
+    csv.writer(table).writerows([_cell(value) for value in row] for row in rows)
+    return table.getvalue()
 
 
 def pairs(points: Iterable[Point]) -> str:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from theorycheck.report.figures.plots import slope_text, study_plot
-from theorycheck.report.numbers import approximate
+from theorycheck.report.figures.studies import study_plot
+from theorycheck.report.numbers import approximate, slope_text
 from theorycheck.report.view import evidence, sentences
 from theorycheck.report.view.badges import claim_badge, standing_badge, study_badge
 from theorycheck.report.view.commands import replay_command

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from theorycheck.report.figures.plots import slope_text
+from theorycheck.report.numbers import slope_text
 from theorycheck.report.view import evidence, sentences
 from theorycheck.report.view.context import Context
 from theorycheck.report.view.entries import script_words
