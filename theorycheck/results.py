@@ -4,6 +4,7 @@ Exact numbers are text: "29/50", "inf", or for an irrational one an enclosure su
 "[2.7725887222397812377 +/- 4e-20]". Floats are always finite, and only ever describe a search.
 """
 
+import re
 from typing import Any, Literal
 
 from msgspec import Struct, field
@@ -16,6 +17,12 @@ Effort = Literal["quick", "standard", "thorough"]
 Outcome = Literal["consistent", "inconsistent", "no power"]
 Kind = Literal["identity", "inequality", "hidden constant", "probability", "expectation"]
 MutantKind = Literal["term", "factor", "power", "hypothesis"]
+
+#: A "qualified" reading goes on after "as printed", as in "as printed, with C = 1".
+ReadingKind = Literal["printed", "qualified", "plea", "other", "repaired"]
+
+#: A cause breaks a main result, or needs a real repair, or is a misprint or a constant.
+Weight = Literal["breaks", "repair", "minor"]
 
 #: A "step" is a line of a proof or a construction: its failure does not refute the result itself.
 Scope = Literal["statement", "step"]
@@ -32,6 +39,15 @@ WORST_FIRST: tuple[Verdict, ...] = (
     "inconclusive",
     "survived",
 )
+
+
+def kind_of_reading(reading: str) -> ReadingKind:
+    words = " ".join(reading.lower().split())
+    if words.startswith("as printed"):
+        return "printed" if words.rstrip(".") == "as printed" else "qualified"
+    if words.startswith("repair"):
+        return "repaired"
+    return "plea" if re.match(r"(the )?(author's )?(best )?plea\b", words) else "other"
 
 
 class Sides(Struct, kw_only=True):
@@ -151,6 +167,8 @@ class ClaimResult(Struct, kw_only=True):
     name: str
     label: str
     reading: str = "as printed"
+    #: If it is not given, it is taken from `reading`.
+    reading_kind: ReadingKind | Literal[""] = ""
     scope: Scope = "statement"
     #: The function's docstring: what the claim says and how it reads the paper, in plain words.
     description: str = ""
@@ -162,6 +180,8 @@ class ClaimResult(Struct, kw_only=True):
     place: str = ""
     #: Variable to its domain, in words.
     domains: dict[str, str] = {}
+    #: Variable to the paper's symbol for it, in LaTeX.
+    symbols: dict[str, str] = {}
     kind: Kind | None = None
 
     verdict: Verdict
@@ -208,6 +228,9 @@ class ClaimResult(Struct, kw_only=True):
     traceback: str | None = None
     #: An error's whole message, if it may hold a path. It is shown, and never written to a file.
     unstored: str = ""
+
+    def __post_init__(self) -> None:
+        self.reading_kind = self.reading_kind or kind_of_reading(self.reading)
 
     @property
     def is_untested(self) -> bool:
@@ -263,6 +286,7 @@ class StudyResult(Finding, kw_only=True):
     name: str
     label: str
     reading: str = "as printed"
+    reading_kind: ReadingKind | Literal[""] = ""
     description: str = ""
     tex: str | None = None
     expect: Outcome = "consistent"
@@ -273,6 +297,9 @@ class StudyResult(Finding, kw_only=True):
     #: As for a claim.
     unstored: str = ""
 
+    def __post_init__(self) -> None:
+        self.reading_kind = self.reading_kind or kind_of_reading(self.reading)
+
 
 class Note(Struct, kw_only=True):
     """A statement that cannot be run: why not, and which reading the claims use."""
@@ -281,6 +308,21 @@ class Note(Struct, kw_only=True):
     text: str
     tex: str | None = None
     uses: list[str] = []
+
+
+class DeclaredCause(Struct, kw_only=True):
+    """One fault behind several verdicts, in the words of the paper's file."""
+
+    title: str
+    text: str = ""
+    weight: Weight
+    #: The names of the claims and studies that it accounts for. The first is the one to show.
+    claims: list[str]
+    #: Name to verdict or outcome. The title and the text are shown only while all of these hold.
+    rests_on: dict[str, str]
+    #: What the repair changes. It is shown only while the `repairs`, by name, survive.
+    repair: str = ""
+    repairs: list[str] = []
 
 
 class Origin(Struct, kw_only=True):
@@ -312,6 +354,13 @@ class Results(Struct, kw_only=True):
     conventions: str = ""
     #: The labels of the paper's numbered results in its own order, checked or not.
     statements: list[str] = []
+    #: The labels of the results that the paper stands or falls by.
+    main_results: list[str] = []
+    causes: list[DeclaredCause] = []
+    #: As a claim's `symbols`, for all claims.
+    symbols: dict[str, str] = {}
+    #: Who wrote the claims from the paper, such as "a language model".
+    transcribed_by: str = ""
     seed: int = 0
     effort: Effort = "standard"
     search_only: bool = False

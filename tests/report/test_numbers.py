@@ -1,6 +1,6 @@
 import pytest
 
-from theorycheck.report.numbers import (
+from theorycheck.findings.numbers import (
     MINUS,
     TIMES,
     approximate,

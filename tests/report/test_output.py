@@ -156,7 +156,7 @@ def test_text_stays_text(text, claim, study, results, tmp_path):
     assert squeezed(text) in squeezed(pdf_text(folder / "report.pdf"))
 
     note = Page(MarkdownIt().enable("table").render(read(folder / "referee.md")))
-    assert note.text.count(text) > 5
+    assert note.text.count(text) > 3
     assert not {"script", "img", "a", "em", "tag", "ul"} & set(note.tags)
 
     for figure in folder.glob("figures/*.svg"):
@@ -216,7 +216,7 @@ def test_the_command_says_when_it_cannot_write(results, tmp_path):
 
 def test_a_pattern_is_said_in_every_form(claim, results, tmp_path):
     words = "every entry of <b>x</b> is 1/7"
-    refuted = claim("Lemma 1", "refuted", pattern=words)
+    refuted = claim("Lemma 1", "refuted", pattern=words, witness={"x": [*range(99)]})
     assert words in Page(read(write_report(results(refuted), tmp_path))).text
     assert squeezed(words) in squeezed(pdf_text(tmp_path / "report.pdf"))
-    assert "In words: every entry of" in read(tmp_path / "referee.md")
+    assert "every entry of &lt;b&gt;x" in read(tmp_path / "referee.md")

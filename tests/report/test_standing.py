@@ -1,6 +1,6 @@
 import pytest
 
-from theorycheck.report.view.standing import Audit, Standing
+from theorycheck.findings.standing import Audit, Standing
 from theorycheck.results import Note
 
 
@@ -12,7 +12,9 @@ def standings(results):
     ("verdicts", "standing"),
     [
         ({"as printed": "refuted"}, Standing.REFUTED),
-        ({"As printed, with C = 1": "refuted"}, Standing.REFUTED),
+        ({"As printed, with C = 1": "refuted"}, Standing.READING),
+        ({"as printed": "suspicious", "as printed, with C = 1": "refuted"}, Standing.READING),
+        ({"as printed": "survived", "as printed, with C = 1": "refuted"}, Standing.SURVIVED),
         ({"as printed": "refuted", "best plea": "survived"}, Standing.REFUTED),
         ({"best plea: any C": "refuted"}, Standing.READING),
         ({"as printed": "vacuous", "literal": "refuted"}, Standing.READING),
@@ -64,7 +66,7 @@ def test_dependence_is_transitive_and_is_not_refutation(claim, results):
     audit = Audit(results(claim("A", "refuted"), claim("B", uses=["A"]), claim("C", uses=["B"])))
     assert audit.results["C"].standing is Standing.DEPENDS
     assert audit.results["C"].rests_on == ["A"]
-    assert audit.results["A"].carries == ["B", "C"]
+    assert audit.results["A"].dependants == ["B", "C"]
 
 
 def test_dependence_is_on_the_part_that_is_used(claim, results):

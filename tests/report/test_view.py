@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from theorycheck.report.view import sentences
+from theorycheck.findings import sentences
 from theorycheck.report.view.build import build_report
 from theorycheck.report.view.commands import replay_command
 from theorycheck.report.view.model import Figure, Span, Table, parts_of
@@ -45,29 +45,7 @@ def test_a_row_shows_mixed_verdicts_and_qualified_readings(claim, results):
     report = build_report(results(part, claim("A (part 2)")))
     assert report.groups[0].rows[0].printed[0].text == "refuted† 1/2"
     assert "†" in report.key
-    assert words(report.findings).startswith("A (part 1) is refuted as printed, with C = 1.")
-
-
-def test_the_findings_keep_a_theorem_and_the_lemma_that_most_depend_on(claim, results):
-    lemmas = [claim(f"Lemma {n}", "refuted") for n in range(1, 9)]
-    theorem = claim("Theorem 1", "suspicious", uses=["Lemma 8"])
-    first, *_, last = findings = build_report(results(*lemmas, theorem)).findings
-    assert len(findings) == 5
-    assert words(first).startswith("Lemma 8 is refuted as printed.")
-    assert words(first).endswith("Theorem 1 depends on Lemma 8.")
-    assert words(last).startswith("Theorem 1 is suspicious as printed, but not refuted.")
-
-
-@pytest.mark.parametrize(
-    ("verdict", "said"),
-    [
-        ("survived", "But under the best plea (any C), it survived."),
-        ("refuted", "It is refuted under the best plea too."),
-    ],
-)
-def test_a_finding_says_how_the_best_plea_fared(claim, results, verdict, said):
-    plea = claim("A", verdict, reading="best plea: any C")
-    assert said in words(build_report(results(claim("A", "refuted"), plea)).findings)
+    assert "is refuted under the reading “as printed, with C = 1”." in words(report.findings)
 
 
 def test_a_repair_of_another_part_is_not_offered(claim, results):
@@ -77,7 +55,7 @@ def test_a_repair_of_another_part_is_not_offered(claim, results):
 
 def test_a_clean_run_has_no_findings(claim, results):
     report = build_report(results(claim("A")))
-    assert (report.findings, report.referee, report.caveats) == ([], [], [])
+    assert (report.findings, report.caveats) == ([], [])
     assert report.counts == "Of 1 result, 1 survived."
 
 
@@ -103,16 +81,7 @@ def test_whether_a_constant_would_do(claim, fields, said):
 
 def test_a_family_argued_in_prose_is_not_presented_as_certain(claim, results):
     report = build_report(results(claim("A", "suspicious", limit=LIMIT)))
-    assert "partly prose" in words(report.findings)
-    assert "if the step that is argued in prose holds" in words(report.referee)
-
-
-def test_a_referee_paragraph_stands_on_its_own(claim, results):
-    paper = results(claim("A", "refuted", best_constant=1.5), conventions="Logs are natural.")
-    (topic,) = build_report(paper).referee
-    (paragraph,) = topic.blocks
-    for part in ["x = 3/2", "left side is 9/4", "right side is 3/2", "1.5", "Logs are natural."]:
-        assert part in words(paragraph)
+    assert "if the step that is argued in prose holds" in words(report.findings)
 
 
 def test_a_survivor_shows_its_search(claim, results):

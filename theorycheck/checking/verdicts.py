@@ -45,6 +45,7 @@ def blank_result(claim: Claim, verdict: Verdict, reason: str) -> ClaimResult:
         source=claim.source,
         place=claim.place,
         domains={name: domain.describe() for name, domain in claim.space.variables.items()},
+        symbols=claim.symbols,
         verdict=verdict,
         reason=reason,
     )

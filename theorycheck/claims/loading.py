@@ -174,6 +174,10 @@ def _paper_in(modules: list[ModuleType], path: Path) -> Paper:
             if place not in first.note_places:
                 first.notes.append(note)
                 first.note_places.append(place)
+        first.causes += [cause for cause in other.causes if cause not in first.causes]
+        first.main_results += [x for x in other.main_results if x not in first.main_results]
+        first.symbols = {**other.symbols, **first.symbols}
+        first.transcribed_by = first.transcribed_by or other.transcribed_by
     return first
 
 
@@ -183,12 +187,13 @@ def _require_known_labels(paper: Paper) -> None:
     known = {*labels, *(label.split(" (")[0] for label in labels)}
     users = [(claim.place, claim.uses) for claim in paper.claims]
     users += zip(paper.note_places, (note.uses for note in paper.notes), strict=True)
-    for place, uses in users:
+    lists = [(f"{place}: uses", uses) for place, uses in users]
+    for where, uses in [*lists, (f"{paper.path.name}: main_results", paper.main_results)]:
         for label in uses:
             if label not in known:
                 nearest = difflib.get_close_matches(str(label), sorted(known), n=1)
                 hint = f'; the nearest is "{nearest[0]}"' if nearest else ""
-                raise InputError(f'{place}: uses names "{label}", an unknown label{hint}')
+                raise InputError(f'{where} names "{label}", an unknown label{hint}')
 
 
 @cache
@@ -256,4 +261,5 @@ def load_paper(argument: str | Path, sources: Sources | None = None) -> Paper:
     activate(paper)
     _require_known_labels(paper)
     _require_sound_formulas(paper)
+    paper.declared_causes = paper.stored_causes()
     return paper

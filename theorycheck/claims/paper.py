@@ -12,19 +12,22 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar, get_args
 
+from theorycheck.claims.causes import Cause
 from theorycheck.claims.listings import source_with_helpers
 from theorycheck.claims.relations import Rejected
 from theorycheck.claims.space import Instance, Space
 from theorycheck.claims.variables import Domain, assemble, parameters, required_parameters
 from theorycheck.errors import InputError
+from theorycheck.formulas import problem_with
 from theorycheck.formulas.macros import expand
 from theorycheck.formulas.tokens import TexError
-from theorycheck.results import Effort, Note, Outcome, Scope, Verdict
+from theorycheck.results import DeclaredCause, Effort, Note, Outcome, Scope, Verdict, Weight
 
 #: A module's namespace lists the claims that it declared under this name.
 DECLARED = "__claims__"
 
 Example = Mapping[str, Any]
+Named = str | Callable[..., Any] | Iterable[str | Callable[..., Any]]
 StudyFunction = TypeVar("StudyFunction", bound=Callable[[Effort], Any])
 
 
@@ -90,6 +93,7 @@ class Claim(Entry):
     cost: float
     proof: Callable[[], Any] | None
     argued: str | None
+    symbols: dict[str, str] = field(default_factory=dict)
     #: Set by `derive`: the claim that this one was made from, and how.
     derived_from: tuple[Claim, Callable[[Claim], Claim]] | None = None
 
@@ -148,6 +152,17 @@ def _labels(uses: str | Iterable[str]) -> list[str]:
     return [uses] if isinstance(uses, str) else list(uses)
 
 
+def _names(role: str, entries: Named) -> list[str]:
+    """A claim may be given as itself, and a study as its function."""
+    several = (
+        entries if isinstance(entries, Iterable) and not isinstance(entries, str) else [entries]
+    )
+    names = [getattr(each, "name", getattr(each, "__name__", each)) for each in several]
+    if not all(isinstance(name, str) for name in names):
+        raise InputError(f"{role} lists claims and studies, or their names, not {entries!r:.60}")
+    return list(dict.fromkeys(map(str, names)))
+
+
 def _declaration() -> tuple[str, dict[str, Any]]:
     """The caller's "file.py:line", and the namespace of the module that is being executed."""
     frame = sys._getframe(1)
@@ -165,27 +180,35 @@ class Paper:
 
     `statements` lists the labels of all its numbered results, so that a report can show those
     that have no check. `conventions` says how the claims read its notation. `macros` maps the
-    names of its own LaTeX commands to their bodies.
+    names of its own LaTeX commands to their bodies. A review opens with its `main_results`,
+    writes variables as their `symbols`, and says whom the claims were `transcribed_by`.
     """
 
     title: str
     conventions: str = field(default="", kw_only=True)
     statements: list[str] = field(default_factory=list, kw_only=True)
     macros: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    main_results: list[str] = field(default_factory=list, kw_only=True)
+    symbols: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    transcribed_by: str = field(default="", kw_only=True)
 
     def __post_init__(self) -> None:
-        _require_text(title=self.title)
+        _require_text(title=self.title, transcribed_by=self.transcribed_by)
         self.macros = _named_macros(self.macros)
+        self.main_results = _labels(self.main_results)
+        self.symbols = self._in_symbols(self.symbols)
         self.conventions = self._in_prose(self.conventions)
         self.claims: list[Claim] = []
         self.studies: list[Study] = []
         self.notes: list[Note] = []
         self.note_places: list[str] = []
+        self.causes: list[Cause] = []
         # The loader fills in the rest.
         self.name, self.path, self.source_hash = "paper", Path(), ""
         self.sources: dict[Path, str] = {}
         self.modules: dict[str, ModuleType] = {}
         self.import_folders: list[str] = []
+        self.declared_causes: list[DeclaredCause] = []
 
     @property
     def entries(self) -> list[Claim | Study]:
@@ -202,6 +225,18 @@ class Paper:
         if not self.macros:
             return text
         return re.sub(r"\$[^$]+\$", lambda formula: self._in_formula(formula[0]) or "", text)
+
+    def _in_symbols(self, symbols: object) -> dict[str, str]:
+        """Each as LaTeX that can be typeset, whether or not it was given between dollars."""
+        if not isinstance(symbols, Mapping) or not all(
+            isinstance(text, str) and text.strip("$ ") for pair in symbols.items() for text in pair
+        ):
+            raise InputError(r"""symbols maps names to LaTeX, as in symbols={"b1": r"\beta_1"}""")
+        found = {name: self._in_formula(tex.strip("$ ")) or "" for name, tex in symbols.items()}
+        for name, tex in found.items():
+            if problem := problem_with(tex):
+                raise InputError(f"the symbol for {name} would not render: {problem}")
+        return found
 
     def unused_name(self, wanted: str) -> str:
         """Functions made in a loop share a name, and results are stored by name."""
@@ -223,6 +258,7 @@ class Paper:
         cost: float = 1,
         proof: Callable[[], Any] | None = None,
         argued: str | None = None,
+        symbols: Mapping[str, str] | None = None,
         name: str | None = None,
     ) -> Callable[[Quantified | Callable[..., Any]], Claim]:
         """Declare a claim. docs/reference.md describes each option."""
@@ -257,6 +293,7 @@ class Paper:
                 cost=cost,
                 proof=proof,
                 argued=argued,
+                symbols=self._in_symbols(symbols or {}),
             )
             for argument in required_parameters(function):
                 if argument not in claim.space.variables:
@@ -308,3 +345,37 @@ class Paper:
         text, tex = self._in_prose(inspect.cleandoc(text)), self._in_formula(tex)
         self.notes.append(Note(label=label, text=text, tex=tex, uses=_labels(uses)))
         self.note_places.append(_declaration()[0])
+
+    def cause(
+        self,
+        title: str,
+        text: str = "",
+        *,
+        weight: Weight,
+        claims: Named,
+        given: Named = (),
+        repair: str = "",
+        repairs: Named = (),
+    ) -> None:
+        """Group the `claims` that fail for one reason. docs/reviews.md describes each option."""
+        _require_text(title=title, text=text, repair=repair)
+        _require_choice("weight", weight, Weight)
+        cause = Cause(
+            title=self._in_prose(title),
+            text=self._in_prose(inspect.cleandoc(text)),
+            weight=weight,
+            claims=_names("claims", claims),
+            given=_names("given", given),
+            repair=self._in_prose(inspect.cleandoc(repair)),
+            repairs=_names("repairs", repairs),
+            place=_declaration()[0],
+        )
+        if not (title.strip() and cause.claims):
+            raise InputError('a cause needs a title and a claim, as in claims=["lemma_1"]')
+        if bool(cause.repair) != bool(cause.repairs):
+            raise InputError("repair= says what changes, and repairs= names its claims; give both")
+        self.causes.append(cause)
+
+    def stored_causes(self) -> list[DeclaredCause]:
+        expected: dict[str, str] = {entry.name: entry.expect for entry in self.entries}
+        return [cause.stored(expected) for cause in self.causes]

@@ -1,56 +1,51 @@
-"""`referee.md`: the findings as paragraphs for a review."""
+"""`referee.md`: the review, to be pasted."""
 
 import re
-from collections.abc import Iterator
 
-from theorycheck.report.view.model import Block, Paragraph, Report, Span, Table, Tables
+from theorycheck.findings import Review
+from theorycheck.findings.review import CAUTION
+from theorycheck.findings.words import Piece, Text, joined
+from theorycheck.formulas import problem_with
 
 # What could be markup inside a line. An underscore within a word cannot, nor brackets on their own.
 _MARKUP = re.compile(r"[\\`*|$#~]|(?<=\])[(:]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 
 
-def referee_note(report: Report) -> str:
-    parts = [f"# Findings on “{_text(report.title)}”", _text(f"{report.subtitle}. {report.counts}")]
-    parts += [_text(sentence) for sentence in [*report.caveats, report.caution]]
-    conventions = [topic for topic in report.front if topic.anchor == "conventions"]
-    for topic in conventions + report.referee:
-        parts.append(f"## {_text(topic.heading)}")
-        for block in topic.blocks:
-            parts += _block(block)
-    if not report.referee:
+def referee_note(review: Review) -> str:
+    parts = [f"# Findings on “{_text(review.title)}”", *map(_text, review.caveats)]
+    parts.append(_paragraph(review.standing) if review.standing else _text(review.counts))
+    for section in review.sections:
+        parts.append(f"## {section.heading}")
+        parts += [f"{point.number}. {_paragraph(point.text)}" for point in section.points]
+    parts += map(_paragraph, review.rest)
+    if not review.causes:
         parts.append("This run found nothing refuted, suspicious, vacuous or inconsistent.")
+    if review.conventions:
+        parts.append(_paragraph(joined(Piece("Conventions.", "strong"), review.conventions)))
+    parts.append(_text(f"{review.transcription} {CAUTION}"))
     return "\n\n".join(parts) + "\n"
 
 
-def _block(block: Block) -> Iterator[str]:
-    if isinstance(block, Paragraph):
-        line = "".join(map(_span, block.spans))
-        # A paragraph must not open like an item of a list.
-        yield re.sub(r"^(\d*)([-+.)])(?=[ -]|$)", r"\1\\\2", line)
-    elif isinstance(block, Tables):
-        for table in block.tables:
-            yield from _table(table)
+def _paragraph(text: Text) -> str:
+    # It must not open like an item of a list.
+    return re.sub(r"^(\d*)([-+.)])(?=[ -]|$)", r"\1\\\2", "".join(map(_piece, text)))
 
 
-def _span(span: Span) -> str:
-    if span.style == "math":
+def _piece(piece: Piece) -> str:
+    if piece.style == "math":
         # The spaces mean nothing to LaTeX, and keep a tag or a link from forming.
-        tex = " ".join(span.text.replace("<", "< ").replace("](", "] (").split())
-        return _code(tex) if "$" in tex or "`" in tex else f"${tex}$"
-    if span.style == "code":
-        return _code(span.text)
-    return f"**{_text(span.text).strip()}**" if span.style == "strong" else _text(span.text)
-
-
-def _table(table: Table) -> Iterator[str]:
-    if table.caption:
-        yield f"{_code(table.caption)}:"
-    head = table.head or [""] * len(table.rows[0])
-    lines = [[_text(cell) for cell in row] for row in [head, *table.rows]]
-    lines.insert(1, ["--:" if table.numeric else "---"] * len(head))
-    yield "\n".join(f"| {' | '.join(line)} |" for line in lines)
-    if table.note:
-        yield f"({_text(table.note)})"
+        tex = " ".join(piece.text.replace("<", "< ").replace("](", "] (").split())
+        return (
+            _text(f"${piece.text}$")
+            if problem_with(piece.text) or "$" in tex or "`" in tex
+            else f"${tex}$"
+        )
+    if piece.style == "code":
+        return _code(piece.text)
+    if piece.style == "strong":
+        # Markdown wants the spaces outside the stars.
+        return re.sub(r"\S(.*\S)?", r"**\g<0>**", _text(piece.text))
+    return _text(piece.text)
 
 
 def _text(text: str) -> str:

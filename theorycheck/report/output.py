@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from theorycheck.findings import Review
 from theorycheck.report.figures import save
 from theorycheck.report.figures.drawing import printable
 from theorycheck.report.files import MANIFEST, remove_report
@@ -18,9 +19,8 @@ from theorycheck.results import Results
 
 
 def write_all(results: Results, folder: Path) -> Path:
-    report = build_report(
-        msgspec.convert(_printable(msgspec.to_builtins(_current(results))), Results)
-    )
+    results = msgspec.convert(_printable(msgspec.to_builtins(_current(results))), Results)
+    report = build_report(results)
     extras = {f"scripts/{name}": text for name, text in report.scripts.items()}
     for figure in parts_of(report, Figure):
         extras[f"figures/{figure.name}.svg"] = figure.svg
@@ -30,7 +30,7 @@ def write_all(results: Results, folder: Path) -> Path:
         pdf, page = background.submit(pdf_document, report), html_page(report)
     texts = {
         "report.html": page,
-        "referee.md": referee_note(report),
+        "referee.md": referee_note(Review(results)),
         **extras,
         MANIFEST: "\n".join(extras),
     }

@@ -19,6 +19,7 @@ NATIVE = {"arithmetic", "claims", "declarations", "errors", "results"}
 #: The parts that run claims, and that no claim may call.
 _MACHINERY = {"checking", "cli", "decide", "formulas", "pytest_plugin", "report", "runs"}
 _MACHINERY |= {"anonymity", "bundled", "compiling", "scripts", "search", "tape", "worth"}
+_MACHINERY |= {"findings"}
 
 
 def part_of(module: str) -> str | None:

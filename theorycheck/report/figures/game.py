@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from theorycheck.findings.numbers import short
 from theorycheck.report.figures.drawing import Drawing, Sheet, text_width
-from theorycheck.report.numbers import short
 from theorycheck.report.palette import BLUE, MUTED, RULE
 
 FONT, LINE, GAP = 8, 10, 30

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from theorycheck.findings.numbers import approximate, power_of_ten
 from theorycheck.report.figures.drawing import printable, shortened
-from theorycheck.report.numbers import approximate, power_of_ten
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from theorycheck.findings.numbers import slope_text
 from theorycheck.report.figures.canvas import add_legend, drawn
 from theorycheck.report.figures.drawing import Drawing, shortened
 from theorycheck.report.figures.scales import drawable, fit
-from theorycheck.report.numbers import slope_text
 from theorycheck.report.palette import INK, MUTED, SHADE, curve_style
 from theorycheck.results import Bound, Finding, Series
 

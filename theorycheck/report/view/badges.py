@@ -1,7 +1,7 @@
 """Verdicts in a word or two, with the tone that they are shown in."""
 
+from theorycheck.findings.standing import PaperResult, worst
 from theorycheck.report.view.model import Badge
-from theorycheck.report.view.standing import PaperResult, Reading, reading_of, worst
 from theorycheck.results import ClaimResult, StudyResult
 
 _STUDY_TONES = {
@@ -29,14 +29,14 @@ def standing_badge(result: PaperResult) -> Badge:
     return Badge(result.standing.words, result.standing.tone)
 
 
-def cell(result: PaperResult, *readings: Reading) -> list[Badge]:
+def cell(result: PaperResult, *readings: str) -> list[Badge]:
     """The worst verdict on the statement, then on its steps and of its studies.
 
     A step or a study that passed is shown only where there is nothing else to show.
     """
     badges = []
     for scope in ("statement", "step"):
-        claims = [c for c in result.claims if c.scope == scope and reading_of(c) in readings]
+        claims = [c for c in result.claims if c.scope == scope and result.column_of(c) in readings]
         if claims:
             alike = [claim for claim in claims if claim.verdict == worst(claims)]
             alike = [claim for claim in alike if claim.is_untested] or alike
@@ -44,14 +44,13 @@ def cell(result: PaperResult, *readings: Reading) -> list[Badge]:
             if badge.text == "refuted" and all(map(result.is_variant, alike)):
                 badge = Badge("variant refuted", "step")
             share = f" {len(alike)}/{len(claims)}" if len(alike) < len(claims) else ""
-            qualified = all(map(_is_qualified, alike)) and alike[0].verdict != "survived"
+            qualified = all(
+                c.reading_kind == "qualified" and c.verdict != "survived" for c in alike
+            )
             badges.append(Badge(badge.text + "†" * qualified + share, badge.tone))
-    if studies := [study_badge(study) for study in result.studies if reading_of(study) in readings]:
+    if studies := [
+        study_badge(study) for study in result.studies if result.column_of(study) in readings
+    ]:
         tones = list(_STUDY_TONES.values())
         badges.append(min(studies, key=lambda badge: tones.index(badge.tone)))
     return badges[:1] + [badge for badge in badges[1:] if badge.tone != "survived"]
-
-
-def _is_qualified(claim: ClaimResult) -> bool:
-    """Whether its reading goes on after "as printed", as in "as printed, with C = 1"."""
-    return reading_of(claim) == "printed" and claim.reading.strip().lower() != "as printed"

@@ -1,9 +1,10 @@
 """What the parts of a report share while it is being built."""
 
+from theorycheck.findings import Review
+from theorycheck.findings.words import listing
 from theorycheck.report.figures.drawing import Drawing
 from theorycheck.report.view.model import Figure, Span
-from theorycheck.report.view.prose import Names, listing
-from theorycheck.report.view.standing import Audit
+from theorycheck.report.view.prose import Names
 from theorycheck.results import ClaimResult, Results, StudyResult
 
 #: The anchors and figures that every report may have.
@@ -27,7 +28,8 @@ class Context:
 
     def __init__(self, results: Results) -> None:
         self.results = results
-        self.audit = Audit(results)
+        self.review = Review(results)
+        self.audit = self.review.audit
         self.names = Names(RESERVED)
         checks: list[ClaimResult | StudyResult] = [*results.claims, *results.studies]
         self._checks = {id(check): self.names.make(check.name) for check in checks}

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
+from theorycheck.findings import sentences
+from theorycheck.findings.numbers import approximate, slope_text
+from theorycheck.findings.standing import PaperResult, natural_order
+from theorycheck.findings.words import sentence
 from theorycheck.report.figures.studies import study_plot
-from theorycheck.report.numbers import approximate, slope_text
-from theorycheck.report.view import evidence, sentences
+from theorycheck.report.view import evidence
 from theorycheck.report.view.badges import claim_badge, standing_badge, study_badge
 from theorycheck.report.view.commands import replay_command
 from theorycheck.report.view.context import Context
@@ -19,22 +22,21 @@ from theorycheck.report.view.model import (
     Table,
     Tables,
 )
-from theorycheck.report.view.prose import formula, paragraph, paragraphs, rich, sentence, strong
-from theorycheck.report.view.standing import PaperResult, natural_order, reading_of
+from theorycheck.report.view.prose import formula, paragraph, paragraphs, rich, strong
 from theorycheck.results import ClaimResult, Note, StudyResult
 
-_READINGS = ("printed", "other", "plea", "repaired")
+_READINGS = ("printed", "qualified", "other", "plea", "repaired")
 
 
 def section(result: PaperResult, context: Context) -> Section:
     """Notes come first, since they fix the reading. Each repair follows what it repairs."""
-    printed = {claim.label for claim in result.claims if reading_of(claim) == "printed"}
+    printed = {claim.label for claim in result.claims if result.column_of(claim) == "printed"}
     claims = sorted(
         result.claims,
         key=lambda claim: (
             claim.label not in printed,
             natural_order(claim.label),
-            _READINGS.index(reading_of(claim)),
+            _READINGS.index(claim.reading_kind),
         ),
     )
     return Section(
@@ -54,7 +56,7 @@ def _dependencies(result: PaperResult, context: Context) -> Iterator[Paragraph]:
     lists = {
         "Uses ": result.uses,
         "Refuted among what it uses, directly or not: ": result.rests_on,
-        "What is refuted here is used, directly or not, by ": result.carries,
+        "What is refuted here is used, directly or not, by ": result.dependants,
     }
     said = [
         [Span(lead), *context.links(items), Span(".")] for lead, items in lists.items() if items
@@ -96,7 +98,7 @@ def _claim_outcome(claim: ClaimResult, result: PaperResult, context: Context) ->
         rich(sentences.reason(claim)) if claim.mutants else sentences.reason(claim),
         sentences.EVIDENCE[claim.evidence] if claim.evidence else "",
         sentences.ONLY_A_STEP * is_step,
-        f"The verdict that was expected is “{claim.expect}”." * (claim.expect != claim.verdict),
+        sentences.unmet_expectation(claim),
     )
     if claim.proof:
         yield paragraph(strong("Checked symbolically."), sentence(claim.proof))
@@ -105,10 +107,10 @@ def _claim_outcome(claim: ClaimResult, result: PaperResult, context: Context) ->
         yield Code("Traceback", claim.traceback.rstrip())
     yield from evidence.constants(claim, context)
     yield from evidence.search(claim, context)
-    if claim.verdict in ("refuted", "suspicious", "vacuous") and reading_of(claim) != "repaired":
+    if claim.verdict in ("refuted", "suspicious", "vacuous") and claim.reading_kind != "repaired":
         if pleas := sentences.pleas(claim, result):
             yield paragraph(strong("Other readings."), pleas)
-        found = sentences.relatives(claim, result, "repaired")
+        found = result.relatives(claim, "repaired")
         links = [Span(repair.name, "code", context.anchor(repair)) for repair in found]
         said = sentences.repairs(claim, result) or "This run has none for it."
         yield paragraph(strong("Repair."), said, *links)
@@ -128,11 +130,10 @@ def _study(study: StudyResult, context: Context) -> Entry:
 
 
 def _study_outcome(study: StudyResult, context: Context) -> Iterator[Block]:
-    expected = f"The outcome that was expected is “{study.expect}”."
     yield paragraph(
         strong("The study did not finish." if study.error else f"Outcome: {study.outcome}."),
         sentence(study.reason),
-        expected * (study.expect != study.outcome),
+        sentences.unmet_expectation(study),
     )
     if study.error:
         yield Code("Error", study.error.rstrip())

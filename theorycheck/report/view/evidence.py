@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from theorycheck.findings import sentences
+from theorycheck.findings.instances import varying
+from theorycheck.findings.numbers import approximate, told_apart
+from theorycheck.findings.words import count, unique
 from theorycheck.report.figures.game import game_diagram
 from theorycheck.report.figures.plots import ladder_plot, sides_plot, speck_size
-from theorycheck.report.numbers import approximate, told_apart
-from theorycheck.report.view import sentences
 from theorycheck.report.view.context import Context
 from theorycheck.report.view.model import Beside, Block, Figures, Span, Table, Tables
-from theorycheck.report.view.prose import count, formula, paragraph, rich, strong, unique
-from theorycheck.report.view.tables import inline, tabulate, varying
+from theorycheck.report.view.prose import formula, paragraph, rich, strong
+from theorycheck.report.view.tables import inline, tabulate
 from theorycheck.results import ClaimResult, Mutant, Sides
 
 MAX_DIAGRAMS = 4

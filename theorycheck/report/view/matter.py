@@ -51,17 +51,16 @@ def front(context: Context) -> Iterator[Topic]:
         yield Topic("conventions", "Conventions", [*conventions])
 
     audit = context.audit
-    edges = [(audit.label_of(used), label) for label, r in audit.results.items() for used in r.uses]
-    if edges:
+    if audit.arrows:
         vertices = {
-            label: Vertex(abbreviated(label), result.standing.words, result.standing.tone)
-            for label, result in audit.results.items()
+            label: Vertex(abbreviated(label), box.standing.words, box.standing.tone)
+            for label, box in audit.boxes.items()
         }
         caption = (
             "An arrow leads from a result to one whose proof uses it, as the claims declare. "
             "Arrows that a longer path implies are left out, and so are results without any."
         )
-        graph = dependency_graph(vertices, list(dict.fromkeys(edges)))
+        graph = dependency_graph(vertices, audit.arrows)
         caption += " A dashed line closes a cycle." * ('dasharray="2 2"' in graph.svg)
         figure = context.figure("dependencies", caption, graph)
         yield Topic("dependencies", "What depends on what", [figure])

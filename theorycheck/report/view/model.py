@@ -157,8 +157,6 @@ class Report(Struct):
     front: list[Topic]
     sections: list[Section]
     back: list[Topic]
-    #: The paragraphs of `referee.md`.
-    referee: list[Topic]
     #: File name to text.
     scripts: dict[str, str]
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from theorycheck.findings.words import Piece, marked, split_paragraphs
 from theorycheck.formulas import TexError, break_up, problem_with, read
 from theorycheck.report.figures.drawing import shortened
 from theorycheck.report.view.model import Block, Code, Formula, Paragraph, Span
@@ -19,9 +20,6 @@ _ABBREVIATIONS = {
     "Proposition": "Prop.",
     "Theorem": "Thm.",
 }
-
-# Dollars count only when they hug their content, so "$5 or $6" stays text.
-_MARKED = re.compile(r"`([^`]+)`|\$(?=\S)([^$`]+)(?<=\S)\$(?!\d)")
 
 
 def paragraph(*parts: Words, aside: bool = False) -> Paragraph:
@@ -40,13 +38,11 @@ def strong(text: str) -> Span:
 
 def rich(text: str) -> list[Span]:
     """A user's sentence, in which `code` and $LaTeX$ are typeset."""
-    text = " ".join(text.split())
-    spans, position = [], 0
-    for match in _MARKED.finditer(text):
-        spans.append(Span(text[position : match.start()]))
-        spans.append(Span(match[1], "code") if match[1] else math(match[2]))
-        position = match.end()
-    return [span for span in [*spans, Span(text[position:])] if span.text]
+    return [span_of(piece) for piece in marked(text)]
+
+
+def span_of(piece: Piece) -> Span:
+    return math(piece.text) if piece.style == "math" else Span(piece.text, piece.style)
 
 
 def math(tex: str) -> Span:
@@ -57,16 +53,7 @@ def math(tex: str) -> Span:
 
 def paragraphs(text: str) -> list[Paragraph]:
     """A user's text, split at blank lines."""
-    return [Paragraph(rich(part)) for part in re.split(r"\n\s*\n", text) if part.strip()]
-
-
-def first_paragraph(text: str) -> list[Span]:
-    return next((found.spans for found in paragraphs(text)), [])
-
-
-def claimed(description: list[Span], lead: str = "Claim") -> list[Span]:
-    """Marks a claim's own words, which would otherwise read as the report's."""
-    return [Span(f"{lead}: ", "emphasis"), *description] if description else []
+    return [Paragraph(rich(part)) for part in split_paragraphs(text)]
 
 
 def formula(tex: str | None) -> list[Block]:
@@ -79,30 +66,8 @@ def formula(tex: str | None) -> list[Block]:
         return [Code(f"Not typeset ({error})", tex)]
 
 
-def count(number: int, singular: str, plural: str = "") -> str:
-    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
-
-
-def listing(items: Iterable[str], most: int = 1000) -> str:
-    """Join as in "a, b and c", or "a, b and 5 more"."""
-    names = list(items)
-    if len(names) > most + 1:
-        names = [*names[:most], f"{len(names) - most} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
 def abbreviated(label: str) -> str:
     return shortened(" ".join(_ABBREVIATIONS.get(word, word) for word in label.split()), 20)
-
-
-def sentence(text: str) -> str:
-    """End with a full stop. The first letter is left alone: it may be a variable."""
-    text = text.strip()
-    return text if not text or text[-1] in ".?!" else text + "."
-
-
-def unique(items: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(items))
 
 
 class Names:

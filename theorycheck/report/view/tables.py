@@ -1,14 +1,14 @@
 """Witnesses and named quantities as tables: numbers, arrays of any rank, and parts within parts."""
 
 import math
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from theorycheck.report.numbers import TIMES, short
+from theorycheck.findings.instances import Leaf, leaves, written
+from theorycheck.findings.numbers import TIMES, short
+from theorycheck.findings.words import plain
 from theorycheck.report.view.model import Table
 
 #: In characters, counting each column's margins: a table this wide still fits the page.
@@ -20,10 +20,7 @@ MAX_HEIGHT = 16
 MAX_NUMBERS = 64
 #: No further array of a witness is begun after this many tables, or this many cells.
 MAX_TABLES, MAX_ALL_CELLS = 30, 600
-MAX_RANK = 8
 ELSEWHERE = "results.json has the rest"
-
-Leaf = tuple[str, Any]
 
 
 @dataclass
@@ -54,59 +51,10 @@ def _cells(tables: list[Table]) -> list[str]:
     return [cell for table in tables for row in table.rows for cell in row[table.stubs :]]
 
 
-def leaves(value: Any, name: str = "") -> Iterator[Leaf]:
-    """Each number and each rectangular array, with a name such as game.initial or models[2]."""
-    if isinstance(value, dict):
-        for key, part in value.items():
-            yield from leaves(part, f"{name}.{key}" if name else str(key))
-    elif not isinstance(value, list):
-        yield name, value
-    elif _shape(value) is not None:
-        yield name, np.array(value, dtype=str)
-    else:
-        for index, part in enumerate(value):
-            yield from leaves(part, f"{name}[{index}]")
-
-
 def inline(values: dict[str, Any], room: int = 420) -> str | None:
-    """The values as part of a sentence, if they fit it without any being left out."""
-    phrases = []
-    for name, value in leaves(values):
-        if np.ndim(value) > 1 and np.size(value) > 2 and (value == value.flat[0]).all():
-            phrases.append(f"every entry of {name} = {_nested(value.flat[0])}")
-            continue
-        if np.size(value) > room // 3:
-            return None
-        text = _nested(value.tolist() if isinstance(value, np.ndarray) else value)
-        phrases.append(f"{name} {text}" if text.startswith("≈") else f"{name} = {text}")
-    text = ", ".join(phrases)
-    return text if len(text) <= room else None
-
-
-def varying(family: dict[str, Any]) -> dict[str, Any]:
-    """The parts of a family's instance that depend on k."""
-    return {
-        name: value.tolist() if isinstance(value, np.ndarray) else value
-        for name, value in leaves(family)
-        if any(re.search(r"\bk\b", str(entry)) for entry in np.ravel(value))
-    }
-
-
-def _nested(value: Any) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(_nested, value))}]"
-    return short(value, width=40)
-
-
-def _shape(value: Any, depth: int = 0) -> tuple[int, ...] | None:
-    """None for a list that is ragged, holds parts, or is too deep for one table."""
-    if isinstance(value, dict) or depth > MAX_RANK:
-        return None
-    if not isinstance(value, list):
-        return ()
-    shapes = {_shape(part, depth + 1) for part in value} or {()}
-    inner = shapes.pop()
-    return None if shapes or inner is None else (len(value), *inner)
+    """The values as plain words, if they fit a sentence without any being left out."""
+    text = written(values, None, room)
+    return None if text is None else plain(text)
 
 
 def _numbers(numbers: list[Leaf]) -> list[Table]:

@@ -1,11 +1,11 @@
-"""What can truthfully be said about one claim. The entries and the referee's note share these."""
+"""What can truthfully be said about one claim. The entries and the review share these."""
 
 import re
 
-from theorycheck.report.numbers import approximate, at_least, in_full, told_apart, value_of
-from theorycheck.report.view.prose import count, listing, sentence
-from theorycheck.report.view.standing import PaperResult, Reading, is_equation, reading_of
-from theorycheck.results import WORST_FIRST, ClaimResult, Sides, StudyResult
+from theorycheck.findings.numbers import approximate, at_least, in_full, value_of
+from theorycheck.findings.standing import Check, PaperResult, is_equation, verdict_of
+from theorycheck.findings.words import count, listing, sentence
+from theorycheck.results import ClaimResult, Sides, StudyResult, Trials
 
 RELATIONS = {"<=": "≤", "<": "<", ">=": "≥", ">": ">", "==": "=", "lesssim": "≲"}
 
@@ -43,28 +43,29 @@ def subject(claim: ClaimResult) -> str:
     return f"A proof step of {claim.label}"
 
 
-def under(check: ClaimResult | StudyResult) -> str:
-    """The reading, as a phrase."""
+def under(check: Check) -> str:
+    """The reading, as a phrase. Its own words may be any, so they are quoted."""
     reading = check.reading.strip()
-    if reading_of(check) == "printed":
-        return "a" + reading[1:]
+    if check.reading_kind == "printed":
+        return "as printed"
     kind, _, detail = reading.partition(": ")
-    phrases = {"best plea": "under the best plea", "repaired": "after repair"}
+    phrases = {"best plea": "under the best plea", "repaired": "after the repair"}
     if kind.lower() in phrases:
-        return phrases[kind.lower()] + f" ({detail})" * bool(detail)
+        return phrases[kind.lower()] + f" “{detail}”" * bool(detail)
     return f"under the reading “{reading}”"
-
-
-def opening(claim: ClaimResult) -> str:
-    """The reading, as the start of a sentence."""
-    phrase = under(claim)
-    return phrase[0].upper() + phrase[1:]
 
 
 def headline(claim: ClaimResult) -> str:
     if claim.verdict == "suspicious":
         return f"{subject(claim)} is suspicious {under(claim)}, but not refuted."
     return f"{subject(claim)} {_OUTCOMES[claim.verdict]} {under(claim)}."
+
+
+def unmet_expectation(check: Check) -> str:
+    """Nothing where the paper's file may have left `expect` at its default."""
+    if check.expect in ("survived", "consistent", verdict_of(check)):
+        return ""
+    return f"The paper's file expects “{check.expect}”."
 
 
 def verdict(claim: ClaimResult) -> str:
@@ -84,16 +85,6 @@ def is_about_chance(claim: ClaimResult) -> bool:
     """Whether its sides are the probability of an event, over all outcomes, and the one claimed."""
     is_enumerated = claim.kind == "probability" and claim.trials is None
     return is_enumerated and claim.sides is not None and claim.sides.relation == ">="
-
-
-def both_sides(claim: ClaimResult, sides: Sides) -> str:
-    """As a clause, without a full stop."""
-    left, right = told_apart(sides.lhs, sides.rhs)
-    if is_about_chance(claim):
-        return f"the event has probability {left}, where the claim needs at least {right}"
-    needed = f"left {RELATIONS[sides.relation]} right".replace("≲", "≤ a constant times")
-    text = f"the left side is {left} and the right side is {right}, where the claim needs {needed}"
-    return text + (f" ({where(sides)})" if where(sides) else "")
 
 
 def where(sides: Sides) -> str:
@@ -119,18 +110,21 @@ def constant(claim: ClaimResult) -> str:
         if claim.sides is not None and claim.sides.relation == "==":
             return "The claim is an identity, so there is no bound to loosen."
         for sides in filter(None, [claim.sides, claim.worst.sides if claim.worst else None]):
-            if why := _why_no_factor(sides):
+            if why := why_no_factor(sides):
                 return f"No constant factor on the bound would do: {why}."
     if claim.best_constant is None or claim.best_constant <= 1:
         return unsettled
     factor = at_least(claim.best_constant, digits=3 if claim.best_constant > 1.1 else 8)
-    needed = f"The side claimed larger would have to be multiplied by at least {factor}"
+    needed = (
+        "At the worst instance found, the side claimed larger would have to be multiplied by at "
+        f"least {factor}"
+    )
     if any(ladder.growing for ladder in claim.ladders):
         return f"{needed}, and the factor was still growing when the search stopped."
     return f"{needed}; the run does not settle whether some such factor would do."
 
 
-def _why_no_factor(sides: Sides) -> str:
+def why_no_factor(sides: Sides) -> str:
     is_reversed = sides.relation in (">=", ">")
     small, large = (sides.rhs, sides.lhs) if is_reversed else (sides.lhs, sides.rhs)
     if small == "inf":
@@ -156,50 +150,31 @@ def reason(claim: ClaimResult) -> str:
     return sentence(text.replace(" <= ", " ≤ ").replace(" >= ", " ≥ ").replace(" == ", " = "))
 
 
+def p_value(trials: Trials) -> str:
+    return approximate(trials.p_value, 2) if trials.p_value > 0 else "less than 10⁻³⁰⁰"
+
+
 def binomial_test(claim: ClaimResult) -> str:
     if claim.trials is None:
         return ""
     trials = claim.trials
-    p_value = approximate(trials.p_value, 2) if trials.p_value > 0 else "below 10⁻³⁰⁰"
     return (
         f"The instance was frozen, and {len(trials.failures):,} of "
         f"{count(trials.count, 'fresh trial')} then failed, where the claim allows a failure "
-        f"probability of {in_full(trials.allowed, 3)} (p-value {p_value})."
+        f"probability of {in_full(trials.allowed, 3)} (p-value {p_value(trials)})."
     )
-
-
-def relatives(claim: ClaimResult, result: PaperResult, *readings: Reading) -> list[ClaimResult]:
-    """The claims that read the same statement or step in another way.
-
-    Those with the same label, or failing that those about the whole result or a part of it.
-    """
-    others = [c for c in result.claims if c is not claim and reading_of(c) in readings]
-    same = [c for c in others if c.label == claim.label]
-    near = same or [c for c in others if result.label in (c.label, claim.label)]
-    return [c for c in near if c.scope == claim.scope] or near
 
 
 def pleas(claim: ClaimResult, result: PaperResult) -> str:
     """What became of the other readings, each by name."""
-    said = []
-    for other in relatives(claim, result, "printed", "plea", "other"):
-        if other.reading != claim.reading:
-            said.append(f"{opening(other)}, {_name(other, claim)} {outcome(other)}.")
+    others = result.relatives(claim, "printed", "qualified", "plea", "other")
+    said = [other_reading(other, claim) for other in others if other.reading != claim.reading]
     return " ".join(dict.fromkeys(said))
 
 
-def pleas_in_brief(claim: ClaimResult, result: PaperResult) -> str:
-    """Only the author's pleas for this very statement, and the one that fared best."""
-    found = [plea for plea in relatives(claim, result, "plea") if plea.scope == claim.scope]
-    if not found or reading_of(claim) == "plea":
-        return ""
-    best = max(found, key=lambda plea: WORST_FIRST.index(plea.verdict))
-    if best.verdict == claim.verdict == "suspicious":
-        return "It stays suspicious under the best plea."
-    if best.verdict != "refuted":
-        lead = f"But {under(best)}" if best.verdict == "survived" else opening(best)
-        return f"{lead}, {_name(best, claim)} {outcome(best)}."
-    return f"It is refuted under {'the best plea' if len(found) == 1 else 'every plea tried'} too."
+def other_reading(other: ClaimResult, claim: ClaimResult) -> str:
+    phrase = under(other)
+    return f"{phrase[0].upper()}{phrase[1:]}, {_name(other, claim)} {outcome(other)}."
 
 
 def _name(other: ClaimResult, claim: ClaimResult) -> str:
@@ -211,7 +186,7 @@ def _name(other: ClaimResult, claim: ClaimResult) -> str:
 
 def repairs(claim: ClaimResult, result: PaperResult) -> str:
     """What became of the repairs, in one sentence."""
-    found = relatives(claim, result, "repaired")
+    found = result.relatives(claim, "repaired")
     if len(found) == 1:
         what = (
             "version" if _name(found[0], claim) == "it" else f"version of {_name(found[0], claim)}"
@@ -271,32 +246,3 @@ def coverage(claim: ClaimResult) -> str:
 
 def inconsistency(study: StudyResult) -> str:
     return f"A simulation study is inconsistent with {study.label} {under(study)}."
-
-
-def gist(claim: ClaimResult) -> str:
-    """The evidence in one sentence, for the first page."""
-    if claim.limit is not None:
-        proviso = ", by an argument that is partly prose" * (claim.verdict != "refuted")
-        return f"Along a family of instances the ratio of its sides is unbounded{proviso}."
-    if claim.verdict != "refuted" or claim.sides is None or claim.trials is not None:
-        return reason(claim)
-    shown = told_apart(claim.sides.lhs, claim.sides.rhs, brief=True)
-    left, right = (side.removeprefix("≈ ") for side in shown)
-    if is_about_chance(claim):
-        actual, stated = (side.replace("≈", "about") for side in shown)
-        return f"On the counterexample it holds with probability {actual}, not {stated}."
-    if claim.sides.relation == "lesssim":
-        said = f"its left side is {left} and its right side is {right}"
-    else:
-        said = f"it would need {left} {RELATIONS[claim.sides.relation]} {right}"
-    return f"On the counterexample {said}{' (rounded)' * ((left, right) != shown)}."
-
-
-def dependents(result: PaperResult) -> str:
-    """They depend on some refuted claim of the result, though not always on the same one."""
-    if not result.carries:
-        return ""
-    who = listing(result.carries) if len(result.carries) < 3 else f"{len(result.carries)} results"
-    verb = "depends" if len(result.carries) == 1 else "depend"
-    is_whole = all((c.label, c.scope) == (result.label, "statement") for c in result.refutations)
-    return f"{who} {verb} on {'' if is_whole else 'what is refuted in '}{result.label}."

@@ -29,6 +29,11 @@ def value_of(number: Any) -> Decimal | None:
     return None
 
 
+def quotient(above: Decimal, below: Decimal) -> Decimal:
+    """However large or small."""
+    return _rounding(2 * MAX_DIGITS).divide(above, below)
+
+
 def approximate(value: Decimal | float, digits: int = 3) -> str:
     """At most so many significant digits, with a power of ten for very large and small numbers."""
     rounded = Decimal(value).normalize(_rounding(digits))
