@@ -18,5 +18,6 @@ paper = tc.Paper(
     "The experiments of “Optimistic Value Iteration with Representation Learning for Low-Rank"
     " POMGs”",
     conventions=CONVENTIONS,
+    transcribed_by="a language model",
     statements=["Table 2", "Figure 1"],
 )

@@ -3,8 +3,12 @@
 import theorycheck as tc
 
 CONVENTIONS = r"""
-Norms are $\ell_1$, and a star marks the true model. The learner is player 0 and the opponent
-player 1. Formulas count steps from 1, as the paper does; witnesses count everything from 0.
+Norms are $\ell_1$, and $\tilde{O}$ may hide logarithms and powers of $1/\alpha$. Bounds in $d_E$
+use the Eluder dimension of Russo and Van Roy. Results that need Lemma 1 are checked where its
+operators exist.
+
+A star marks the true model. The learner is player 0 and the opponent player 1. Formulas count
+steps from 1, as the paper does; witnesses count everything from 0.
 
 A constant written $C(\alpha)$ may be any function of the revealing parameter, and $\tilde O$ may
 hide logarithms and powers of $1/\alpha$. Where it matters, a best plea lets them hide more.
@@ -28,6 +32,9 @@ otherwise, the opponent plays one fixed policy, so Assumption 1 holds with $m = 
 paper = tc.Paper(
     "Policy Regret Minimization in Partially Observable Markov Games",
     conventions=CONVENTIONS.strip(),
+    transcribed_by="a language model",
+    main_results=["Theorem 1", "Corollary 1", "Theorem 2"],
+    symbols={"budget": r"\lambda", "policy": r"\pi", "response": r"\mu"},
     statements=[
         "Assumption 1",
         "Remark 1",

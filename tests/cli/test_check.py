@@ -43,7 +43,10 @@ def test_a_run_shows_progress_and_ends_with_the_verdicts_and_the_report():
 
     assert result.exit_code == 0
     assert "[2/2] Lemma 2, larger: refuted (exact)" in result.stderr
-    rows = [line.split()[0] for line in result.stdout.splitlines() if "Lemma" in line]
+    table, ending = result.stdout.split("Findings on")
+    assert "1. Lemma 2 is refuted as printed." in ending
+    assert "referee.md" in ending
+    rows = [line.split()[0] for line in table.splitlines() if "Lemma" in line]
     assert rows == ["refuted", "survived"]
     assert "Squares [bold]" in result.stdout
     assert "\x1b" not in result.stdout
@@ -64,6 +67,20 @@ def test_an_unexpected_verdict_of_either_kind_exits_with_1(old, new):
     assert result.exit_code == 1
     assert "1 not as expected" in result.stdout
     assert not Path("reports/notes/report.html").exists()
+
+
+def test_of_many_claims_only_the_unexpected_are_listed():
+    many = """
+for n in range(3, 33):
+    paper.claim(f"Fact {n}", name=f"fact_{n}")(lambda: tc.le(0, 1))
+paper.cause("Squares shrink", weight="repair", claims=larger)
+paper.cause("Squares grow", weight="repair", claims=smaller)
+"""
+    result = check(PAPER.replace(', expect="refuted"', "") + many, "notes.py", "--no-report")
+    assert "Fact" not in result.stdout
+    assert "Lemma 2, larger (notes.py" in result.stdout
+    assert "1. Squares shrink." in result.stdout
+    assert "“Squares grow” is not shown: smaller is survived, not refuted." in result.stdout
 
 
 def test_an_error_outranks_an_unexpected_verdict():

@@ -21,6 +21,8 @@ ORDER = [*WORST_FIRST, "inconsistent", "no power", "consistent"]
 #: After this many seconds without a line, a finished chunk is worth one.
 LONG_SILENCE = 10.0
 _FEW_SURVIVORS = 20
+#: Of more claims and studies than this, only the unexpected ones are listed.
+MOST_LISTED = 30
 
 
 def outcome_of(result: Result) -> str:
@@ -46,7 +48,7 @@ def say(text: str) -> None:
 
 @contextmanager
 def progress_display(title: str, total: int, reused: int) -> Iterator[Callable[[Progress], None]]:
-    """A line for each result as it arrives and, on a terminal, a bar below them."""
+    """Lines for the results as they arrive and, on a terminal, a bar below them."""
     stored = f", {reused} reused from an earlier run" if reused else ""
     say(f"{title}: {total} to check{stored}")
     if total > reused and not is_compiled("_ascend"):
@@ -60,6 +62,9 @@ def progress_display(title: str, total: int, reused: int) -> Iterator[Callable[[
         had_workers = progress.workers > 0
         for result in progress.just_finished:
             count += 1
+            is_due = time.monotonic() > last_line + LONG_SILENCE
+            if total > MOST_LISTED and is_expected(result) and not is_due:
+                continue
             what = one_line(f"{result.label}, {result.name}")
             write(f"[{count}/{total}] {what}: {coloured(_shown(result))}")
             last_line = time.monotonic()
@@ -79,11 +84,12 @@ def print_verdicts(title: str, results: list[Result]) -> None:
     click.echo()
     click.secho(one_line(title), bold=True)
     header = ["Verdict", "Result", "Name", "Evaluations", "Reading"]
-    print_table(header, [_row(result) for result in results])
-
-    _print_worth(results)
-
     unexpected = [result for result in results if not is_expected(result)]
+    listed = results if len(results) <= MOST_LISTED else unexpected
+    if listed:
+        print_table(header, [_row(result) for result in listed])
+    _print_worth(listed)
+
     for result in unexpected:
         click.echo()
         where = f"{result.label}, {result.name} ({result.place})"

@@ -9,6 +9,7 @@ from typing import Any, get_args
 import click
 
 from theorycheck.bundled import BUNDLED, is_bundled
+from theorycheck.cli._findings import print_findings, print_paths
 from theorycheck.cli._options import name_value_pairs
 from theorycheck.cli._progress import (
     is_expected,
@@ -21,7 +22,6 @@ from theorycheck.errors import InputError
 from theorycheck.results import Effort
 from theorycheck.runs.audit import TIME_LIMITS, Audit, Options, available_cores
 from theorycheck.runs.cluster import connect
-from theorycheck.runs.files import RESULTS_FILE
 from theorycheck.runs.reporting import write_reports
 
 UNEXPECTED, ERROR = 1, 3
@@ -140,13 +140,17 @@ def command(papers: tuple[str, ...], scheduler: str | None, no_report: bool, **g
             click.echo(f"Kept from an earlier run, and not searched now: {len(kept)} more.")
         if no_report and audit.removed_report:
             click.echo("The earlier report is removed; `theorycheck report` writes a new one.")
-        click.echo(f"Results: {audit.folder / RESULTS_FILE}")
 
-    if not no_report:
-        say("Writing the report" + "s" * (len(audits) > 1))
-        write_reports([audit.folder for audit in audits], options.jobs)
+    has_reports = False
+    try:
+        if not no_report:
+            say("Writing the report" + "s" * (len(audits) > 1))
+            write_reports([audit.folder for audit in audits], options.jobs)
+            has_reports = True
+    finally:
         for audit in audits:
-            click.echo(f"Report: {audit.folder / 'report.html'} (and report.pdf)")
+            print_findings(audit.published)
+            print_paths(audit.folder, has_report=has_reports)
 
     if bad_inputs := [message for audit in audits for message in audit.bad_inputs]:
         raise InputError("\n".join(dict.fromkeys(bad_inputs)))

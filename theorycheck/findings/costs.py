@@ -1,9 +1,9 @@
 """What it costs to mend a refuted claim, as far as the other claims about it show."""
 
-import ast
 import re
 from enum import IntEnum
 
+from theorycheck.findings.code import bodies
 from theorycheck.findings.standing import PaperResult
 from theorycheck.results import ClaimResult
 
@@ -42,15 +42,5 @@ def _differs_in_constants(claim: ClaimResult, other: ClaimResult) -> bool:
     if claim.domains != other.domains:
         return False
     has_formulas = claim.tex and other.tex
-    before, after = ((c.tex or "") if has_formulas else _body(c.source) for c in (claim, other))
+    before, after = ((c.tex or "") if has_formulas else bodies(c.source) for c in (claim, other))
     return before != after and _FACTORS.sub(r"\1", before) == _FACTORS.sub(r"\1", after)
-
-
-def _body(source: str) -> str:
-    """The statements of a claim's function and of its helpers, without names and docstrings."""
-    try:
-        functions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return ""
-    bodies = [each.body[ast.get_docstring(each) is not None :] for each in functions]
-    return "\n".join(ast.unparse(statement) for body in bodies for statement in body)

@@ -29,7 +29,8 @@ def symbol(name: str, symbols: Symbols) -> Piece:
     if symbols is None:
         return Piece(name)
     if name in symbols:
-        return Piece(symbols[name], "math")
+        # One given as "β₁" is text already, and LaTeX would refuse it.
+        return Piece(symbols[name], "math" if symbols[name].isascii() else "plain")
     if not (match := _LETTER.fullmatch(name)):
         return Piece(name, "code")
     letter, index = match[2] or "\\" + match[1], match[3] or match[4]
@@ -94,7 +95,7 @@ def scalars(values: dict[str, Any]) -> dict[str, Any]:
 def in_symbols(words: str, symbols: Mapping[str, str]) -> Text:
     """The checker's words about variables. A name of one letter might be an ordinary word."""
     parts = re.split(r"(\w\w+)", words)
-    return glued(*(Piece(symbols[part], "math") if part in symbols else part for part in parts))
+    return glued(*(symbol(part, symbols) if part in symbols else part for part in parts))
 
 
 def _nested(value: Any) -> str:

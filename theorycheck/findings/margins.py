@@ -65,6 +65,9 @@ def failure(claim: ClaimResult) -> str:
     shown = told_apart(claim.sides.lhs, claim.sides.rhs, brief=True)
     left, right = (side.removeprefix("≈ ") for side in shown)
     rounded = " (rounded)" * ((left, right) != shown)
+    if claim.limit is not None:
+        # One member of a family shows no margin: the constant might be larger.
+        return f"the two sides are {left} and {right}{rounded}"
     needed = f"it would need {left} {RELATIONS[claim.sides.relation]} {right}{rounded}"
     return ", ".join(filter(None, [needed, margin(claim)]))
 

@@ -26,7 +26,7 @@ _PHRASES = {
     Standing.UNCHECKED: ("has no check", "have no check"),
     Standing.NOT_RUN: ("has no check in this run", "have no check in this run"),
 }
-#: More refuted premises than this are counted, and not named.
+#: More refuted premises than this are not named.
 _MAX_PREMISES = 3
 
 
@@ -47,12 +47,11 @@ def main_results(results: Results, audit: Audit) -> list[str]:
 
 
 def standings(main: list[str], audit: Audit) -> Iterator[str]:
-    """Worst first. Results of which the same can be said share a sentence."""
+    """In their own order. Results of which the same can be said share a sentence."""
     alike: dict[tuple[str, str], list[str]] = {}
-    for result in audit.worst_first():
-        if result.label in main:
-            phrases = _said(result, audit, many=False), _said(result, audit, many=True)
-            alike.setdefault(phrases, []).append(result.label)
+    for result in map(audit.owner, main):
+        phrases = _said(result, audit, many=False), _said(result, audit, many=True)
+        alike.setdefault(phrases, []).append(result.label)
     for phrases, labels in alike.items():
         yield f"{labels_in_words(labels)} {phrases[len(labels) > 1]}."
 
@@ -76,8 +75,20 @@ def _said(result: PaperResult, audit: Audit, *, many: bool) -> str:
     if not result.rests_on:
         return said
     premises = [label for label, other in audit.results.items() if result.label in other.dependants]
-    named = labels_in_words(premises) if len(premises) <= _MAX_PREMISES else "several results"
-    return f"{said}, and {be} not established: {its} {proof} what is refuted in {named}"
+    is_few = len(premises) <= _MAX_PREMISES
+    used = f"what is refuted in {labels_in_words(premises)}" if is_few else "refuted results"
+    return f"{said}{', but' if result.standing is Standing.DEPENDS else ';'} {its} {proof} {used}"
+
+
+def undecided(audit: Audit) -> str:
+    """Silence about these would pass for approval."""
+    labels = [
+        result.label
+        for result in audit.results.values()
+        if any(claim.verdict in ("error", "inconclusive") for claim in result.telling)
+        or any(study.error for study in result.studies)
+    ]
+    return f"A check of {labels_in_words(labels)} reached no verdict." if labels else ""
 
 
 def transcription(results: Results) -> str:

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from theorycheck.findings import margins, sentences
 from theorycheck.findings.causes import Cause, checks_by_name
+from theorycheck.findings.code import only_expression
 from theorycheck.findings.instances import in_symbols, scalars, varying, written
 from theorycheck.findings.numbers import approximate
-from theorycheck.findings.standing import PASSED, Audit, Check, Standing, standing_by, verdict_of
+from theorycheck.findings.standing import PASSED, Audit, Check, verdict_of
 from theorycheck.findings.words import (
     Piece,
     Text,
@@ -18,6 +19,7 @@ from theorycheck.findings.words import (
     marked,
     opening,
     sentence,
+    split_paragraphs,
 )
 from theorycheck.formulas import problem_with
 from theorycheck.results import ClaimResult, DeclaredCause, Results, StudyResult
@@ -28,12 +30,6 @@ MAX_NAMED = 3
 MAX_FOLLOWERS = 2
 
 _ARITHMETIC = {"exact": "in exact arithmetic", "interval": "in interval arithmetic"}
-_ALSO = {
-    Standing.REFUTED: "Also refuted as printed",
-    Standing.READING: "Refuted under a named reading",
-    "suspicious": "Suspicious",
-    "vacuous": "Vacuous",
-}
 
 
 class Writer:
@@ -49,30 +45,33 @@ class Writer:
     def finding(self, check: Check) -> Text:
         return self._in_full(check, [], self._audit.dependants([check]))
 
+    def heading(self, cause: Cause) -> Text:
+        """A cause in one sentence."""
+        lead = cause.checks[0]
+        if cause.declared is not None:
+            return marked(sentence(cause.title))
+        if isinstance(lead, StudyResult):
+            return joined(sentences.inconsistency(lead))
+        return joined(sentences.headline(lead))
+
     def cause(self, cause: Cause) -> Text:
         lead, *others = cause.checks
         if cause.declared is None:
             return self._in_full(lead, others, cause.dependants)
         return joined(
-            [_bold(piece, lead) for piece in marked(sentence(cause.title))],
+            [_bold(piece, lead) for piece in self.heading(cause)],
             marked(sentence(cause.declared.text)),
             self._in_brief(lead),
-            self._fallen(others, [lead], cause.dependants),
+            self._also_refuted(others, [lead], only_as_printed=True),
+            self._dependants(cause.dependants),
             self._declared_repair(cause.declared),
         )
 
     def minor_point(self, cause: Cause) -> Text:
-        """A clause, without a full stop."""
         lead = cause.checks[0]
         if cause.declared is not None or isinstance(lead, StudyResult):
-            return marked(cause.title.strip().removesuffix("."))
-        at = written(lead.witness or {}, self.symbols(lead), room=60)
-        return glued(
-            Piece(f"{sentences.subject(lead)} needs another constant", check=lead.name),
-            " (",
-            joined((at and glued("at ", at, ",")) or "", margins.failure(lead)),
-            ")",
-        )
+            return self.heading(cause)
+        return joined(self._in_brief(lead, with_witness=True), "It survived with another constant.")
 
     def _in_full(self, lead: Check, others: list[Check], dependants: list[str]) -> Text:
         if isinstance(lead, StudyResult):
@@ -81,25 +80,24 @@ class Writer:
         is_refuted = lead.verdict == "refuted"
         return joined(
             Piece(sentences.headline(lead), "strong", lead.name),
-            _labelled("Claim", _statement(lead)),
+            _labelled("Claim", _statement(lead)) or _labelled("Claim, in code", _code(lead)),
             *(self._counterexample(lead) if is_refuted else self._doubt(lead)),
             sentences.ONLY_A_STEP * (is_refuted and lead.scope == "step"),
-            self._fallen(others, [lead, *followers], dependants),
+            _remarks(lead),
+            *self._other_readings(lead),
+            self._dependants(dependants),
             *(self._in_brief(claim, with_witness=True) for claim in followers),
-            *(self._mending(lead) if lead.reading_kind != "repaired" else []),
+            self._also_refuted(others, [lead, *followers], only_as_printed=False),
+            *self._repairs(lead, "Repair" + f" of {lead.label}" * bool(followers)),
         )
 
     def _followers(self, lead: Check, others: list[Check]) -> list[ClaimResult]:
         """A refutation of each of a few other statements, those of main results first."""
         first: dict[str, ClaimResult] = {}
-        for check in others:
-            if isinstance(check, ClaimResult) and _grounds(check) in (
-                Standing.REFUTED,
-                Standing.READING,
-            ):
-                first.setdefault(check.label, check)
-        first.pop(lead.label, None)
-        labels = sorted(first, key=lambda label: self._audit.label_of(label) not in self._main)
+        for claim in _refuted_statements(others):
+            if claim.label != lead.label:
+                first.setdefault(self._audit.label_of(claim.label), claim)
+        labels = sorted(first, key=lambda label: label not in self._main)
         return [first[label] for label in labels[:MAX_FOLLOWERS]]
 
     def _in_brief(self, check: Check, *, with_witness: bool = False) -> Text:
@@ -111,17 +109,26 @@ class Writer:
             return glued(verdict, ", and no constant would do.")
         if check.limit is not None:
             return glued(verdict, ": the counterexample is argued partly in prose.")
-        failure = margins.failure(check) if check.verdict == "refuted" else ""
-        at = with_witness and written(check.witness or {}, self.symbols(check), room=60)
-        where = glued("at ", at, ", ") if at else ""
-        return glued(verdict, glued(": ", where, failure) if failure else "", ".")
+        return glued(verdict, self._how(check, with_witness=with_witness), ".")
+
+    def _how(self, claim: ClaimResult, *, with_witness: bool) -> Text:
+        """What follows a colon: the failure, and the witness if it is very short."""
+        if claim.verdict != "refuted" or not (failure := margins.failure(claim)):
+            return []
+        at = written(claim.witness or {}, self.symbols(claim), room=60) if with_witness else None
+        return glued(": ", glued("at ", at, ", ") if at else "on the counterexample ", failure)
 
     def _counterexample(self, claim: ClaimResult) -> Iterator[Words]:
         instance = self._instance(claim)
         if failure := margins.failure(claim):
             grade = _ARITHMETIC.get(claim.evidence or "", "")
             lead = "Then" if instance else "Here"
-            yield joined(instance, f"{lead}{f', {grade},' * bool(grade)} {failure}.")
+            place = sentences.where(claim.sides) if claim.sides and not claim.trials else ""
+            lead += f", {grade}," * bool(grade)
+            yield joined(instance, f"{lead} {failure}{f' ({place})' * bool(place)}.")
+        named = claim.sides.quantities if claim.sides and not claim.trials else {}
+        if quantities := written(named, self.symbols(claim), room=80):
+            yield glued("Along the way, ", quantities, ".")
         if claim.trials is not None:
             yield f"An exact binomial test gives a p-value of {sentences.p_value(claim.trials)}."
         yield self._family(claim)
@@ -165,31 +172,48 @@ class Writer:
         if claim.name in self._results.carried_over:
             yield "This comes from an earlier run, and was not checked again."
 
-    def _fallen(self, others: list[Check], shown: list[Check], dependants: list[str]) -> str:
-        """What else is in trouble for this cause, and whose proofs use it."""
-        named = [self._audit.label_of(check.label) for check in shown]
+    def _also_refuted(
+        self, others: list[Check], shown: list[Check], *, only_as_printed: bool
+    ) -> str:
+        """A reading that is not the printed one would need its name, so it is set apart."""
+        named = {self._audit.label_of(check.label) for check in shown}
+        leads = {"Also refuted as printed": True, "Refuted under a named reading": False}
         said = []
-        for grounds, lead in _ALSO.items():
-            owners = {self._audit.label_of(c.label) for c in others if _grounds(c) == grounds}
-            if labels := [x for x in self._audit.results if x in owners and x not in named]:
+        for lead, is_printed in list(leads.items())[: 1 if only_as_printed else 2]:
+            owners = {
+                self._audit.label_of(claim.label)
+                for claim in _refuted_statements(others)
+                if (claim.reading_kind == "printed") == is_printed
+            }
+            if labels := [label for label in self._audit.results if label in owners - named]:
                 said.append(f"{lead}: {labels_in_words(labels)}.")
-                named += labels
-        if dependants:
-            main = [label for label in self._main if label in dependants]
-            chosen = dependants if len(dependants) <= MAX_NAMED else main or dependants[:MAX_NAMED]
-            who = labels_in_words(chosen, len(dependants) - len(chosen))
-            said.append(f"{who} {'rests' if len(dependants) == 1 else 'rest'} on this.")
+            named |= owners
         return " ".join(said)
 
-    def _mending(self, claim: ClaimResult) -> Iterator[Words]:
-        """How the author's pleas fared, and what each repair changes."""
+    def _dependants(self, labels: list[str]) -> str:
+        if not labels:
+            return ""
+        main = [label for label in self._main if label in labels]
+        named = labels if len(labels) <= MAX_NAMED else main or labels[:MAX_NAMED]
+        who = labels_in_words(named, len(labels) - len(named))
+        return f"{who} {'depends' if len(labels) == 1 else 'depend'} on this."
+
+    def _other_readings(self, claim: ClaimResult) -> list[str]:
+        """How it fared closer to the letter, and under the author's pleas."""
+        if claim.reading_kind == "repaired":
+            return []
         result = self._audit.owner(claim.label)
-        for other in result.closer_readings(claim) + result.relatives(claim, "plea"):
-            yield sentences.other_reading(other, claim)
-        for repair in result.relatives(claim, "repaired"):
-            change = _statement(repair) or sentence(repair.reading.partition(":")[2])
-            subject = "This" if change else "A repaired version"
-            yield joined(_labelled("Repair", change), f"{subject} {sentences.outcome(repair)}.")
+        others = result.closer_readings(claim) + result.relatives(claim, "plea")
+        return [sentences.other_reading(other, claim) for other in others]
+
+    def _repairs(self, claim: ClaimResult, lead: str) -> Iterator[Text]:
+        if claim.reading_kind == "repaired":
+            return
+        for repair in self._audit.owner(claim.label).relatives(claim, "repaired"):
+            detail = in_symbols(sentence(repair.reading.partition(":")[2]), self.symbols(repair))
+            change = _statement(repair, known=claim.tex) or detail or _code(repair)
+            subject = "That version" if change else "A repaired version"
+            yield joined(_labelled(lead, change), f"{subject} {sentences.outcome(repair)}.")
 
     def _declared_repair(self, declared: DeclaredCause) -> Text:
         """Its words last only while the claims that state it survive."""
@@ -202,11 +226,9 @@ class Writer:
         return glued(lead, ": ", marked(sentence(declared.repair)))
 
 
-def _grounds(check: Check) -> Standing | str:
-    """What a check says against its statement. One on a step says nothing."""
-    if isinstance(check, StudyResult) or check.scope == "step":
-        return ""
-    return standing_by(check) if check.verdict == "refuted" else check.verdict
+def _refuted_statements(checks: list[Check]) -> list[ClaimResult]:
+    claims = [check for check in checks if isinstance(check, ClaimResult)]
+    return [claim for claim in claims if (claim.verdict, claim.scope) == ("refuted", "statement")]
 
 
 def _bold(piece: Piece, about: Check) -> Piece:
@@ -218,16 +240,28 @@ def _labelled(lead: str, words: Words) -> Text:
     return glued(f"{lead}: ", words) if words else []
 
 
-def _statement(claim: ClaimResult) -> Text:
+def _statement(claim: ClaimResult, known: str | None = None) -> Text:
+    """In words and in symbols, unless the formula is the `known` one."""
     words = opening(claim.description)
-    if not claim.tex or claim.tex.isspace():
+    if not claim.tex or claim.tex.isspace() or claim.tex == known:
         return words
     return joined(words, glued("In symbols, " * bool(words), Piece(claim.tex, "math"), "."))
 
 
+def _remarks(check: Check) -> Text:
+    """The later paragraphs of a docstring, which often say how far the verdict goes."""
+    later = split_paragraphs(check.description)[1:]
+    return _labelled("Remarks", marked(sentence(" ".join(later))))
+
+
+def _code(claim: ClaimResult) -> Text:
+    expression = only_expression(claim.source)
+    return glued(Piece(expression, "code"), ".") if expression else []
+
+
 def _study(study: StudyResult) -> Text:
     slopes = [
-        f"{approximate(s.slope, 2)} for {s.name}" for s in study.series if s.slope is not None
+        f"{approximate(s.slope, 2)} for “{s.name}”" for s in study.series if s.slope is not None
     ]
     return joined(
         Piece(sentences.inconsistency(study), "strong", study.name),
@@ -236,4 +270,5 @@ def _study(study: StudyResult) -> Text:
         f"The log-log slope of {study.y_label} in {study.x_label} is {listing(slopes)}."
         * bool(slopes),
         "A simulation at finite sizes is evidence, not a refutation.",
+        _remarks(study),
     )

@@ -7,11 +7,10 @@ from itertools import groupby
 from theorycheck.findings import overview
 from theorycheck.findings.causes import Cause, causes_of, checks_by_name
 from theorycheck.findings.paragraphs import Writer
-from theorycheck.findings.standing import Audit, Check, verdict_of
+from theorycheck.findings.standing import Audit, Check, natural_order, verdict_of
 from theorycheck.findings.words import (
     Piece,
     Text,
-    glued,
     joined,
     labels_in_words,
     opening,
@@ -25,13 +24,13 @@ CAUTION = (
     "claim as transcribed, under its named reading."
 )
 HEADINGS = {
-    "breaks": "What breaks a main result or its proof",
-    "repair": "What needs repair",
+    "breaks": "Faults in the main results or their proofs",
+    "repair": "Faults that need repair",
     "doubt": "Doubts that fall short of a refutation",
     "minor": "Minor points",
 }
-#: Derived causes are given in full while all the paragraphs fit in this many words.
-WORDS_FOR_CAUSES = 520
+#: Derived causes are given in full while the review, less its last lines, fits in so many words.
+MOST_WORDS = 650
 
 
 @dataclass(frozen=True)
@@ -40,6 +39,8 @@ class Point:
 
     number: int
     cause: Cause
+    #: The sentence that its text opens with.
+    heading: Text
     text: Text
 
 
@@ -65,15 +66,17 @@ class Review:
         self.lapses = list(overview.lapses(results))
         self.transcription = overview.transcription(results)
         self.standing = joined(*overview.standings(self.main_results, self.audit))
+        has_more = len(split_paragraphs(results.conventions)) > 1
+        self.conventions = joined(
+            opening(results.conventions), "The report has the others." * has_more
+        )
         self.points = self._points()
         self.sections = [
             Section(HEADINGS[weight], list(points))
             for weight, points in groupby(self.points, lambda point: point.cause.weight)
         ]
-        #: The causes that are not given in full: a line of further ones, and one of minor points.
+        #: A line for each kind of thing that is left: further faults, and then minor points.
         self.rest = self._rest()
-        has_more = len(split_paragraphs(results.conventions)) > 1
-        self.conventions = joined(opening(results.conventions), "The report has more." * has_more)
 
     def paragraph(self, check: Check) -> Text:
         """For a claim that is refuted, suspicious or vacuous, or a study that is inconsistent."""
@@ -89,16 +92,21 @@ class Review:
         texts = {cause: self._writer.cause(cause) for cause in causes if cause.declared}
         for cause in (cause for cause in causes if not cause.declared):
             text = self._writer.cause(cause)
-            if texts and len(plain(joined(*texts.values(), text)).split()) > WORDS_FOR_CAUSES:
+            page = joined(*self.caveats, self.standing, *texts.values(), text, self.conventions)
+            if texts and len(plain(page).split()) > MOST_WORDS:
                 break
             texts[cause] = text
         shown = [cause for cause in causes if cause in texts]
-        return [Point(number, cause, texts[cause]) for number, cause in enumerate(shown, 1)]
+        return [
+            Point(number, cause, self._writer.heading(cause), texts[cause])
+            for number, cause in enumerate(shown, 1)
+        ]
 
     def _rest(self) -> list[Text]:
         shown = [point.cause for point in self.points]
         left = [cause for cause in self.causes if cause not in shown]
         further = [cause for cause in left if cause.weight != "minor"]
+        further.sort(key=lambda cause: natural_order(cause.title))
         refuted = [c.title for c in further if verdict_of(c.checks[0]) == "refuted"]
         doubted = [c.title for c in further if c.title not in refuted]
         minor = [self._writer.minor_point(cause) for cause in left if cause.weight == "minor"]
@@ -107,7 +115,9 @@ class Review:
             faults = [f"further faults in {labels_in_words(refuted)}"] * bool(refuted)
             doubts = [f"doubts about {labels_in_words(doubted)}"] * bool(doubted)
             lines.append(joined(f"The report sets out {', and '.join(faults + doubts)}."))
+        if undecided := overview.undecided(self.audit):
+            lines.append(joined(undecided))
         if minor:
             lead = Piece(f"{HEADINGS['minor']}.", "strong")
-            lines.append(glued(lead, " ", joined(*minor, between="; "), "."))
+            lines.append(joined(lead, *minor))
         return lines

@@ -40,7 +40,8 @@ def subject(claim: ClaimResult) -> str:
         return claim.label
     if is_equation(claim.label):
         return f"{claim.label}, a proof step,"
-    return f"A proof step of {claim.label}"
+    has_no_proof = claim.label.startswith(("Algorithm", "Assumption", "Definition", "Example"))
+    return f"A {'claim about' if has_no_proof else 'proof step of'} {claim.label}"
 
 
 def under(check: Check) -> str:
@@ -181,7 +182,7 @@ def _name(other: ClaimResult, claim: ClaimResult) -> str:
     """What to call `other` within a sentence about `claim`."""
     if (other.label, other.scope) == (claim.label, claim.scope):
         return "it"
-    return subject(other).replace("A proof step", "a proof step", 1)
+    return re.sub(r"^A (?=proof step of|claim about)", "a ", subject(other))
 
 
 def repairs(claim: ClaimResult, result: PaperResult) -> str:

@@ -1,6 +1,7 @@
 """Where each result of the paper stands, given the verdicts on its claims and on what it uses."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum
@@ -178,6 +179,11 @@ class Audit:
         self._parts = {label: self.owner(label).part(label) for label in labels}
         #: From a box to one whose proof uses it. Every count of dependants follows these.
         self.arrows = self._arrows()
+        self._users: dict[str, list[str]] = defaultdict(list)
+        self._used: dict[str, list[str]] = defaultdict(list)
+        for used, user in self.arrows:
+            self._users[used].append(user)
+            self._used[user].append(used)
         for part in self._parts.values():
             self._trace(part)
             part.standing = _standing(part, is_partial(results))
@@ -230,25 +236,26 @@ class Audit:
 
     def _beyond(self, boxes: list[str]) -> list[str]:
         """The other results that the arrows lead to from boxes of one result."""
-        reached = {self.label_of(box) for box in _reach(boxes, self.arrows)}
+        reached = {self.label_of(box) for box in _reach(boxes, self._users)}
         reached -= {self.label_of(box) for box in boxes}
         return [label for label in self.results if label in reached]
 
     def _trace(self, part: PaperResult) -> None:
         owner = self.owner(part.label)
         part.uses = [label for label in part.cited() if self.owner(label) is not owner]
-        for label in _reach([part.label], [(user, used) for used, user in self.arrows]):
+        for label in _reach([part.label], self._used):
             refuted = self._parts[label].refutations
             if refuted and self.owner(label) is not owner:
                 only_steps = refuted[0].scope == "step" and label in self.results
                 part.rests_on.append(f"{label} (step)" if only_steps else label)
 
 
-def _reach(starts: list[str], arrows: list[tuple[str, str]]) -> list[str]:
+def _reach(starts: list[str], neighbours: dict[str, list[str]]) -> list[str]:
     """The starts and all that lies beyond them, nearest first."""
-    reached = list(starts)
+    reached, seen = list(starts), set(starts)
     for label in reached:  # grows as it is read
-        reached += [end for start, end in arrows if start == label and end not in reached]
+        reached += [other for other in neighbours[label] if other not in seen]
+        seen.update(neighbours[label])
     return reached
 
 

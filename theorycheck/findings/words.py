@@ -93,7 +93,7 @@ def labels_in_words(labels: Iterable[str], others: int = 0) -> str:
         for kind, found in numbers.items()
     ]
     groups += [count(others, "other result")] * bool(others)
-    if len(groups) > 1 and any(len(found) > 1 for found in numbers.values()):
+    if any(" and " in group for group in groups[:-1]):
         return f"{', '.join(groups[:-1])}, and {groups[-1]}"
     return listing(groups)
 

@@ -13,7 +13,8 @@ _MARKUP = re.compile(r"[\\`*|$#~]|(?<=\])[(:]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(
 
 def referee_note(review: Review) -> str:
     parts = [f"# Findings on “{_text(review.title)}”", *map(_text, review.caveats)]
-    parts.append(_paragraph(review.standing) if review.standing else _text(review.counts))
+    needs_counts = not (review.standing and review.causes)
+    parts.append(_paragraph(joined(review.standing, review.counts * needs_counts)))
     for section in review.sections:
         parts.append(f"## {section.heading}")
         parts += [f"{point.number}. {_paragraph(point.text)}" for point in section.points]
@@ -52,7 +53,7 @@ def _text(text: str) -> str:
     """One line, in which nothing is markup."""
     line = _MARKUP.sub(r"\\\g<0>", re.sub(r"\s+", " ", text))
     line = re.sub(r"&(?! )", "&amp;", line)
-    return re.sub(r"(?<! )>", "&gt;", re.sub(r"<(?! )", "&lt;", line))
+    return re.sub(r"(?<! )>", "&gt;", re.sub(r"<(?![ =])", "&lt;", line))
 
 
 def _code(text: str) -> str:
