@@ -45,6 +45,8 @@ paper.cause(
         "theorem_21_plea",
         *(f"lemma_{number}_{form}" for number in (15, 16) for form in ("used", "literal")),
     ],
+    repair="for Lemma 15, Markov policies and test functions",
+    repairs="lemma_15_repaired",
 )
 
 paper.cause(
