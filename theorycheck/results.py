@@ -325,6 +325,14 @@ class DeclaredCause(Struct, kw_only=True):
     repairs: list[str] = []
 
 
+class Listing(Struct, kw_only=True):
+    """The source of a function, class or value that checks name."""
+
+    name: str
+    place: str
+    text: str
+
+
 class Origin(Struct, kw_only=True):
     """All that a result depends on. The fields mean what they mean in `Results`."""
 
@@ -380,3 +388,6 @@ class Results(Struct, kw_only=True):
     claims: list[ClaimResult]
     studies: list[StudyResult]
     notes: list[Note] = []
+    #: A check's name to the places in `listings` of all that its source names, the nearest first.
+    helpers: dict[str, list[int]] = {}
+    listings: list[Listing] = []

@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import Any, TypeVar, get_args
 
 from theorycheck.claims.causes import Cause
-from theorycheck.claims.listings import source_with_helpers
+from theorycheck.claims.listings import Helpers, source_of
 from theorycheck.claims.relations import Rejected
 from theorycheck.claims.space import Instance, Space
 from theorycheck.claims.variables import Domain, assemble, parameters, required_parameters
@@ -69,7 +69,7 @@ class Entry:
 
     @cached_property
     def source(self) -> str:
-        return source_with_helpers(self.function)
+        return source_of(self.function)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -213,6 +213,9 @@ class Paper:
     @property
     def entries(self) -> list[Claim | Study]:
         return [*self.claims, *self.studies]
+
+    def helpers(self) -> Helpers:
+        return Helpers(self.sources, self.modules, ignored=[self])
 
     def _in_formula(self, tex: str | None) -> str | None:
         try:

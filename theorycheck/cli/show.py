@@ -78,7 +78,11 @@ def command(paper_argument: str, name: str, out: Path) -> None:
     entry = find_entry(paper, name)
     click.secho(f"{entry.label} [{entry.reading}]: {entry.name}, at {entry.place}", bold=True)
     _section("Statement", entry.description, entry.tex)
+    helpers = paper.helpers()
+    named = [helpers.listings[number] for number in helpers.of(entry.function)]
     _section("Source", entry.source)
+    if named:
+        _section("Helpers and values", *(f"{each.name}, at {each.place}" for each in named))
     if isinstance(entry, Claim):
         variables = entry.space.variables.items()
         _section("Variables", *(f"{each}: {domain.describe()}" for each, domain in variables))

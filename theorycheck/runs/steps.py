@@ -139,6 +139,8 @@ class Performer:
 
     def _outline(self, paper: Paper) -> Outline:
         assignment = self._assignment
+        helpers = paper.helpers()
+        named = {entry.name: helpers.of(entry.function) for entry in paper.entries}
         header = Results(
             paper=paper.name,
             argument=paper.path.name if assignment.is_users else assignment.paper,
@@ -157,6 +159,8 @@ class Performer:
             claims=[],
             studies=[],
             notes=list(paper.notes),
+            helpers=named,
+            listings=helpers.listings,
         )
         items = [
             Item(
