@@ -40,6 +40,9 @@ WORST_FIRST: tuple[Verdict, ...] = (
     "survived",
 )
 
+#: The fact that a study states if its bound hides a constant.
+LEVEL_SLOPE = "slope of the ratio that counts as level"
+
 
 def kind_of_reading(reading: str) -> ReadingKind:
     words = " ".join(reading.lower().split())
@@ -278,6 +281,11 @@ class Finding(Struct, kw_only=True):
     facts: dict[str, str] = {}
     #: Whether to plot on linear axes, and not on logarithmic ones.
     linear: bool = False
+
+    @property
+    def hides_a_constant(self) -> bool:
+        """Whether its curves were judged by their growth alone."""
+        return LEVEL_SLOPE in self.facts
 
 
 class StudyResult(Finding, kw_only=True):

@@ -120,6 +120,13 @@ def make_sample():
         notes=[r.Note(label="Definition 1", text="It names no quantity.", uses=["Theorem 1"])],
         statements=[*(f"Lemma {n}" for n in range(1, 10)), "Theorem 1", "Theorem 2"],
         conventions="Norms are $\\ell_1$.\n\nSteps count from 0.",
+        transcribed_by="a language model",
+        listings=[
+            r.Listing(name="root", place="notes.py:3", text="def root(x):\n    return np.sqrt(x)"),
+            r.Listing(name="TOP", place="notes.py:1", text="TOP = 2"),
+            r.Listing(name="unused", place="notes.py:2", text="unused = 'by this run'"),
+        ],
+        helpers={"lemma_1": [0, 1], "lemma_2": [1], "not_run": [2]},
         title="Notes on Regret in Small Games",
         versions={"numpy": "2.4.6"},
         source_hash="0123456789abcdef" * 4,

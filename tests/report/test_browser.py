@@ -1,96 +1,237 @@
-"""The HTML page in headless Chromium, from a local file."""
+"""The HTML page in headless Chromium, from a local file, as a referee and an author use it."""
 
-import html
-import json
-import os
 import re
 import shutil
-import subprocess
 
 import pytest
+
+from theorycheck.findings import Review
+from theorycheck.findings.words import plain
+
+sync_api = pytest.importorskip("playwright.sync_api")
 
 BROWSER = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
 pytestmark = pytest.mark.skipif(BROWSER is None, reason="no Chromium on PATH")
 
-FLAGS = ["--headless", "--disable-gpu", "--no-first-run", "--allow-file-access-from-files"]
-FLAGS += ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-FLAGS += ["--disable-quic", "--virtual-time-budget=5000", "--dump-dom"]
-
-# The report runs unchanged in two frames: a wide one, and a phone's without JavaScript.
-DRIVER = """<!DOCTYPE html>
-<iframe id="wide" width="1400" height="800" src="REPORT#lemma_4"></iframe>
-<iframe id="phone" width="360" height="700" src="REPORT" sandbox="allow-same-origin"></iframe>
-<pre id="seen"></pre>
-<script>
-onload = () => {
-  const page = wide.contentDocument, small = phone.contentDocument;
-  const visible = (root, what) => [...root.querySelectorAll(what)].filter((e) => e.offsetParent);
-  const entries = () => visible(page, "article").map((e) => e.id);
-  const rows = () => visible(page, ".row th").map((e) => e.textContent);
-  const tick = (value) => page.querySelector(`input[value="${value}"]`).click();
-  const type = (text) => {
-    page.getElementById("search").value = text;
-    page.getElementById("search").dispatchEvent(new Event("input", { bubbles: true }));
-  };
-  const found = { all: entries() };
-  found.linkedTop = page.getElementById("lemma_4").getBoundingClientRect().top;
-  const [statement, source] = page.querySelector("#lemma_1 .transcription").children;
-  found.sourceBeside = source.offsetLeft > statement.offsetLeft;
-  found.inkWidth = page.querySelector(".formula svg").getBBox().width;
-  tick("refuted"); found.refuted = entries(); found.refutedRows = rows();
-  tick("refuted"); tick("no check"); found.uncheckedRows = rows(); tick("no check");
-  type("  KEEPS growing"); found.searched = entries();
-  page.querySelector('.findings a[href="#lemma_2"]').click(); found.afterLink = entries();
-  found.resources = wide.contentWindow.performance.getEntriesByType("resource").length;
-  found.wideOverflow = page.documentElement.scrollWidth - page.documentElement.clientWidth;
-  found.phoneOverflow = small.documentElement.scrollWidth - small.documentElement.clientWidth;
-  found.phoneEntries = visible(small, "article").map((e) => e.id);
-  found.phoneControls = visible(small, "input").length;
-  seen.textContent = JSON.stringify(found);
-};
-</script>"""
+PHONE = {"width": 390, "height": 800}
 
 
 @pytest.fixture(scope="module")
-def seen(written, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("browser")
-    driver = folder / "driver.html"
-    driver.write_text(DRIVER.replace("REPORT", (written / "report.html").as_uri()))
-    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    command = [BROWSER, *FLAGS, *as_root, f"--user-data-dir={folder / 'profile'}", driver.as_uri()]
-    dom = subprocess.run(command, capture_output=True, text=True, timeout=180, check=True).stdout
-    return json.loads(html.unescape(re.search(r'<pre id="seen">(.*?)</pre>', dom)[1]))
+def browser():
+    with sync_api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=BROWSER)
 
 
-def test_it_loads_nothing_and_draws_its_formulas(seen):
-    assert seen["resources"] == 0
-    assert seen["inkWidth"] > 20
+@pytest.fixture
+def visit(browser, written):
+    """Opens the report. It must run without an error, and load nothing."""
+    contexts, trouble = [], []
+    address = (written / "report.html").as_uri()
+
+    def visit(ending="", **options):
+        permissions = ["clipboard-read", "clipboard-write"]
+        contexts.append(browser.new_context(permissions=permissions, offline=True, **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(120_000)
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.on("request", lambda sent: sent.url.startswith(address) or trouble.append(sent.url))
+        page.goto(address + ending)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert trouble == []
 
 
-def test_filter_by_verdict(seen):
-    assert seen["refuted"] == ["lemma_1", "lemma_2", "lemma_3", "edge"]
-    assert seen["refutedRows"] == ["Lemma 1", "Lemma 2", "Lemma 3", "Theorem 2"]
-    assert seen["uncheckedRows"] == ["Lemma 9"]
+def entries(page):
+    return page.locator("article:visible").evaluate_all("all => all.map(each => each.id)")
 
 
-def test_search(seen):
-    assert seen["searched"] == ["lemma_4"]
+def rows(page):
+    return page.locator(".row:visible th").all_inner_texts()
 
 
-def test_a_deep_link_reaches_its_entry_even_through_a_filter(seen):
-    assert 0 <= seen["linkedTop"] < 120
-    assert seen["afterLink"] == seen["all"]
+def top(page, anchor):
+    return page.locator(f"#{anchor}").bounding_box()["y"]
 
 
-def test_the_source_stands_beside_the_statement(seen):
-    assert seen["sourceBeside"]
-    assert seen["wideOverflow"] == 0
+def clipboard(page):
+    return page.evaluate("navigator.clipboard.readText()")
 
 
-def test_a_phone_without_javascript_shows_everything_within_its_width(seen):
-    assert len(seen["all"]) == 14
-    assert seen["phoneEntries"] == seen["all"]
-    assert seen["phoneControls"] == 0
-    assert seen["phoneOverflow"] == 0
+def press(button):
+    """Click a button that copies, and wait until it has."""
+    button.evaluate(
+        "it => { it.done = new Promise(yes => new MutationObserver(() => yes(it.textContent))"
+        ".observe(it, { childList: true })) }"
+    )
+    button.click()
+    assert button.evaluate("it => it.done") == "Copied"
+
+
+def read_on(page, anchor):
+    """Scroll a little way into an entry, and wait until the page has noted the place."""
+    page.evaluate("id => { document.getElementById(id).scrollIntoView(); scrollBy(0, 37) }", anchor)
+    for _ in range(600):
+        if page.evaluate("history.state?.place.id") == anchor:
+            return pytest.approx(top(page, anchor), abs=2)
+        page.wait_for_timeout(100)
+    pytest.fail(f"the page never noted that the reader is at {anchor}")
+
+
+def test_each_cause_and_refutation_copies_its_paragraph(visit, sample):
+    page, review = visit(), Review(sample)
+    assert page.locator("[id^=Cause] .copy").count() == len(review.points)
+    press(page.locator("#Cause-1 .copy"))
+    assert clipboard(page) == plain(review.points[0].text)
+
+    for claim in sample.claims:
+        has_button = page.locator(f"#{claim.name} > header .copy").count() == 1
+        assert has_button == (claim.verdict in ("refuted", "suspicious", "vacuous"))
+    press(page.locator("#lemma_2 > header .copy"))
+    assert clipboard(page).startswith("Lemma 2 is refuted")
+    page.evaluate("() => { navigator.clipboard.writeText = () => Promise.reject() }")
+    press(page.locator("#lemma_1 > header .copy"))
+    assert r"The $\ell_1$ error is at most half" in clipboard(page)
+
+
+def test_selected_text_keeps_its_formulas(visit, sample):
+    page = visit()
+    assert page.locator(".formula svg").first.evaluate("it => it.getBBox().width") > 20
+    page.locator("#lemma_1 > p").first.click(click_count=3, position={"x": 5, "y": 10})
+    page.keyboard.press("ControlOrMeta+c")
+    assert clipboard(page).strip() == r"The $\ell_1$ error is at most half of delta."
+    page.locator("#lemma_1").select_text()
+    page.keyboard.press("ControlOrMeta+c")
+    assert f"$${sample.claims[0].tex}$$" in clipboard(page)
+    assert "Copy" not in clipboard(page)
+
+
+def test_the_filters_counts_are_those_of_the_headline(visit):
+    page = visit()
+    headline = re.findall(r"\d+", page.inner_text(".counts"))
+    shown = {}
+    for box, count in zip(page.locator("#standings input").all(), headline[1:], strict=True):
+        box.check()
+        assert page.inner_text("#shown") == f"{count} of {headline[0]} results"
+        shown[box.get_attribute("value")] = rows(page)
+        box.uncheck()
+    assert shown["refuted"] == ["Lemma 1", "Lemma 2", "Lemma 3"]
+    assert (shown["survived"], shown["unchecked"]) == (["Lemma 8"], ["Lemma 9"])
+
+
+def test_the_search_matches_words_and_labels(visit):
+    page = visit()
+    for query, found in {
+        "  GROWING keeps": ["Lemma 4"],
+        "telesc": ["Lemma 8"],
+        "elescopes": [],
+        "Thm. 1": ["Theorem 1"],
+        "lem.1": ["Lemma 1"],
+        "Def 1": ["Definition 1"],
+        "lemma 9": ["Lemma 9"],
+        "Lemma 10": [],
+        "world_term (": ["Lemma 1"],
+    }.items():
+        page.fill("#search", query)
+        assert rows(page) == found, query
+    assert entries(page) == ["lemma_1"]
+
+
+def test_the_filter_is_in_the_address_and_survives_reload_and_back(visit):
+    page = visit()
+    everything = entries(page)
+    page.check("input[value=refuted]")
+    page.check("input[value=depends]")
+    page.fill("#search", "verdict")
+    filtered = entries(page)
+    assert page.url.endswith("report.html?show=refuted+depends&q=verdict")
+    assert entries(visit("?show=refuted+depends&q=verdict")) == filtered != everything
+
+    place = read_on(page, "lemma_3")
+    page.reload()
+    assert (entries(page), top(page, "lemma_3")) == (filtered, place)
+    assert page.input_value("#search") == "verdict"
+
+    # This link leads to what the filter hides.
+    page.locator('#theorem-1 a[href="#lemma-8"]').first.dispatch_event("click")
+    assert entries(page) == everything
+    assert page.url.endswith("report.html#lemma-8") and 0 < top(page, "lemma-8") < 150
+    page.go_back()
+    assert (entries(page), top(page, "lemma_3")) == (filtered, place)
+    page.go_forward()
+    assert entries(page) == everything and 0 < top(page, "lemma-8") < 150
+
+
+def test_the_reader_keeps_their_place(visit):
+    page = visit("#lemma_4")
+    assert 0 < top(page, "lemma_4") < 150
+    page.click("#Source-lemma_1 summary")
+    place = read_on(page, "lemma_2")
+    page.reload()
+    assert top(page, "lemma_2") == place and page.is_visible("#Source-lemma_1 pre >> nth=0")
+    page.keyboard.press("/")
+    page.keyboard.type("refuted")
+    assert top(page, "lemma_2") == place
+    page.keyboard.type(" fresh")
+    assert entries(page) == ["lemma_3"]
+    page.click("#clear")
+    assert top(page, "lemma_2") == place
+
+
+def test_the_graph_lights_up_what_the_text_names_and_leads_to_it(visit):
+    page = visit()
+    page.hover('[data-box][href="#lemma-1"]')
+    lit = page.locator("[data-box]:not(.dim)").evaluate_all("all => all.map(a => a.href.baseVal)")
+    assert sorted(lit) == ["#definition-1", "#lemma-1", "#theorem-1"]
+    assert page.locator("[data-from]:not(.dim)").count() == 2
+    for said in page.inner_text("#lit"), page.inner_text("#lemma-1 > .aside"):
+        assert "by 2 results: Theorem 1 and Definition 1." in said
+    page.click('[data-box][href="#lemma-8"]')
+    assert 0 < top(page, "lemma-8") < 150
+
+
+def test_an_entry_can_be_audited_from_the_page(visit, sample):
+    page = visit()
+    assert "tc.le" not in page.inner_text("#lemma_1")
+    page.click("#Source-lemma_1 summary")
+    page.wait_for_selector("#Source-lemma_1 .helper")
+    for code in "return tc.le(x**2, x)", "return np.sqrt(x)", "TOP = 2":
+        assert code in page.inner_text("#lemma_1")
+
+    page.click("#Script-lemma_1 summary")
+    press(page.locator("#Script-lemma_1 .copy"))
+    assert clipboard(page) == sample.claims[0].script
+    with page.expect_download() as saving:
+        page.click("#Script-lemma_1 .save")
+    assert saving.value.suggested_filename == "check_lemma_1.py"
+    assert saving.value.path().read_text("utf-8") == sample.claims[0].script
+
+    page.click("#lemma_1 .code a[href='#run']")
+    assert "pip install" in page.inner_text(":target")
+
+
+def test_on_a_phone_all_fits_and_the_keyboard_reaches_the_search_first(visit):
+    page = visit(viewport=PHONE)
+    page.keyboard.press("Tab")
+    page.keyboard.type("lemma")
+    assert page.input_value("#search") == "lemma"
+    page.click("#choose")
+    for control in page.locator("#filters :is(input, button, label, output)").all():
+        box = control.bounding_box()
+        assert 0 <= box["x"] < box["x"] + box["width"] <= PHONE["width"]
+    page.click("#clear")
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    sizes = page.locator("svg[role=img] text[style]").evaluate_all(
+        "all => all.map(it => parseFloat(it.style.fontSize) * it.ownerSVGElement.getScreenCTM().a)"
+    )
+    assert min(sizes) > 10
+
+
+def test_without_javascript_it_shows_everything_and_no_controls(visit):
+    page = visit(viewport=PHONE, java_script_enabled=False)
+    assert page.locator("article:visible").count() == 14
+    assert page.locator("input:visible, button:visible").count() == 0

@@ -8,7 +8,7 @@ from theorycheck.report.fonts import embedded_fonts, legible
 
 
 def pdf_text(folder):
-    pages = PdfReader(folder / "report.pdf").pages
+    pages = PdfReader(folder / "appendix.pdf").pages
     return "".join("".join(page.extract_text() for page in pages).split())
 
 

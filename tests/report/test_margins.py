@@ -33,9 +33,9 @@ def test_no_ink_reaches_the_margins(claim, study, results, tmp_path):
         title=word,
     )
     write_report(paper, tmp_path)
-    subprocess.run(
-        ["pdftoppm", "-gray", "-r", "30", "report.pdf", "page"], cwd=tmp_path, check=True
-    )
+    for name in "report", "appendix":
+        command = ["pdftoppm", "-gray", "-r", "30", f"{name}.pdf", f"page-{name}"]
+        subprocess.run(command, cwd=tmp_path, check=True)
     pages = sorted(tmp_path.glob("page*.pgm"))
     assert len(pages) > 3
     for page in pages:

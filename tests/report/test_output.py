@@ -2,6 +2,7 @@
 
 import csv
 import getpass
+import io
 import re
 import shlex
 import socket
@@ -16,8 +17,10 @@ from pypdf import PdfReader
 
 from theorycheck.cli import main
 from theorycheck.report import write_report
+from theorycheck.report.typesetting import short_pdf
+from theorycheck.report.view.build import build_report
 from theorycheck.report.view.commands import replay_command
-from theorycheck.results import Ladder, Note, Power, Sides
+from theorycheck.results import Ladder, Listing, Note, Power, Sides
 from theorycheck.runs.files import write_results
 
 AWKWARD = [
@@ -63,17 +66,20 @@ def test_every_link_stays_in_the_page_and_has_one_target(written):
     anchors = page.values("id")
     assert len(anchors) == len(set(anchors))
     assert set(page.values("href", "src", "xlink:href")) <= {f"#{anchor}" for anchor in anchors}
+    assert page.tags.count("figure") == page.values("role").count("img") + 1  # and the graph
+    assert all(page.values("aria-label"))
     assert not re.search(r"https?:|url\(|@import", read(written / "report.html"))
 
 
 def test_html_and_pdf_say_the_same(written, sample):
-    for text in Page(read(written / "report.html")).text, pdf_text(written / "report.pdf"):
+    for text in Page(read(written / "report.html")).text, pdf_text(written / "appendix.pdf"):
         assert squeezed(text).count("isnotaproof") == 1
         for words in [
             "Of 12 results, 3 are refuted as printed",
             "A proof step of Theorem 2 (iii) is refuted as printed.",
             "return tc.le(x**2, x)",
             "world_term",
+            "return np.sqrt(x)",
             "60 of 99 fresh trials",
             "0.49 (0.45 to 0.54)",
             "scripts/check_lemma_1.py",
@@ -84,8 +90,36 @@ def test_html_and_pdf_say_the_same(written, sample):
             assert squeezed(words) in squeezed(text)
 
 
-def test_the_pdf_has_contents_bookmarks_and_page_numbers(written):
-    pdf = PdfReader(written / "report.pdf")
+def test_the_short_pdf_has_the_review_and_the_main_figures_but_no_entries(written):
+    text = squeezed(pdf_text(written / "report.pdf"))
+    parts = ["Lemma 1 is refuted", "Of 12 results", "What depends on what", "is consistent with"]
+    places = [text.index(squeezed(words)) for words in parts]
+    assert places == sorted(places)
+    assert "@tc.forall" not in text and "Tokeepthisreportshort" not in text
+
+
+def test_each_first_page_says_who_made_the_transcription(written):
+    pages = [PdfReader(written / name).pages[0] for name in ("report.pdf", "appendix.pdf")]
+    header = Page(read(written / "report.html").partition("<main>")[0]).text
+    for text in header, *(page.extract_text() for page in pages):
+        assert squeezed("transcribed from the paper by a language model") in squeezed(text)
+
+
+def test_the_short_pdf_has_at_most_12_pages_however_large_the_paper(claim, study, results):
+    statements = [f"Lemma {n}" for n in range(700)]
+    studies = [study("Lemma 1", name=f"study_{n}") for n in range(16)]
+    report = build_report(
+        results(claim("Lemma 9", "refuted"), studies=studies, statements=statements)
+    )
+    pdf = PdfReader(io.BytesIO(short_pdf(report)))
+    assert 5 < len(pdf.pages) <= 12
+    text = squeezed("".join(page.extract_text() for page in pdf.pages))
+    for words in "To keep this report short", "No check 698", "is consistent with Lemma 1":
+        assert squeezed(words) in text
+
+
+def test_the_appendix_has_contents_bookmarks_and_page_numbers(written):
+    pdf = PdfReader(written / "appendix.pdf")
     (results,) = [item for item in pdf.outline if isinstance(item, list)]
     assert [mark.title for mark in results][:2] == ["Lemma 1", "Lemma 2"]
     for mark in results:
@@ -93,7 +127,7 @@ def test_the_pdf_has_contents_bookmarks_and_page_numbers(written):
         text = pdf.pages[number - 1].extract_text()
         assert mark.title in text
         assert text.endswith(str(number))
-        assert re.search(rf"{mark.title}[ .]+{number}\b", pdf_text(written / "report.pdf"))
+        assert re.search(rf"{mark.title}[ .]+{number}\b", pdf_text(written / "appendix.pdf"))
 
 
 def test_each_figure_has_its_data_and_each_script_its_file(written, sample):
@@ -137,7 +171,7 @@ def test_text_stays_text(text, claim, study, results, tmp_path):
             sides=Sides(relation="<", lhs=text, rhs="1", quantities={text: text}),
             ladders=[Ladder(variable=text, rungs=[1], ratios=[1], growing=False)],
             traceback=text,
-            script="pass",
+            script=text,
         ),
         claim("B", uses=[text], domains={text: text}, power=[Power(ratio=1, summary=text)]),
         studies=[finding],
@@ -146,6 +180,9 @@ def test_text_stays_text(text, claim, study, results, tmp_path):
         conventions=text,
         argument=text,
         selection=text,
+        transcribed_by=text,
+        listings=[Listing(name=text, place=text, text=text)],
+        helpers={text: [0, 99]},
     )
     folder = write_report(paper, tmp_path / "deep" / "down").parent
 
@@ -153,7 +190,8 @@ def test_text_stays_text(text, claim, study, results, tmp_path):
     assert page.text.count(text) > 15
     assert page.tags.count("script") == 1
     assert "img" not in page.tags
-    assert squeezed(text) in squeezed(pdf_text(folder / "report.pdf"))
+    assert not [name for name, _ in page.attributes if name.startswith("on")]
+    assert squeezed(text) in squeezed(pdf_text(folder / "appendix.pdf"))
 
     note = Page(MarkdownIt().enable("table").render(read(folder / "referee.md")))
     assert note.text.count(text) > 3
@@ -161,7 +199,7 @@ def test_text_stays_text(text, claim, study, results, tmp_path):
 
     for figure in folder.glob("figures/*.svg"):
         tags = {element.tag.partition("}")[2] for element in ElementTree.parse(figure).iter()}
-        assert tags <= {"svg", "rect", "path", "text"}
+        assert tags <= {"svg", "rect", "path", "text", "g", "a", "title"}
     names = [row[0] for row in csv.reader(read(folder / "figures/dependencies.csv").splitlines())]
     (used,) = [
         row[2] for row in csv.reader(read(folder / "figures/dependencies.csv").splitlines()[1:])
@@ -218,5 +256,5 @@ def test_a_pattern_is_said_in_every_form(claim, results, tmp_path):
     words = "every entry of <b>x</b> is 1/7"
     refuted = claim("Lemma 1", "refuted", pattern=words, witness={"x": [*range(99)]})
     assert words in Page(read(write_report(results(refuted), tmp_path))).text
-    assert squeezed(words) in squeezed(pdf_text(tmp_path / "report.pdf"))
+    assert squeezed(words) in squeezed(pdf_text(tmp_path / "appendix.pdf"))
     assert "every entry of &lt;b&gt;x" in read(tmp_path / "referee.md")

@@ -7,9 +7,9 @@ import pytest
 from theorycheck.findings import sentences
 from theorycheck.report.view.build import build_report
 from theorycheck.report.view.commands import replay_command
-from theorycheck.report.view.model import Figure, Span, Table, parts_of
+from theorycheck.report.view.model import Figure, Plate, Span, Table, parts_of
 from theorycheck.report.view.prose import rich
-from theorycheck.results import Limit, Origin, Power, Sides
+from theorycheck.results import LEVEL_SLOPE, Limit, Origin, Power, Sides
 
 LIMIT = Limit(ratio="k", ratio_tex="k", instance={"x": "1/k", "n": 2}, k=8)
 
@@ -43,8 +43,8 @@ def test_the_table_is_worst_first_and_has_every_result_once(sample):
 def test_a_row_shows_mixed_verdicts_and_qualified_readings(claim, results):
     part = claim("A (part 1)", "refuted", reading="as printed, with C = 1")
     report = build_report(results(part, claim("A (part 2)")))
-    assert report.groups[0].rows[0].printed[0].text == "refuted† 1/2"
-    assert "†" in report.key
+    assert report.groups[0].rows[0].printed[0].text == "refuted†, 1 of 2"
+    assert "† marks" in words(report.key) and "“2 of 4”" in words(report.key)
     assert "is refuted under the reading “as printed, with C = 1”." in words(report.findings)
 
 
@@ -141,3 +141,41 @@ def test_only_real_mathematics_is_typeset_in_prose():
         ("f(x)", "code"),
     ]
     assert r"$\mine$" in words(spans)
+
+
+@pytest.mark.parametrize(
+    ("reading", "conventions", "target"),
+    [
+        ("on relay games", "Logs are natural.\n\nRelay games have one action.", "Convention-2"),
+        ("as printed", "Logs are natural.\n\nAll is as printed.", "conventions"),
+        ("best plea", "", "Readings"),
+    ],
+)
+def test_a_reading_links_to_its_convention(claim, results, reading, conventions, target):
+    (section,) = build_report(
+        results(claim("A", reading=reading), conventions=conventions)
+    ).sections
+    assert section.entries[0].reading.target == target
+
+
+def test_the_main_figures_lead_with_the_main_results_and_their_conclusions(study, results):
+    studies = [
+        study("Lemma 1", name="a", reading="repaired: warm up"),
+        study("Lemma 2", "inconsistent", name="b", facts={LEVEL_SLOPE: "up to 0.05"}),
+        study("Theorem 1", "no power", name="c"),
+    ]
+    report = build_report(results(studies=studies))
+    captions = [words(plate.caption) for plate in parts_of(report.front, Plate)]
+    assert [caption.partition(".")[0] for caption in captions] == [
+        "The simulation does not settle Theorem 1 as printed",
+        "The simulation is inconsistent with Lemma 2 as printed",
+        "The simulation is consistent with Lemma 1 after repair",
+    ]
+    assert ["what counts is growth" in caption for caption in captions] == [False, True, False]
+
+
+def test_every_figure_of_an_entry_is_listed_under_a_name_of_its_own(sample):
+    report = build_report(sample)
+    listed = {item.target: item.text for each in report.figures for item in each.items}
+    assert listed == {each.anchor: each.title for each in parts_of(report.sections, Figure)}
+    assert len(set(listed.values()) - {""}) == len(listed) > 5

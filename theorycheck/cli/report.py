@@ -7,6 +7,7 @@ import click
 
 from theorycheck.errors import InputError
 from theorycheck.report import write_report
+from theorycheck.report.files import PAGES
 from theorycheck.results import Results
 from theorycheck.runs.files import find_results, read_results
 
@@ -28,12 +29,13 @@ def _write(results: Results, folder: Path) -> Path:
 def command(folder: Path) -> None:
     """Write the HTML and PDF report from stored results.
 
-    DIR is the folder that holds a results.json, or its parent. The report, referee.md, the figures
-    and the stand-alone scripts are written beside each results file. No claim is run.
+    DIR is the folder that holds a results.json, or its parent. The report, its appendix,
+    referee.md, the figures and the stand-alone scripts are written beside each results file.
+    No claim is run.
     """
     # All are read first, so that a damaged one stops the command before it writes anything.
     stored = {file: read_results(file) for file in find_results(folder)}
     for file, results in stored.items():
         page = _write(results, file.parent)
-        for path in (page, page.with_suffix(".pdf"), page.with_name("referee.md")):
-            click.echo(path)
+        for name in PAGES:
+            click.echo(page.with_name(name))

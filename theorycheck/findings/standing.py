@@ -221,6 +221,10 @@ class Audit:
                 found.update(self._beyond([check.label, owner.label]))
         return [label for label in self.results if label in found]
 
+    def boxes_beyond(self, label: str) -> list[str]:
+        """The boxes that the arrows lead to from this one, parts of results included."""
+        return _reach([label], self._users)[1:]
+
     def _box_of(self, label: str) -> str:
         """A part needs no box of its own if it is all that there is of its result."""
         owner = self.owner(label)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 #: Lists the figures and scripts of the last report, since other files may lie beside them.
 MANIFEST = ".report-files"
-_PAGES = ("report.html", "report.pdf", "referee.md")
+PAGES = ("report.html", "report.pdf", "appendix.pdf", "referee.md")
 
 
 def remove_report(folder: Path) -> bool:
@@ -15,6 +15,6 @@ def remove_report(folder: Path) -> bool:
     for file in [*folder.glob("figures/*"), *folder.glob("scripts/*")]:
         if file.relative_to(folder).as_posix() in listed:
             file.unlink()
-    for name in (*_PAGES, MANIFEST):
+    for name in (*PAGES, MANIFEST):
         (folder / name).unlink(missing_ok=True)
     return True

@@ -2,10 +2,9 @@
 
 import base64
 import hashlib
-from collections import Counter
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
@@ -14,9 +13,8 @@ from theorycheck.formulas.reader import Node
 from theorycheck.report.palette import TONES
 from theorycheck.report.typesetting import TEMPLATES, pictures_of
 from theorycheck.report.view.model import Figure, Formula, Report, Span, parts_of
-from theorycheck.results import WORST_FIRST
 
-_FILTERS = (*WORST_FIRST, "study", "note", "no check")
+_LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 
 
 def html_page(report: Report) -> str:
@@ -45,11 +43,9 @@ def html_page(report: Report) -> str:
     )
     environment.filters |= {"picture": picture, "python": _python, "inline": _inline, "kind": _kind}
     environment.globals["tones"] = TONES
-    script = (TEMPLATES / "filter.js").read_text(encoding="utf-8")
-    tags = Counter(tag for group in report.groups for row in group.rows for tag in row.tags)
+    script = (TEMPLATES / "page.js").read_text(encoding="utf-8")
     return environment.get_template("report.html").render(
         report=report,
-        filters=[tag for tag in _FILTERS if tags[tag]],
         glyphs=Markup(pictures.glyphs),
         style=Markup((TEMPLATES / "report.css").read_text(encoding="utf-8")),
         script=Markup(script),
@@ -58,11 +54,13 @@ def html_page(report: Report) -> str:
 
 
 def _python(source: str) -> Markup:
-    return Markup(highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)).rstrip())
+    return Markup(highlight(source, _LEXER, _FORMATTER).rstrip())
 
 
 def _inline(figure: Figure) -> Markup:
-    return Markup(figure.svg.replace(' xmlns="http://www.w3.org/2000/svg"', ' role="img"', 1))
+    # An image would hide its links from a screen reader.
+    named = f' role="{"group" if figure.has_links else "img"}" aria-label="{escape(figure.title)}"'
+    return Markup(figure.svg.replace(' xmlns="http://www.w3.org/2000/svg"', named, 1))
 
 
 def _kind(block: object) -> str:

@@ -12,7 +12,7 @@ from theorycheck.report.figures.drawing import printable
 from theorycheck.report.files import MANIFEST, remove_report
 from theorycheck.report.html_page import html_page
 from theorycheck.report.markdown import referee_note
-from theorycheck.report.typesetting import pdf_document
+from theorycheck.report.typesetting import appendix_pdf, short_pdf
 from theorycheck.report.view.build import build_report
 from theorycheck.report.view.model import Figure, parts_of
 from theorycheck.results import Results
@@ -27,14 +27,16 @@ def write_all(results: Results, folder: Path) -> Path:
         extras[f"figures/{figure.name}.csv"] = figure.csv
     # The typesetter works outside Python, so the page can be written meanwhile.
     with ThreadPoolExecutor(1) as background:
-        pdf, page = background.submit(pdf_document, report), html_page(report)
+        appendix = background.submit(appendix_pdf, report)
+        page, pdf = html_page(report), short_pdf(report)
     texts = {
         "report.html": page,
         "referee.md": referee_note(Review(results)),
         **extras,
         MANIFEST: "\n".join(extras),
     }
-    files = {"report.pdf": pdf.result()} | {n: text.encode() for n, text in texts.items()}
+    files = {"report.pdf": pdf, "appendix.pdf": appendix.result()}
+    files |= {name: text.encode() for name, text in texts.items()}
 
     remove_report(folder)
     for name, content in files.items():

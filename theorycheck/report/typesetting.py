@@ -8,13 +8,17 @@ from xml.etree import ElementTree
 
 import msgspec
 import typst
+from msgspec.structs import replace
 
 from theorycheck.formulas.reader import Node
 from theorycheck.report.fonts import embedded_fonts, legible
 from theorycheck.report.palette import TONES
 from theorycheck.report.view.model import Report
+from theorycheck.report.view.short import ever_shorter
 
 TEMPLATES = Path(__file__).with_name("templates")
+
+MAX_PAGES = 12
 
 #: The size of the type in `pieces.typ`, in points.
 EM = 10
@@ -36,13 +40,29 @@ class Pictures:
     glyphs: str
 
 
-def pdf_document(report: Report) -> bytes:
+def short_pdf(report: Report) -> bytes:
+    """The review, the table, the graph and the main figures, in at most `MAX_PAGES` pages."""
+    for version in ever_shorter(report):
+        document = _pdf(version, is_short=True)
+        pages = re.search(rb"/Type\s*/Pages\s*/Count (\d+)", document)
+        if pages and int(pages[1]) <= MAX_PAGES:
+            break
+    return document
+
+
+def appendix_pdf(report: Report) -> bytes:
+    # Each of the main figures is in its entry.
+    front = [topic for topic in report.front if topic.anchor != "main-figures"]
+    return _pdf(replace(report, front=front, figures=[]), is_short=False)
+
+
+def _pdf(report: Report, *, is_short: bool) -> bytes:
     """The same report gives the same bytes: the file holds no date and no author."""
-    plain = _plain(report)
+    plain = _plain(replace(report, scripts={}))
     shown = _legible(plain)
     if shown != plain:
         shown["caveats"].append(MISSING_CHARACTERS)
-    data = {"report": shown, "tones": TONES}
+    data = {"report": shown, "tones": TONES, "is-short": is_short}
     document: bytes = _compile("report.typ", data, format="pdf", timestamp=0, pdf_tags=False)
     return document
 

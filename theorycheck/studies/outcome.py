@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from theorycheck.errors import InputError
-from theorycheck.results import Bound, Finding, Outcome, Series
+from theorycheck.results import LEVEL_SLOPE, Bound, Finding, Outcome, Series
 from theorycheck.studies.curves import Curve, Estimate, Floats, bootstrap, slope_estimate
 from theorycheck.studies.growth import SLACK, Status, growth
 
@@ -61,7 +61,7 @@ def judge(
     by_name = [f"{count} of {name}" for name, count in runs.items()]
     stated["runs"] = _fact(by_name if len(set(runs.values())) > 1 else min(runs.values()))
     if hidden_constant:
-        stated["slope of the ratio that counts as level"] = f"up to {slack:g}"
+        stated[LEVEL_SLOPE] = f"up to {slack:g}"
     if np.isfinite(fit).any():
         x = np.asarray(curves[0].x, dtype=float)
         stated["slopes fitted over"] = f"{max(fit[0], x[0]):g} to {min(fit[1], x[-1]):g}"

@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -49,6 +50,14 @@ class Sheet:
     def __init__(self) -> None:
         self._root = Element("svg", xmlns="http://www.w3.org/2000/svg")
         self._root.attrib |= {"font-family": FONTS, "fill": INK}
+        self._parent = self._root
+
+    @contextmanager
+    def inside(self, tag: str, **attributes: str | float) -> Iterator[None]:
+        """What is drawn meanwhile goes into one new element, such as a group or a link."""
+        self._parent = self.add(tag, **attributes)
+        yield
+        self._parent = self._root
 
     def add(self, tag: str, **attributes: str | float) -> Element:
         """An underscore in an attribute's name stands for a hyphen."""
@@ -56,7 +65,7 @@ class Sheet:
             name.replace("_", "-"): value if isinstance(value, str) else _number(value)
             for name, value in attributes.items()
         }
-        return SubElement(self._root, tag, written)
+        return SubElement(self._parent, tag, written)
 
     def text(self, at: Point, words: str, size: float = 9, **attributes: str | float) -> None:
         self.add("text", x=at[0], y=at[1], font_size=size, **attributes).text = printable(words)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from theorycheck.report.figures.drawing import Drawing, Point, Sheet, text_width
+from theorycheck.report.figures.drawing import Drawing, Point, Sheet, printable, text_width
 from theorycheck.report.palette import TONES
 
 Edge = tuple[str, str]
@@ -24,6 +24,10 @@ class Vertex:
     name: str
     standing: str
     tone: str
+    #: Where its box leads, what it says when pointed at, and the labels that it then lights up.
+    anchor: str = ""
+    title: str = ""
+    falls: Sequence[str] = ()
 
 
 def dependency_graph(vertices: Mapping[str, Vertex], edges: Sequence[Edge]) -> Drawing:
@@ -56,7 +60,7 @@ def _drawn(vertices: Mapping[str, Vertex], edges: Sequence[Edge], down: bool) ->
         BOX_HEIGHT if down else max(widths[label] for label in layer if layer[label] == index)
         for index in range(len(stops))
     ]
-    across = _places(stops, links, room)
+    across = _places(stops, list(links), room)
     spare = (PAGE_HEIGHT / 2 if down else PAGE_WIDTH) - 2 - sum(depths)
     gap = min(max(spare / (len(depths) - 1), LEAST_GAP), MOST_GAP)
 
@@ -66,20 +70,32 @@ def _drawn(vertices: Mapping[str, Vertex], edges: Sequence[Edge], down: bool) ->
         along = 1 + sum(depths[:index]) + gap * index + share * depths[index]
         return (across[stop], along) if down else (along, across[stop])
 
+    number = {label: str(index) for index, label in enumerate(vertices)}
+
+    def numbers(labels: Sequence[str]) -> str:
+        return " ".join(number[label] for label in labels)
+
     sheet = Sheet()
-    for start, end in links:
+    for (start, end), users in links.items():
         colour = (
             "#c98a63" if vertices[start[0]].tone in ("refuted", "reading", "step") else "#9a9a9a"
         )
         is_box = layer[end[0]] == end[1]
-        sheet.link(at(start, 1), at(end, 0), colour, head=is_box, down=down)
-        if not is_box:
-            sheet.line([at(end, 0), at(end, 1)], colour, 0.6)
-    for edge in backward:
-        sheet.line([at((label, layer[label]), 0.5) for label in edge], "#9a9a9a", 0.6, dash="2 2")
-    for label, index in layer.items():
+        with sheet.inside("g", data_from=number[start[0]], data_to=numbers(users)):
+            sheet.link(at(start, 1), at(end, 0), colour, head=is_box, down=down)
+            if not is_box:
+                sheet.line([at(end, 0), at(end, 1)], colour, 0.6)
+    for used, user in backward:
+        with sheet.inside("g", data_from=number[used], data_to=number[user]):
+            ends = [at((label, layer[label]), 0.5) for label in (used, user)]
+            sheet.line(ends, "#9a9a9a", 0.6, dash="2 2")
+    for label in sorted(layer, key=lambda label: (layer[label], across[label, layer[label]])):
+        vertex, index = vertices[label], layer[label]
         width = widths[label] if down else depths[index]
-        _box(sheet, at((label, index), 0.5), width, words[label], vertices[label].tone)
+        lights = {"data_box": number[label], "data_falls": numbers(vertex.falls)}
+        with sheet.inside("a", href=f"#{vertex.anchor}", **lights):
+            sheet.add("title").text = printable(vertex.title)
+            _box(sheet, at((label, index), 0.5), width, words[label], vertex.tone)
 
     length = sum(depths) + gap * (len(depths) - 1) + 2
     breadth = max(across[stop] + room[stop] / 2 for stop in room)
@@ -120,13 +136,17 @@ def _layers(edges: Sequence[Edge]) -> dict[str, int]:
     return layer
 
 
-def _links(edges: Sequence[Edge], layer: Mapping[str, int]) -> list[tuple[Stop, Stop]]:
-    """Edges cut into lengths of one layer. Those from one result share a track."""
-    links = set()
+def _links(edges: Sequence[Edge], layer: Mapping[str, int]) -> dict[tuple[Stop, Stop], list[str]]:
+    """Edges cut into lengths of one layer, each with where it leads in the end.
+
+    Those from one result share a track.
+    """
+    links = defaultdict(list)
     for used, user in edges:
         track = [(used, index) for index in range(layer[used], layer[user])]
-        links |= set(zip(track, [*track[1:], (user, layer[user])], strict=True))
-    return sorted(links)
+        for link in zip(track, [*track[1:], (user, layer[user])], strict=True):
+            links[link].append(user)
+    return dict(sorted(links.items()))
 
 
 def _places(

@@ -1,7 +1,7 @@
 // Lays out the blocks of `view/model.py`. Their text is data: none of it is read as markup.
 #import "formula.typ": build, piece
 
-#let (report, tones) = json(bytes(sys.inputs.data))
+#let (report, tones, is-short) = json(bytes(sys.inputs.data))
 #let muted = rgb("#5f6368")
 #let hairline = 0.4pt + rgb("#c9c9c9")
 #let accent = rgb("#004a75")
@@ -18,7 +18,11 @@
   )
 }
 
-#let linked(anchor, body) = if anchor == "" { body } else { link(label(anchor), body) }
+// The short report has no entries to lead to.
+#let topics = (report.front + report.back).map(it => it.anchor)
+#let is-reachable(anchor) = anchor != "" and (not is-short or anchor in topics)
+#let linked(anchor, body) = if is-reachable(anchor) { link(label(anchor), body) } else { body }
+#let anchored(anchor, body) = if anchor == "" { body } else [#body#label(anchor)]
 
 // Shrinks what is wider than `width`, so that nothing is cut off.
 #let fitted(body, width) = {
@@ -35,12 +39,12 @@
     }
     it.lines.sum(default: ()).map(clause => clause.map(inline).join(sym.zws)).join(h(1em))
   } else if it.style == "code" {
-    text(fill: if it.target == "" { black } else { accent }, raw(it.text))
+    text(fill: if is-reachable(it.target) { accent } else { black }, raw(it.text))
   } else if it.style == "strong" {
     strong(it.text)
   } else if it.style == "emphasis" {
     emph(it.text)
-  } else if it.target != "" {
+  } else if is-reachable(it.target) {
     text(fill: accent, it.text)
   } else {
     it.text
@@ -72,7 +76,7 @@
     block(above: 7pt, text(size: 8.5pt, fill: muted)[Replay: #raw(it.text)])
   } else {
     block(width: 100%, fill: rgb("#f7f7f5"), inset: (x: 6pt, y: 5pt), above: 8pt, below: 8pt, {
-      block(sticky: true, below: 5pt, text(size: 7.5pt, fill: muted, it.caption))
+      anchored(it.anchor, block(sticky: true, below: 5pt, text(size: 7.5pt, fill: muted, it.caption)))
       show raw: set text(size: 6.8pt)
       raw(it.text, lang: it.language, block: true, theme: "code.tmTheme")
     })
@@ -144,7 +148,12 @@
   if it.type == "paragraph" {
     // Code cannot be hyphenated, and would leave holes in justified lines.
     set par(justify: false) if it.spans.any(span => span.style == "code" and span.text.len() > 16)
-    par(if it.aside { text(size: 8.5pt, fill: muted, spans(it)) } else { spans(it) })
+    anchored(it.anchor, par(if it.aside { text(size: 8.5pt, fill: muted, spans(it)) } else { spans(it) }))
+  } else if it.type == "plate" {
+    set par(justify: false)
+    set text(size: 9pt)
+    let picture = image(bytes(it.figure.svg), format: "svg", width: calc.min(it.figure.width * 0.85, 400 * it.figure.width / it.figure.height) * 1pt)
+    block(above: 12pt, below: 12pt, breakable: it.caption.any(part => part.spans.any(span => span.text.len() > 1500)), grid(columns: (auto, 1fr), column-gutter: 12pt, picture, blocks(it.caption)))
   } else if it.type == "beside" {
     set par(justify: false)
     let columns = (1fr, 170pt)

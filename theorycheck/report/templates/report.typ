@@ -1,4 +1,4 @@
-// The PDF report.
+// Both PDF files: the short report, and the appendix, which has every entry.
 #import "blocks.typ": *
 
 #set document(title: report.title, date: none)
@@ -16,7 +16,7 @@
       place.page < here().page() or (place.page == here().page() and place.y < 40mm)
     })
     let title = if report.title.len() < 90 { report.title }
-    text(8.5pt, muted)[#emph(title) #h(1fr) #box(width: 30%, height: 1em, clip: true, align(right + bottom, started.last().body))]
+    text(8.5pt, muted)[#emph(title) #h(1fr) #box(width: 30%, height: 1em, outset: (bottom: 3pt), clip: true, align(right + bottom, started.last().body))]
   },
 )
 
@@ -29,8 +29,6 @@
 #show heading.where(level: 1): set block(above: 18pt, below: 9pt)
 #show heading.where(level: 2): set text(size: 13pt)
 
-#let anchored(anchor, body) = [#body#label(anchor)]
-
 #let topic(it) = {
   anchored(it.anchor, heading(it.heading))
   blocks(it.blocks)
@@ -40,7 +38,7 @@
   set text(size: 8.8pt, hyphenate: false)
   set par(justify: false, leading: 0.6em)
   let badges(items) = if items == () { text(fill: muted)[–] } else { items.map(badge).join(linebreak()) }
-  let titles = ([Result], [As printed], [Best plea or other reading], [After repair], [Evidence], [Refuted premises], [Page])
+  let titles = ([Result], [As printed], [Best plea or other reading], [After repair], [Evidence], [Refuted premises], if not is-short [Page])
   table(
     columns: (1fr, 82pt, 82pt, 82pt, 54pt, 1.15fr, auto),
     stroke: none,
@@ -49,10 +47,10 @@
     table.hline(stroke: 0.7pt),
     table.header(..titles.map(title => text(fill: muted, title)), table.hline(stroke: 0.4pt)),
     ..for group in report.groups {
-      let name = [#strong(group.heading) #h(3pt) #text(fill: muted, str(group.rows.len()))]
+      let name = [#strong(group.heading) #h(3pt) #text(fill: muted, str(group.size))]
       (table.header(level: 2, table.cell(colspan: 7, align: left, fill: rgb("#f2f2ef"), name)),)
       for row in group.rows {
-        let page = if row.anchor != "" {
+        let page = if is-reachable(row.anchor) {
           context linked(row.anchor, str(locate(label(row.anchor)).page()))
         }
         let cells = (
@@ -74,11 +72,12 @@
 #let entry(it) = {
   block(sticky: true, above: 16pt, below: 7pt, width: 100%, stroke: (bottom: hairline), inset: (bottom: 5pt), {
     set par(justify: false)
-    let name = strong(it.label) + if it.reading != "" { [, ] + emph(it.reading) }
+    let name = strong(it.label) + if it.reading != none { [, ] + emph(span(it.reading)) }
     anchored(it.anchor, grid(columns: (1fr, auto), column-gutter: 10pt, name, badge(it.badge)))
   })
   blocks(it.statement)
   if it.source != none { code(it.source) }
+  if it.helpers != none { blocks((it.helpers,)) }
   blocks(it.outcome)
 }
 
@@ -95,23 +94,28 @@
 #{
   set par(justify: false, leading: 0.45em)
   place(hide(heading(outlined: false, bookmarked: true)[Summary]))
-  text(9.5pt, muted, tracking: 0.6pt, smallcaps[Report of a computational check])
+  text(9.5pt, muted, tracking: 0.6pt, smallcaps(if is-short [Report of a computational check] else [Appendix to the report of a computational check]))
   block(above: 9pt, below: 9pt, text(15.5pt, weight: "bold", hyphenate: false, report.title))
-  text(fill: muted, report.subtitle)
+  text(9pt, muted, report.subtitle)
 }
-#block(above: 11pt, below: 10pt, text(11pt, report.counts))
+#block(above: 8pt, below: 8pt, text(9pt)[#strong(report.transcription) #report.caution])
 #for caveat in report.caveats {
-  block(width: 100%, stroke: (left: 2pt + rgb("#e69f00")), inset: (left: 7pt, y: 2pt), caveat)
+  block(width: 100%, stroke: (left: 2pt + rgb("#e69f00")), inset: (left: 7pt, y: 2pt), text(9pt, caveat))
 }
-#if report.findings != () {
-  enum(spacing: 0.8em, ..report.findings.map(spans))
+#{
+  show heading.where(level: 1): set text(size: 11.5pt)
+  show heading.where(level: 1): set block(above: 13pt, below: 7pt)
+  set par(spacing: 0.95em)
+  report.findings.map(topic).join()
 }
-#block(above: 10pt, below: 9pt, text(9pt, emph(report.caution)))
-#verdicts()
-#block(above: 5pt, text(8.5pt, muted, report.key))
 
-#heading(outlined: false, bookmarked: true)[Contents]
-#context {
+#heading[Verdicts]
+#report.counts
+#block(sticky: true, text(8.5pt, muted, spans(report.key)))
+#verdicts()
+
+#if not is-short { heading(outlined: false, bookmarked: true)[Contents] }
+#if not is-short { context {
   set text(size: 9pt)
   set par(justify: false)
   set outline.entry(fill: text(fill: muted, repeat(gap: 2pt)[.]))
@@ -119,7 +123,7 @@
   // Three columns of equal length.
   let height = measure(listed, width: 148pt).height / 3 + 10pt
   block(height: if height < 650pt { height } else { auto }, breakable: height >= 650pt, columns(3, gutter: 18pt, listed))
-}
+} }
 
 #report.front.map(topic).join()
 
@@ -127,6 +131,12 @@
   pagebreak(weak: true)
   heading[The results, one by one]
   report.sections.map(section).join()
+}
+
+#if report.helpers != () {
+  heading[Helpers and values]
+  // Without colours, which would take as long as all the rest of these pages.
+  report.helpers.map(it => code((..it, language: none))).join()
 }
 
 #report.back.map(topic).join()

@@ -43,7 +43,7 @@ def cell(result: PaperResult, *readings: str) -> list[Badge]:
             badge = claim_badge(alike[0])
             if badge.text == "refuted" and all(map(result.is_variant, alike)):
                 badge = Badge("variant refuted", "step")
-            share = f" {len(alike)}/{len(claims)}" if len(alike) < len(claims) else ""
+            share = f", {len(alike)} of {len(claims)}" if len(alike) < len(claims) else ""
             qualified = all(
                 c.reading_kind == "qualified" and c.verdict != "survived" for c in alike
             )

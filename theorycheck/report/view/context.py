@@ -7,7 +7,7 @@ from theorycheck.report.view.model import Figure, Span
 from theorycheck.report.view.prose import Names
 from theorycheck.results import ClaimResult, Results, StudyResult
 
-#: The anchors and figures that every report may have.
+#: The anchors that every report may have. Others start with a capital, unlike any made name.
 RESERVED = (
     "summary",
     "verdicts",
@@ -20,6 +20,14 @@ RESERVED = (
     "filters",
     "search",
     "shown",
+    "standings",
+    "choose",
+    "clear",
+    "lit",
+    "table",
+    "figures",
+    "main-figures",
+    "helpers",
 )
 
 
@@ -39,6 +47,7 @@ class Context:
             for label, result in self.audit.results.items()
             if not result.is_empty
         }
+        self.rows = {label: f"Row-{n}" for n, label in enumerate(self.audit.results, 1)}
         self._figures = Names()
 
     def anchor(self, check: ClaimResult | StudyResult) -> str:
@@ -48,9 +57,11 @@ class Context:
         # The prefix keeps a claim called "fractions" from shadowing the module of that name.
         return f"check_{self.anchor(claim)}.py"
 
-    def figure(self, name: str, caption: str, drawing: Drawing) -> Figure:
+    def figure(self, name: str, caption: str, drawing: Drawing, *, is_plot: bool = False) -> Figure:
         stem = self._figures.make(name)
-        return Figure(stem, caption, drawing.svg, drawing.csv, drawing.width, drawing.height)
+        size = drawing.width, drawing.height
+        anchor = f"Figure-{stem}"
+        return Figure(stem, caption, drawing.svg, drawing.csv, *size, anchor, is_plot=is_plot)
 
     def links(self, labels: list[str]) -> list[Span]:
         """Labels as in "a, b and c", each leading to its section if it has one."""

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from theorycheck.findings import sentences
 from theorycheck.findings.numbers import approximate, slope_text
-from theorycheck.findings.standing import PaperResult, natural_order
-from theorycheck.findings.words import sentence
+from theorycheck.findings.standing import Check, PaperResult, natural_order, verdict_of
+from theorycheck.findings.words import count, plain, sentence
 from theorycheck.report.figures.studies import study_plot
-from theorycheck.report.view import evidence
+from theorycheck.report.view import evidence, gallery, matter, sources
 from theorycheck.report.view.badges import claim_badge, standing_badge, study_badge
 from theorycheck.report.view.commands import replay_command
 from theorycheck.report.view.context import Context
@@ -16,16 +16,19 @@ from theorycheck.report.view.model import (
     Block,
     Code,
     Entry,
+    Figure,
     Paragraph,
     Section,
     Span,
     Table,
     Tables,
+    parts_of,
 )
 from theorycheck.report.view.prose import formula, paragraph, paragraphs, rich, strong
 from theorycheck.results import ClaimResult, Note, StudyResult
 
 _READINGS = ("printed", "qualified", "other", "plea", "repaired")
+_FINDINGS = ("refuted", "suspicious", "vacuous", "inconsistent")
 
 
 def section(result: PaperResult, context: Context) -> Section:
@@ -53,10 +56,11 @@ def section(result: PaperResult, context: Context) -> Section:
 
 
 def _dependencies(result: PaperResult, context: Context) -> Iterator[Paragraph]:
+    users = count(len(result.dependants), "result")
     lists = {
         "Uses ": result.uses,
         "Refuted among what it uses, directly or not: ": result.rests_on,
-        "What is refuted here is used, directly or not, by ": result.dependants,
+        f"What is refuted here is used, directly or not, by {users}: ": result.dependants,
     }
     said = [
         [Span(lead), *context.links(items), Span(".")] for lead, items in lists.items() if items
@@ -69,25 +73,31 @@ def _note(note: Note, context: Context) -> Entry:
     return Entry(
         anchor=context.names.make(f"{note.label} note"),
         label=note.label,
-        reading="",
         badge=Badge("note, not a check", "none"),
-        tag="note",
         statement=[*formula(note.tex), *paragraphs(note.text)],
-        source=None,
-        outcome=[],
     )
 
 
 def _claim(claim: ClaimResult, result: PaperResult, context: Context) -> Entry:
+    entry = _entry(claim, claim_badge(claim), list(_claim_outcome(claim, result, context)), context)
+    entry.script = context.script_name(claim) if claim.script else ""
+    for figure in parts_of(entry, Figure):
+        what = figure.caption.partition(". ")[0].partition(": ")[0]
+        figure.title = f"{claim.label} ({claim.name}). {sentence(what)}"
+    return entry
+
+
+def _entry(check: Check, badge: Badge, outcome: list[Block], context: Context) -> Entry:
     return Entry(
-        anchor=context.anchor(claim),
-        label=claim.label,
-        reading=claim.reading,
-        badge=claim_badge(claim),
-        tag=claim.verdict,
-        statement=[*formula(claim.tex), *paragraphs(claim.description)],
-        source=_source(claim),
-        outcome=[*_claim_outcome(claim, result, context), *_reproduction(claim, context)],
+        anchor=context.anchor(check),
+        label=check.label,
+        badge=badge,
+        statement=[*formula(check.tex), *paragraphs(check.description)],
+        reading=Span(check.reading, target=matter.convention_for(check.reading, context.results)),
+        source=sources.source(check),
+        helpers=sources.links_to_helpers(check, context.results),
+        outcome=[*outcome, *_reproduction(check, context)],
+        copy=plain(context.review.paragraph(check)) if verdict_of(check) in _FINDINGS else "",
     )
 
 
@@ -117,16 +127,7 @@ def _claim_outcome(claim: ClaimResult, result: PaperResult, context: Context) ->
 
 
 def _study(study: StudyResult, context: Context) -> Entry:
-    return Entry(
-        anchor=context.anchor(study),
-        label=study.label,
-        reading=study.reading,
-        badge=study_badge(study),
-        tag="study",
-        statement=[*formula(study.tex), *paragraphs(study.description)],
-        source=_source(study),
-        outcome=[*_study_outcome(study, context), *_reproduction(study, context)],
-    )
+    return _entry(study, study_badge(study), list(_study_outcome(study, context)), context)
 
 
 def _study_outcome(study: StudyResult, context: Context) -> Iterator[Block]:
@@ -138,8 +139,10 @@ def _study_outcome(study: StudyResult, context: Context) -> Iterator[Block]:
     if study.error:
         yield Code("Error", study.error.rstrip())
     if study.series or study.bounds:
-        caption = f"{study.label}: {study.y_label} against {study.x_label}, with bands."
-        yield context.figure(context.anchor(study), caption, study_plot(study))
+        name, caption = context.anchor(study), gallery.study_caption(study)
+        figure = context.figure(name, caption, study_plot(study), is_plot=True)
+        figure.title = gallery.study_title(study)
+        yield figure
     if study.series:
         yield Tables("", [_curves_table(study)])
     if study.facts:
@@ -162,12 +165,6 @@ def _curves_table(study: StudyResult) -> Table:
         for s in study.series
     ]
     return Table("", head, rows, stubs=1, numeric=False)
-
-
-def _source(check: ClaimResult | StudyResult) -> Code | None:
-    if not check.source:
-        return None
-    return Code(check.place or check.name, check.source.rstrip(), "python")
 
 
 def _reproduction(check: ClaimResult | StudyResult, context: Context) -> Iterator[Block]:

@@ -73,7 +73,9 @@ def _sides_table(claim: ClaimResult) -> Table:
 
 def _diagrams(claim: ClaimResult, named: dict[str, Any], context: Context) -> Iterator[Block]:
     diagrams = [
-        context.figure(f"{context.anchor(claim)}-{name or 'game'}", name, drawing)
+        context.figure(
+            f"{context.anchor(claim)}-{name or 'game'}", f"The game {name}".strip(), drawing
+        )
         for name, parts in list(_built(named))[:MAX_DIAGRAMS]
         if (drawing := game_diagram(parts))
     ]
@@ -121,7 +123,9 @@ def constants(claim: ClaimResult, context: Context) -> Iterator[Block]:
     name = f"{context.anchor(claim)}-ladder"
     if claim.limit is not None and len(ladders) == 1:
         drawing = ladder_plot(ladders, small=True)
-        yield Beside(said, context.figure(name, "The ratio at members of the family.", drawing))
+        yield Beside(
+            said, context.figure(name, "The ratio at members of the family.", drawing, is_plot=True)
+        )
         return
     yield from said
     if ladders:
@@ -129,7 +133,7 @@ def constants(claim: ClaimResult, context: Context) -> Iterator[Block]:
             "The largest ratio of the two sides found on each rung: a hidden constant must be at "
             "least this. Growth alone refutes nothing, as a slowly converging ratio looks the same."
         )
-        yield context.figure(name, caption, ladder_plot(ladders))
+        yield context.figure(name, caption, ladder_plot(ladders), is_plot=True)
 
 
 def search(claim: ClaimResult, context: Context) -> Iterator[Block]:
@@ -160,10 +164,13 @@ def search(claim: ClaimResult, context: Context) -> Iterator[Block]:
     shaded = claim.kind == "inequality"
     caption = f"The two sides at {count(len(claim.scatter), 'instance')} of those tried."
     caption += " A violation would lie in the shade." * shaded
-    if any(0 < abs(side) < speck_size(claim.scatter) for pair in claim.scatter for side in pair):
-        caption += f" Values below {approximate(speck_size(claim.scatter), 1)} are drawn at 0."
+    speck = speck_size(claim.scatter)
+    if any(0 < abs(side) < speck for pair in claim.scatter for side in pair):
+        caption += f" Values below {approximate(speck, 1)} are drawn at 0."
     drawing = sides_plot(claim.scatter, labels, shaded=shaded)
-    yield Beside(said, context.figure(f"{context.anchor(claim)}-sides", caption, drawing))
+    yield Beside(
+        said, context.figure(f"{context.anchor(claim)}-sides", caption, drawing, is_plot=True)
+    )
 
 
 def _without(mutant: Mutant) -> list[Span]:

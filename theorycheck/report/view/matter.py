@@ -1,12 +1,19 @@
 """What stands before and after the results: terms, conventions, the graph, and the run."""
 
+import re
 from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
 
+from theorycheck.findings.standing import Box
+from theorycheck.findings.words import count, labels_in_words, split_paragraphs
 from theorycheck.report.figures.graph import Vertex, dependency_graph
 from theorycheck.report.view.context import Context
-from theorycheck.report.view.model import Block, Span, Table, Tables, Topic
+from theorycheck.report.view.model import Block, Paragraph, Span, Table, Tables, Topic
 from theorycheck.report.view.prose import abbreviated, paragraph, paragraphs, strong
 from theorycheck.results import Results
+
+_COMMON_WORDS = {"the", "and", "with", "for", "that", "printed", "best", "plea", "repaired"}
 
 _TERMS = {
     "Refuted.": (
@@ -33,40 +40,93 @@ _TERMS = {
         "mutants: the terms, factors, powers and hypotheses whose loss the search would have "
         "caught. A survivor is untested if the search caught none of them."
     ),
+    "Evidence.": (
+        "Short of a refutation, a verdict rests on a search of the domain, an exhaustive one, a "
+        "symbolic computation for all instances at once, an argument that is partly prose, or a "
+        "study."
+    ),
     "Study.": (
         "A simulation of an algorithm, held against the claimed rate. It is consistent, or "
         "inconsistent, or has no power. It refutes nothing."
     ),
     "Readings.": (
-        "A statement may be checked as printed, under the best plea that its author could make or "
-        "another named reading, and repaired. Indices in witnesses count from 0."
+        "A statement may be checked as printed; under the best plea, which is the kindest reading "
+        "that its authors could ask for; under another named reading; and repaired. A repair is "
+        "another statement, so its verdict counts neither for the paper nor against it."
     ),
+    "Witness.": "The instance at which a claim fails. Its indices count from 0.",
 }
 
 
-def front(context: Context) -> Iterator[Topic]:
-    terms: list[Block] = [paragraph(strong(term), meaning) for term, meaning in _TERMS.items()]
-    yield Topic("terms", "How to read this report", terms)
-    if conventions := paragraphs(context.results.conventions):
-        yield Topic("conventions", "Conventions", [*conventions])
+def terms() -> Topic:
+    blocks: list[Block] = [
+        Paragraph([strong(term), Span(f" {meaning}")], anchor=term.strip(".").replace(" ", "-"))
+        for term, meaning in _TERMS.items()
+    ]
+    return Topic("terms", "How to read this report", blocks)
 
+
+def conventions(results: Results) -> Iterator[Topic]:
+    if found := paragraphs(results.conventions):
+        for number, each in enumerate(found, 1):
+            each.anchor = f"Convention-{number}"
+        yield Topic("conventions", "Conventions", [*found])
+
+
+def convention_for(reading: str, results: Results) -> str:
+    """The paragraph of the conventions that shares most phrases with a reading, or all of them."""
+    texts = split_paragraphs(results.conventions)
+    if not texts:
+        return "Readings"
+    shared = [len(_phrases(reading) & _phrases(text)) for text in texts]
+    is_clear = max(shared) > 0 and shared.count(max(shared)) == 1
+    return f"Convention-{shared.index(max(shared)) + 1}" if is_clear else "conventions"
+
+
+@cache
+def _phrases(text: str) -> set[tuple[str, str]]:
+    """Pairs of neighbours among its longer words, apart from those that any reading has."""
+    words = re.findall(r"[^\W\d]{3,}", text.lower())
+    return set(pairwise(word for word in words if word not in _COMMON_WORDS))
+
+
+def graph(context: Context) -> Iterator[Topic]:
     audit = context.audit
-    if audit.arrows:
-        vertices = {
-            label: Vertex(abbreviated(label), box.standing.words, box.standing.tone)
-            for label, box in audit.boxes.items()
-        }
-        caption = (
-            "An arrow leads from a result to one whose proof uses it, as the claims declare. "
-            "Arrows that a longer path implies are left out, and so are results without any."
+    if not audit.arrows:
+        return
+    vertices = {label: _vertex(label, box, context) for label, box in audit.boxes.items()}
+    drawing = dependency_graph(vertices, audit.arrows)
+    caption = (
+        "An arrow leads from a result to one whose proof uses it, as the claims declare. "
+        "Arrows that a longer path implies are left out, and so are results without any."
+    )
+    if audit.boxes.keys() - audit.results.keys():
+        caption += (
+            " A box with words in brackets is a part of a result that some proof uses alone. It "
+            "has its own verdict, and is not counted as a result."
         )
-        graph = dependency_graph(vertices, audit.arrows)
-        caption += " A dashed line closes a cycle." * ('dasharray="2 2"' in graph.svg)
-        figure = context.figure("dependencies", caption, graph)
-        yield Topic("dependencies", "What depends on what", [figure])
+    caption += " A dashed line closes a cycle." * ('dasharray="2 2"' in drawing.svg)
+    figure = context.figure("dependencies", caption, drawing)
+    figure.title, figure.has_links = "The graph of what depends on what", True
+    yield Topic("dependencies", "What depends on what", [figure])
 
 
-def back(results: Results) -> Iterator[Topic]:
+def _vertex(label: str, box: Box, context: Context) -> Vertex:
+    title = f"{label}: {box.standing.words}."
+    if box.dependants:
+        users = f"{count(len(box.dependants), 'result')}: {labels_in_words(box.dependants)}"
+        title += f" It is used, directly or not, by {users}."
+    return Vertex(
+        abbreviated(label),
+        box.standing.words,
+        box.standing.tone,
+        anchor=context.sections.get(box.result.label, context.rows[box.result.label]),
+        title=title,
+        falls=context.audit.boxes_beyond(label) if box.dependants else [],
+    )
+
+
+def run(results: Results) -> Topic:
     facts = {
         "paper": results.argument or results.paper,
         "effort": results.effort,
@@ -80,6 +140,15 @@ def back(results: Results) -> Iterator[Topic]:
     rows = [[name, value] for name, value in facts.items() if value]
     blocks: list[Block] = [
         paragraph(
+            strong("Getting theorycheck."),
+            "It is a Python package under the MIT licence. Ask whoever sent this report for its "
+            "source or its repository, and for the file of claims unless the paper is one that "
+            "comes with it. With Python 3.11 or later, run",
+            Span("pip install .", "code"),
+            "in the source's folder. Each entry's replay command then runs in the folder that "
+            "holds the claims. The stand-alone scripts need only Python.",
+        ),
+        paragraph(
             "This report was generated from results.json alone. Every witness in that file can be "
             "checked again, without any search, by",
             Span("theorycheck verify", "code"),
@@ -87,4 +156,4 @@ def back(results: Results) -> Iterator[Topic]:
         ),
         Tables("", [Table("", [], rows, stubs=1, numeric=False)]),
     ]
-    yield Topic("run", "This run", blocks)
+    return Topic("run", "This run, and how to repeat it", blocks)

@@ -1,4 +1,4 @@
-"""The view model. HTML, typst and Markdown lay it out, and add no statement about the run."""
+"""The view model. HTML and typst lay it out, and add no statement about the run."""
 
 from collections.abc import Iterator
 from typing import Literal, TypeVar
@@ -24,6 +24,9 @@ class Paragraph(Struct, tag="paragraph"):
     spans: list[Span]
     #: Small print.
     aside: bool = False
+    anchor: str = ""
+    #: What its button puts on the clipboard, if it has one.
+    copy: str = ""
 
 
 class Formula(Struct, tag="formula"):
@@ -35,6 +38,7 @@ class Code(Struct, tag="code"):
     caption: str
     text: str
     language: Literal["python", "text"] = "text"
+    anchor: str = ""
 
 
 class Table(Struct):
@@ -64,6 +68,12 @@ class Figure(Struct, tag="figure"):
     #: In points.
     width: float
     height: float
+    anchor: str
+    #: Its name in the list of figures, and for a reader who cannot see it.
+    title: str = ""
+    #: Whether it shows a bound against what was measured, and is no picture of a witness.
+    is_plot: bool = False
+    has_links: bool = False
 
 
 class Figures(Struct, tag="figures"):
@@ -80,7 +90,14 @@ class Beside(Struct, tag="beside"):
     figure: Figure
 
 
-Block = Paragraph | Formula | Code | Tables | Figure | Figures | Beside
+class Plate(Struct, tag="plate"):
+    """An entry's figure again, with enough words to stand alone."""
+
+    figure: Figure
+    caption: list[Paragraph]
+
+
+Block = Paragraph | Formula | Code | Tables | Figure | Figures | Beside | Plate
 
 
 class Badge(Struct):
@@ -94,13 +111,17 @@ class Entry(Struct):
 
     anchor: str
     label: str
-    reading: str
     badge: Badge
-    #: What the HTML page can filter it by.
-    tag: str
     statement: list[Block]
-    source: Code | None
-    outcome: list[Block]
+    reading: Span | None = None
+    source: Code | None = None
+    #: Links to what the source names.
+    helpers: Paragraph | None = None
+    outcome: list[Block] = field(default_factory=list)
+    #: A key of `Report.scripts`, if it has a script.
+    script: str = ""
+    #: Its paragraph for a review, if it speaks against the paper.
+    copy: str = ""
 
 
 class Section(Struct):
@@ -117,6 +138,9 @@ class Row(Struct):
     """One result's line in the table of verdicts."""
 
     label: str
+    #: What a search may call it.
+    names: str
+    own_anchor: str
     #: Empty if the result has no section.
     anchor: str
     printed: list[Badge]
@@ -125,14 +149,18 @@ class Row(Struct):
     evidence: str
     #: The refuted results that it uses.
     rests_on: str
-    tags: list[str]
 
 
 class Group(Struct):
     """The results that stand alike."""
 
     heading: str
+    #: What the filter calls them, on the page and in its address.
+    brief: str
+    tag: str
     tone: str
+    #: How many there are, though a short report may not have room for all their rows.
+    size: int
     rows: list[Row]
 
 
@@ -142,20 +170,29 @@ class Topic(Struct):
     blocks: list[Block]
 
 
+class FigureList(Struct):
+    heading: str
+    items: list[Span]
+
+
 class Report(Struct):
     title: str
     subtitle: str
     counts: str
     #: What limits this run, such as a selection of claims.
     caveats: list[str]
-    findings: list[Paragraph]
+    #: The review.
+    findings: list[Topic]
+    transcription: str
     caution: str
     groups: list[Group]
     #: Explains the marks in the table of verdicts.
-    key: str
-    #: What comes between the verdicts and the results: terms, conventions, the graph.
+    key: Paragraph
+    #: What comes between the verdicts and the results: the graph, figures, conventions, terms.
     front: list[Topic]
+    figures: list[FigureList]
     sections: list[Section]
+    helpers: list[Code]
     back: list[Topic]
     #: File name to text.
     scripts: dict[str, str]

@@ -67,7 +67,11 @@ def formula(tex: str | None) -> list[Block]:
 
 
 def abbreviated(label: str) -> str:
-    return shortened(" ".join(_ABBREVIATIONS.get(word, word) for word in label.split()), 20)
+    short = " ".join(_ABBREVIATIONS.get(word, word) for word in label.split())
+    whole, _, part = short.partition(" (")
+    if len(short) > 22 and part and len(whole) < 13:
+        return f"{whole} ({shortened(part, 19 - len(whole))})"
+    return shortened(short, 22 if part else 20)
 
 
 class Names:
