@@ -42,6 +42,8 @@ WORST_FIRST: tuple[Verdict, ...] = (
 
 #: The fact that a study states if its bound hides a constant.
 LEVEL_SLOPE = "slope of the ratio that counts as level"
+#: The one that it states if its slopes are not fitted to all of its points.
+FITTED = "slopes fitted over"
 
 
 def kind_of_reading(reading: str) -> ReadingKind:

@@ -130,10 +130,10 @@ def gap_by_concept(effort: Effort) -> Plan:
 
 @paper.study("Theorem 21", tex=GAP_TEX, expect="inconsistent")
 def printed_against_repaired_on_trap(effort: Effort) -> Plan:
-    """On TRAP, the mean gap of Algorithm 1 as printed does not fall with the number of episodes.
+    """On TRAP, the mean gap of Algorithm 1 as printed falls with the number of episodes.
 
-    A constant share of the runs stays on the worse action for ever, with a gap of 1/4. With uniform
-    actions and the factor H in alpha, every run ends with a gap of 0.
+    It does not: a constant share of the runs stays on the worse action for ever, with a gap of 1/4.
+    With uniform actions and the factor H in alpha, every run ends with a gap of 0.
     """
     marks, planted = decades(10), trap()
     sizes = sizes_of(planted.game, planted.models, marks[-1], 1 / 10)

@@ -105,8 +105,8 @@ add_growth("d", "rank", [2, 4, 8, 16], lambda rng, d: zero_sum(rng, states=d))
     expect="inconsistent",
 )
 def optimism_in_H(effort: Effort) -> Plan:
-    """The theorems' alpha lacks the factor H of Lemma 17. On CHAIN, the error of the learned value
-    grows faster with H than the total bonus that this alpha gives.
+    """On CHAIN, the error of the learned value grows no faster with H than the total bonus that the
+    theorems' alpha gives, though that alpha lacks the factor H of Lemma 17.
 
     The game has one action and $10^8$ episodes. Each step has its own wrong model, which MLE picks
     about a quarter of the time, and all of them err the same way. The two curves would cross only

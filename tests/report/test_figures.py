@@ -20,6 +20,7 @@ from theorycheck.report.figures.plots import sides_plot
 from theorycheck.report.figures.scales import drawable, fit
 from theorycheck.report.figures.studies import study_plot
 from theorycheck.report.palette import BLUE, GRID, SHADE, TONES
+from theorycheck.results import Bound
 from theorycheck.runs.files import write_results
 
 ORDINARY = [[], [0], [5], [0, 1e-9, 1], [-3, 2], [-2, -1], [0.31, 0.52], [-50, 0, 3, 1e4], [0, 7]]
@@ -88,10 +89,12 @@ def test_a_linear_plot_shows_a_reported_figure_as_no_bound(study):
 def test_a_curve_that_fails_below_its_bound_is_shown_against_the_scaled_bound(study):
     finding = study("Theorem 1", "inconsistent")
     finding.series = finding.series[1:]
-    finding.series[0].role = "subject"
+    (series,), bound = finding.series, finding.bounds[0]
+    series.role, series.constant = "subject", series.mean[-1] / bound.y[-1]
     assert "scaled" not in study_plot(finding).svg  # it crosses the bound, for all to see
-    finding.bounds[0].y = [100 * y for y in finding.bounds[0].y]
-    curve, _, guide, _ = (line.get_ydata() for line in study_figure(finding).axes[0].lines)
+    bound.y, series.constant = [100 * y for y in bound.y], series.constant / 100
+    finding.bounds.insert(0, Bound(name="another", x=bound.x, y=[1e9 * x for x in bound.x]))
+    curve, _, _, guide, _ = (line.get_ydata() for line in study_figure(finding).axes[0].lines)
     assert guide[0] == pytest.approx(curve[0]) and guide[-1] < curve[-1] / 10
     finding.outcome = "consistent"
     assert "scaled" not in study_plot(finding).svg

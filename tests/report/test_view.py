@@ -1,6 +1,7 @@
 """What the report says must be true of the run."""
 
 import shlex
+from xml.etree import ElementTree
 
 import pytest
 
@@ -144,18 +145,25 @@ def test_only_real_mathematics_is_typeset_in_prose():
 
 
 @pytest.mark.parametrize(
-    ("reading", "conventions", "target"),
-    [
-        ("on relay games", "Logs are natural.\n\nRelay games have one action.", "Convention-2"),
-        ("as printed", "Logs are natural.\n\nAll is as printed.", "conventions"),
-        ("best plea", "", "Readings"),
-    ],
+    ("said", "target"), [("Logs are natural.", "conventions"), ("", "Readings")]
 )
-def test_a_reading_links_to_its_convention(claim, results, reading, conventions, target):
-    (section,) = build_report(
-        results(claim("A", reading=reading), conventions=conventions)
-    ).sections
+def test_a_reading_links_to_the_conventions(claim, results, said, target):
+    (section,) = build_report(results(claim("A"), conventions=said)).sections
     assert section.entries[0].reading.target == target
+
+
+@pytest.mark.parametrize(
+    ("used", "lit"), [("A (false)", {"a", "b--2", "c--2"}), ("A (true)", set())]
+)
+def test_the_graph_lights_up_the_users_of_a_refuted_part_only(claim, results, used, lit):
+    parts = [claim("A (false)", "refuted"), claim("A (true)")]
+    report = build_report(results(*parts, claim("B", uses=[used]), claim("C", uses=["B"])))
+    (graph,) = (each for each in parts_of(report.front, Figure) if each.has_links)
+    boxes = {box.get("data-box"): box for box in ElementTree.fromstring(graph.svg).iterfind("{*}a")}
+    (whole,) = (box for box in boxes.values() if box[0].text.startswith("A:"))
+    assert {boxes[number].get("href")[1:] for number in whole.get("data-falls").split()} == lit
+    for text in whole[0].text, words(report.sections[0].summary):
+        assert ("by 2 results: B and C." in text) == bool(lit)
 
 
 def test_the_main_figures_lead_with_the_main_results_and_their_conclusions(study, results):

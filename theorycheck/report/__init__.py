@@ -1,16 +1,36 @@
-"""The report: HTML, PDF and a referee's note, from `Results` alone."""
+"""The report: HTML, PDF and a referee's note, from `Results` alone.
+
+Its parts are imported on first use, since every run loads this package and some write no report.
+"""
+
+from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from theorycheck.report.figures.studies import study_figure
-from theorycheck.results import Results
+from theorycheck.results import Finding, Results
 
-__all__ = ["study_figure", "write_report"]
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 
 def write_report(results: Results, folder: Path) -> Path:
     """Write the report with its figures and scripts into `folder`. Returns the HTML file."""
-    # Imported here so that a command that writes no report need not load the templates.
     from theorycheck.report.output import write_all
 
     return write_all(results, folder)
+
+
+def study_figure(study: Finding, axes: Axes | None = None) -> Figure:
+    """A study's plot as a matplotlib figure in your own style: a new one, or the one of `axes`."""
+    from matplotlib.figure import Figure
+
+    from theorycheck.report.figures.studies import draw_study
+
+    if axes is None:
+        axes = Figure(layout="constrained").add_subplot()
+    draw_study(study, axes)
+    figure = axes.get_figure(root=True)
+    assert figure is not None
+    return figure

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from theorycheck.errors import InputError
-from theorycheck.results import LEVEL_SLOPE, Bound, Finding, Outcome, Series
+from theorycheck.results import FITTED, LEVEL_SLOPE, Bound, Finding, Outcome, Series
 from theorycheck.studies.curves import Curve, Estimate, Floats, bootstrap, slope_estimate
 from theorycheck.studies.growth import SLACK, Status, growth
 
@@ -64,7 +64,7 @@ def judge(
         stated[LEVEL_SLOPE] = f"up to {slack:g}"
     if np.isfinite(fit).any():
         x = np.asarray(curves[0].x, dtype=float)
-        stated["slopes fitted over"] = f"{max(fit[0], x[0]):g} to {min(fit[1], x[-1]):g}"
+        stated[FITTED] = f"{max(fit[0], x[0]):g} to {min(fit[1], x[-1]):g}"
     return Finding(
         outcome=outcome,
         reason=reason,

@@ -8,6 +8,7 @@ from __future__ import annotations
 import io
 import re
 import textwrap
+import threading
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
@@ -56,6 +57,8 @@ _STYLE: dict[Any, Any] = {
     "legend.borderaxespad": 0,
     "legend.labelspacing": 0.25,
 }
+#: The settings and the axes are shared by all threads.
+_IN_USE = threading.Lock()
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 
 
@@ -65,7 +68,7 @@ def drawn(
     """The plot at this size in points, and below it the legend, where it can hide no data."""
     import matplotlib
 
-    with matplotlib.rc_context(), warnings.catch_warnings():
+    with _IN_USE, matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcParams.update(_settings())
         # The text stays text, so it is the reader's fonts that need the glyph.
         warnings.filterwarnings("ignore", "Glyph .* missing")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import cycle
@@ -18,7 +19,6 @@ from theorycheck.results import Bound, Finding, Series
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 WIDE, TALL = 300, 185
 
@@ -26,24 +26,11 @@ _SERIES_DASHES = {"subject": "-", "control": "--", "baseline": ":"}
 _BOUND_DASHES = ("-", "-.", (0, (8, 3)), (0, (2, 2)))
 
 
-def study_figure(study: Finding, axes: Axes | None = None) -> Figure:
-    """A study's plot as a matplotlib figure in your own style: a new one, or the one of `axes`."""
-    from matplotlib.figure import Figure
-
-    if axes is None:
-        axes = Figure(layout="constrained").add_subplot()
-    _draw(study, axes)
-    figure = axes.get_figure(root=True)
-    assert figure is not None
-    return figure
-
-
 def study_plot(study: Finding) -> Drawing:
-    """The same plot in the report's style."""
-    return drawn(partial(_draw, study), WIDE, TALL, _data(study))
+    return drawn(partial(draw_study, study), WIDE, TALL, _data(study))
 
 
-def _draw(study: Finding, axes: Axes) -> None:
+def draw_study(study: Finding, axes: Axes) -> None:
     """The measured curves with their bands, the claimed bounds, and where a bound is trivial."""
     guides = list(_guides(study))
     bounds = [*study.bounds, *guides]
@@ -101,17 +88,21 @@ def _curve(axes: Axes, series: Series, index: int, limits: tuple[float, float]) 
 
 def _guides(study: Finding) -> Iterator[Bound]:
     """If a curve fails by its growth and never crosses the bound: the bound, moved to meet it."""
-    claimed = [bound for bound in study.bounds if bound.role in ("upper", "lower")]
     subjects = [series for series in study.series if series.role == "subject"]
-    if study.outcome != "inconsistent" or len(claimed) != 1 or len(subjects) != 1:
+    if study.outcome != "inconsistent" or len(subjects) != 1:
         return
-    (bound,), (series,) = claimed, subjects
-    at = dict(zip(bound.x, bound.y, strict=False))
-    measured = zip(series.x, series.mean, strict=False)
-    ratios = [y / at[x] for x, y in measured if y > 0 and at.get(x, 0) > 0]
-    if ratios and (max(ratios) < 1 if bound.role == "upper" else min(ratios) > 1):
-        moved = [y * ratios[0] for y in bound.y]
-        yield Bound(name=f"the same bound, scaled to start at {series.name}", x=bound.x, y=moved)
+    (series,) = subjects
+    for bound in (bound for bound in study.bounds if bound.role in ("upper", "lower")):
+        at = dict(zip(bound.x, bound.y, strict=False))
+        measured = zip(series.x, series.mean, strict=False)
+        ratios = [y / at[x] for x, y in measured if y > 0 and at.get(x, 0) > 0]
+        is_upper = bound.role == "upper"
+        nearest = (max if is_upper else min)(ratios, default=1.0)
+        # Of several bounds, a curve was held against the one that its constant is for.
+        is_its_bound = math.isclose(nearest, series.constant or 0, rel_tol=1e-6)
+        if is_its_bound and (nearest < 1 if is_upper else nearest > 1):
+            moved = [y * ratios[0] for y in bound.y]
+            yield Bound(name=f"{bound.name}, scaled to start on the curve", x=bound.x, y=moved)
 
 
 def _columns(*columns: list[float]) -> Any:

@@ -93,7 +93,7 @@ def _entry(check: Check, badge: Badge, outcome: list[Block], context: Context) -
         label=check.label,
         badge=badge,
         statement=[*formula(check.tex), *paragraphs(check.description)],
-        reading=Span(check.reading, target=matter.convention_for(check.reading, context.results)),
+        reading=Span(check.reading, target=matter.anchor_for_readings(context.results)),
         source=sources.source(check),
         helpers=sources.links_to_helpers(check, context.results),
         outcome=[*outcome, *_reproduction(check, context)],

@@ -74,7 +74,9 @@ def _sides_table(claim: ClaimResult) -> Table:
 def _diagrams(claim: ClaimResult, named: dict[str, Any], context: Context) -> Iterator[Block]:
     diagrams = [
         context.figure(
-            f"{context.anchor(claim)}-{name or 'game'}", f"The game {name}".strip(), drawing
+            f"{context.anchor(claim)}-{name or 'game'}",
+            f"The game “{name}”" if name else "The game",
+            drawing,
         )
         for name, parts in list(_built(named))[:MAX_DIAGRAMS]
         if (drawing := game_diagram(parts))

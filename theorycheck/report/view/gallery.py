@@ -17,7 +17,7 @@ from theorycheck.report.view.model import (
     parts_of,
 )
 from theorycheck.report.view.prose import paragraph, span_of
-from theorycheck.results import ClaimResult, StudyResult
+from theorycheck.results import FITTED, ClaimResult, StudyResult
 
 MAX_STUDIES, MAX_CLAIMS = 15, 4
 
@@ -61,7 +61,7 @@ def study_caption(study: StudyResult) -> str:
 
 
 def main_figures(sections: list[Section], context: Context) -> Iterator[Topic]:
-    """The studies, those of the main results first. Without any, the plots of a few claims."""
+    """The studies, those on the main results or against the paper first. Else a few claims."""
     figures = _by_check(sections, context)
     plots = [(check, found[-1]) for check, found in figures if found and found[-1].is_plot]
     plots.sort(key=lambda plot: _rank(plot[0], context))
@@ -93,7 +93,8 @@ def _rank(check: Check, context: Context) -> tuple[object, ...]:
     result = context.audit.owner(check.label)
     is_main = result.label in context.review.main_results
     is_adverse = any(check is each for each in result.adverse)
-    return not is_main, not (is_main or is_adverse), natural_order(check.label)
+    is_repair = check.reading_kind == "repaired"
+    return not (is_main or is_adverse), is_repair, not is_main, natural_order(check.label)
 
 
 def _caption(check: Check, figure: Figure, context: Context) -> list[Paragraph]:
@@ -102,9 +103,12 @@ def _caption(check: Check, figure: Figure, context: Context) -> list[Paragraph]:
     if isinstance(check, ClaimResult):
         lead = Span(sentences.headline(check), "strong", context.anchor(check))
         return [paragraph(lead, tested), paragraph(figure.caption, aside=True)]
-    reading = [Span("Reading: ", "emphasis"), Span(sentence(check.reading))]
+    reading = [Span("Reading: ", "emphasis"), Span(f"“{check.reading}”.")]
     lead = Span(conclusion(check), "strong", context.anchor(check))
+    fitted = f"Slopes are fitted from {check.facts.get(FITTED)}." * (FITTED in check.facts)
     return [
         paragraph(lead, tested, reading * (check.reading_kind != "printed")),
-        paragraph(_ONLY_GROWTH * check.hides_a_constant, sentence(check.reason), aside=True),
+        paragraph(
+            _ONLY_GROWTH * check.hides_a_constant, sentence(check.reason), fitted, aside=True
+        ),
     ]

@@ -1,19 +1,14 @@
 """What stands before and after the results: terms, conventions, the graph, and the run."""
 
-import re
 from collections.abc import Iterator
-from functools import cache
-from itertools import pairwise
 
 from theorycheck.findings.standing import Box
-from theorycheck.findings.words import count, labels_in_words, split_paragraphs
+from theorycheck.findings.words import count, labels_in_words, unique
 from theorycheck.report.figures.graph import Vertex, dependency_graph
 from theorycheck.report.view.context import Context
 from theorycheck.report.view.model import Block, Paragraph, Span, Table, Tables, Topic
 from theorycheck.report.view.prose import abbreviated, paragraph, paragraphs, strong
 from theorycheck.results import Results
-
-_COMMON_WORDS = {"the", "and", "with", "for", "that", "printed", "best", "plea", "repaired"}
 
 _TERMS = {
     "Refuted.": (
@@ -68,26 +63,12 @@ def terms() -> Topic:
 
 def conventions(results: Results) -> Iterator[Topic]:
     if found := paragraphs(results.conventions):
-        for number, each in enumerate(found, 1):
-            each.anchor = f"Convention-{number}"
         yield Topic("conventions", "Conventions", [*found])
 
 
-def convention_for(reading: str, results: Results) -> str:
-    """The paragraph of the conventions that shares most phrases with a reading, or all of them."""
-    texts = split_paragraphs(results.conventions)
-    if not texts:
-        return "Readings"
-    shared = [len(_phrases(reading) & _phrases(text)) for text in texts]
-    is_clear = max(shared) > 0 and shared.count(max(shared)) == 1
-    return f"Convention-{shared.index(max(shared)) + 1}" if is_clear else "conventions"
-
-
-@cache
-def _phrases(text: str) -> set[tuple[str, str]]:
-    """Pairs of neighbours among its longer words, apart from those that any reading has."""
-    words = re.findall(r"[^\W\d]{3,}", text.lower())
-    return set(pairwise(word for word in words if word not in _COMMON_WORDS))
+def anchor_for_readings(results: Results) -> str:
+    """The paper's conventions, or without any, what a reading is."""
+    return "conventions" if results.conventions.strip() else "Readings"
 
 
 def graph(context: Context) -> Iterator[Topic]:
@@ -103,7 +84,7 @@ def graph(context: Context) -> Iterator[Topic]:
     if audit.boxes.keys() - audit.results.keys():
         caption += (
             " A box with words in brackets is a part of a result that some proof uses alone. It "
-            "has its own verdict, and is not counted as a result."
+            "has its own verdict, points to that result, and is not counted as one."
         )
     caption += " A dashed line closes a cycle." * ('dasharray="2 2"' in drawing.svg)
     figure = context.figure("dependencies", caption, drawing)
@@ -112,17 +93,22 @@ def graph(context: Context) -> Iterator[Topic]:
 
 
 def _vertex(label: str, box: Box, context: Context) -> Vertex:
+    """A whole result also lights up what its parts bring down, as its text counts that too."""
+    audit, is_whole = context.audit, label == box.result.label
+    dependants = box.result.dependants if is_whole else box.dependants
+    own = [name for name, each in audit.boxes.items() if each.result is box.result and is_whole]
+    starts = [name for name in own or [label] if audit.boxes[name].dependants]
     title = f"{label}: {box.standing.words}."
-    if box.dependants:
-        users = f"{count(len(box.dependants), 'result')}: {labels_in_words(box.dependants)}"
-        title += f" It is used, directly or not, by {users}."
+    if dependants:
+        users = f"{count(len(dependants), 'result')}: {labels_in_words(dependants)}"
+        title += f" What is refuted here is used, directly or not, by {users}."
     return Vertex(
         abbreviated(label),
         box.standing.words,
         box.standing.tone,
         anchor=context.sections.get(box.result.label, context.rows[box.result.label]),
         title=title,
-        falls=context.audit.boxes_beyond(label) if box.dependants else [],
+        falls=unique(each for start in starts for each in [start, *audit.boxes_beyond(start)]),
     )
 
 
