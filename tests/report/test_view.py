@@ -1,15 +1,16 @@
 """What the report says must be true of the run."""
 
 import shlex
+from xml.etree import ElementTree
 
 import pytest
 
-from theorycheck.report.view import sentences
+from theorycheck.findings import sentences
 from theorycheck.report.view.build import build_report
 from theorycheck.report.view.commands import replay_command
-from theorycheck.report.view.model import Figure, Span, Table, parts_of
+from theorycheck.report.view.model import Figure, Plate, Span, Table, parts_of
 from theorycheck.report.view.prose import rich
-from theorycheck.results import Limit, Origin, Power, Sides
+from theorycheck.results import LEVEL_SLOPE, Limit, Origin, Power, Sides
 
 LIMIT = Limit(ratio="k", ratio_tex="k", instance={"x": "1/k", "n": 2}, k=8)
 
@@ -43,31 +44,9 @@ def test_the_table_is_worst_first_and_has_every_result_once(sample):
 def test_a_row_shows_mixed_verdicts_and_qualified_readings(claim, results):
     part = claim("A (part 1)", "refuted", reading="as printed, with C = 1")
     report = build_report(results(part, claim("A (part 2)")))
-    assert report.groups[0].rows[0].printed[0].text == "refuted† 1/2"
-    assert "†" in report.key
-    assert words(report.findings).startswith("A (part 1) is refuted as printed, with C = 1.")
-
-
-def test_the_findings_keep_a_theorem_and_the_lemma_that_most_depend_on(claim, results):
-    lemmas = [claim(f"Lemma {n}", "refuted") for n in range(1, 9)]
-    theorem = claim("Theorem 1", "suspicious", uses=["Lemma 8"])
-    first, *_, last = findings = build_report(results(*lemmas, theorem)).findings
-    assert len(findings) == 5
-    assert words(first).startswith("Lemma 8 is refuted as printed.")
-    assert words(first).endswith("Theorem 1 depends on Lemma 8.")
-    assert words(last).startswith("Theorem 1 is suspicious as printed, but not refuted.")
-
-
-@pytest.mark.parametrize(
-    ("verdict", "said"),
-    [
-        ("survived", "But under the best plea (any C), it survived."),
-        ("refuted", "It is refuted under the best plea too."),
-    ],
-)
-def test_a_finding_says_how_the_best_plea_fared(claim, results, verdict, said):
-    plea = claim("A", verdict, reading="best plea: any C")
-    assert said in words(build_report(results(claim("A", "refuted"), plea)).findings)
+    assert report.groups[0].rows[0].printed[0].text == "refuted†, 1 of 2"
+    assert "† marks" in words(report.key) and "“2 of 4”" in words(report.key)
+    assert "is refuted under the reading “as printed, with C = 1”." in words(report.findings)
 
 
 def test_a_repair_of_another_part_is_not_offered(claim, results):
@@ -77,7 +56,7 @@ def test_a_repair_of_another_part_is_not_offered(claim, results):
 
 def test_a_clean_run_has_no_findings(claim, results):
     report = build_report(results(claim("A")))
-    assert (report.findings, report.referee, report.caveats) == ([], [], [])
+    assert (report.findings, report.caveats) == ([], [])
     assert report.counts == "Of 1 result, 1 survived."
 
 
@@ -103,16 +82,7 @@ def test_whether_a_constant_would_do(claim, fields, said):
 
 def test_a_family_argued_in_prose_is_not_presented_as_certain(claim, results):
     report = build_report(results(claim("A", "suspicious", limit=LIMIT)))
-    assert "partly prose" in words(report.findings)
-    assert "if the step that is argued in prose holds" in words(report.referee)
-
-
-def test_a_referee_paragraph_stands_on_its_own(claim, results):
-    paper = results(claim("A", "refuted", best_constant=1.5), conventions="Logs are natural.")
-    (topic,) = build_report(paper).referee
-    (paragraph,) = topic.blocks
-    for part in ["x = 3/2", "left side is 9/4", "right side is 3/2", "1.5", "Logs are natural."]:
-        assert part in words(paragraph)
+    assert "if the step that is argued in prose holds" in words(report.findings)
 
 
 def test_a_survivor_shows_its_search(claim, results):
@@ -172,3 +142,48 @@ def test_only_real_mathematics_is_typeset_in_prose():
         ("f(x)", "code"),
     ]
     assert r"$\mine$" in words(spans)
+
+
+@pytest.mark.parametrize(
+    ("said", "target"), [("Logs are natural.", "conventions"), ("", "Readings")]
+)
+def test_a_reading_links_to_the_conventions(claim, results, said, target):
+    (section,) = build_report(results(claim("A"), conventions=said)).sections
+    assert section.entries[0].reading.target == target
+
+
+@pytest.mark.parametrize(
+    ("used", "lit"), [("A (false)", {"a", "b--2", "c--2"}), ("A (true)", set())]
+)
+def test_the_graph_lights_up_the_users_of_a_refuted_part_only(claim, results, used, lit):
+    parts = [claim("A (false)", "refuted"), claim("A (true)")]
+    report = build_report(results(*parts, claim("B", uses=[used]), claim("C", uses=["B"])))
+    (graph,) = (each for each in parts_of(report.front, Figure) if each.has_links)
+    boxes = {box.get("data-box"): box for box in ElementTree.fromstring(graph.svg).iterfind("{*}a")}
+    (whole,) = (box for box in boxes.values() if box[0].text.startswith("A:"))
+    assert {boxes[number].get("href")[1:] for number in whole.get("data-falls").split()} == lit
+    for text in whole[0].text, words(report.sections[0].summary):
+        assert ("by 2 results: B and C." in text) == bool(lit)
+
+
+def test_the_main_figures_lead_with_the_main_results_and_their_conclusions(study, results):
+    studies = [
+        study("Lemma 1", name="a", reading="repaired: warm up"),
+        study("Lemma 2", "inconsistent", name="b", facts={LEVEL_SLOPE: "up to 0.05"}),
+        study("Theorem 1", "no power", name="c"),
+    ]
+    report = build_report(results(studies=studies))
+    captions = [words(plate.caption) for plate in parts_of(report.front, Plate)]
+    assert [caption.partition(".")[0] for caption in captions] == [
+        "The simulation does not settle Theorem 1 as printed",
+        "The simulation is inconsistent with Lemma 2 as printed",
+        "The simulation is consistent with Lemma 1 after repair",
+    ]
+    assert ["what counts is growth" in caption for caption in captions] == [False, True, False]
+
+
+def test_every_figure_of_an_entry_is_listed_under_a_name_of_its_own(sample):
+    report = build_report(sample)
+    listed = {item.target: item.text for each in report.figures for item in each.items}
+    assert listed == {each.anchor: each.title for each in parts_of(report.sections, Figure)}
+    assert len(set(listed.values()) - {""}) == len(listed) > 5

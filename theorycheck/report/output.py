@@ -6,35 +6,37 @@ from typing import Any
 
 import msgspec
 
+from theorycheck.findings import Review
 from theorycheck.report.figures import save
 from theorycheck.report.figures.drawing import printable
 from theorycheck.report.files import MANIFEST, remove_report
 from theorycheck.report.html_page import html_page
 from theorycheck.report.markdown import referee_note
-from theorycheck.report.typesetting import pdf_document
+from theorycheck.report.typesetting import appendix_pdf, short_pdf
 from theorycheck.report.view.build import build_report
 from theorycheck.report.view.model import Figure, parts_of
 from theorycheck.results import Results
 
 
 def write_all(results: Results, folder: Path) -> Path:
-    report = build_report(
-        msgspec.convert(_printable(msgspec.to_builtins(_current(results))), Results)
-    )
+    results = msgspec.convert(_printable(msgspec.to_builtins(_current(results))), Results)
+    report = build_report(results)
     extras = {f"scripts/{name}": text for name, text in report.scripts.items()}
     for figure in parts_of(report, Figure):
         extras[f"figures/{figure.name}.svg"] = figure.svg
         extras[f"figures/{figure.name}.csv"] = figure.csv
     # The typesetter works outside Python, so the page can be written meanwhile.
     with ThreadPoolExecutor(1) as background:
-        pdf, page = background.submit(pdf_document, report), html_page(report)
+        appendix = background.submit(appendix_pdf, report)
+        page, pdf = html_page(report), short_pdf(report)
     texts = {
         "report.html": page,
-        "referee.md": referee_note(report),
+        "referee.md": referee_note(Review(results)),
         **extras,
         MANIFEST: "\n".join(extras),
     }
-    files = {"report.pdf": pdf.result()} | {n: text.encode() for n, text in texts.items()}
+    files = {"report.pdf": pdf, "appendix.pdf": appendix.result()}
+    files |= {name: text.encode() for name, text in texts.items()}
 
     remove_report(folder)
     for name, content in files.items():

@@ -139,12 +139,18 @@ class Performer:
 
     def _outline(self, paper: Paper) -> Outline:
         assignment = self._assignment
+        helpers = paper.helpers()
+        named = {entry.name: helpers.of(entry.function) for entry in paper.entries}
         header = Results(
             paper=paper.name,
             argument=paper.path.name if assignment.is_users else assignment.paper,
             title=paper.title,
             conventions=paper.conventions,
             statements=list(paper.statements),
+            main_results=paper.main_results,
+            causes=paper.declared_causes,
+            symbols=dict(paper.symbols),
+            transcribed_by=paper.transcribed_by,
             seed=assignment.seed,
             effort=assignment.effort,
             search_only=assignment.search_only,
@@ -153,6 +159,8 @@ class Performer:
             claims=[],
             studies=[],
             notes=list(paper.notes),
+            helpers=named,
+            listings=helpers.listings,
             stubs=list(paper.stubs.values()),
             printed=list(paper.printed.values()),
         )

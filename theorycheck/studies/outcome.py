@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from theorycheck.errors import InputError
-from theorycheck.results import Bound, Finding, Outcome, Series
+from theorycheck.results import FITTED, LEVEL_SLOPE, Bound, Finding, Outcome, Series
 from theorycheck.studies.curves import Curve, Estimate, Floats, bootstrap, slope_estimate
 from theorycheck.studies.growth import SLACK, Status, growth
 
@@ -20,9 +20,11 @@ class _Trial:
     series: Series
     status: Status
     evidence: str
+    #: What a curve that fails does to the bound. Under a hidden constant it need not cross it.
+    failure: str = "breaks"
 
     def __str__(self) -> str:
-        verb = {"keeps": "keeps to", "breaks": "breaks", "unclear": "may or may not keep to"}
+        verb = {"keeps": "keeps to", "breaks": self.failure, "unclear": "may or may not keep to"}
         who = "The control " if self.series.role == "control" else "The series "
         return f"{who}{self.series.name} {verb[self.status]} the bound: {self.evidence}."
 
@@ -59,10 +61,10 @@ def judge(
     by_name = [f"{count} of {name}" for name, count in runs.items()]
     stated["runs"] = _fact(by_name if len(set(runs.values())) > 1 else min(runs.values()))
     if hidden_constant:
-        stated["slope of the ratio that counts as level"] = f"up to {slack:g}"
+        stated[LEVEL_SLOPE] = f"up to {slack:g}"
     if np.isfinite(fit).any():
         x = np.asarray(curves[0].x, dtype=float)
-        stated["slopes fitted over"] = f"{max(fit[0], x[0]):g} to {min(fit[1], x[-1]):g}"
+        stated[FITTED] = f"{max(fit[0], x[0]):g} to {min(fit[1], x[-1]):g}"
     return Finding(
         outcome=outcome,
         reason=reason,
@@ -125,7 +127,8 @@ def _try(
     if hidden_constant:
         in_range = x[fitted], mean[fitted], claimed[fitted]
         control = curve.role == "control"
-        return _Trial(series, *growth(*in_range, lower=lower, slack=slack, control=control))
+        status, evidence = growth(*in_range, lower=lower, slack=slack, control=control)
+        return _Trial(series, status, evidence, "falls behind" if lower else "outgrows")
     status = _side(constant, 1 - ROUNDING if lower else 1 + ROUNDING, lower)
     extent = "least" if lower else "greatest"
     return _Trial(series, status, f"its {extent} ratio to it is {constant.text('.3g')}")
