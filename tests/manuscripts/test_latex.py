@@ -157,7 +157,8 @@ def test_ways_to_cite(read):
     preamble = AMS.replace("[section]", "") + r"\newcommand{\lem}[1]{Lemma~\ref{lem:#1}}"
     body = r"""\begin{equation}\label{free} x \end{equation}
     \begin{lemma} \begin{align} a \nonumber \\ b \label{inner} \end{align} \end{lemma}
-    \begin{lemma}\label{lem:two} With \eqref{inner}. \end{lemma}
+    \begin{lemma}\label{lem:two} With \eqref{inner} in Figure~\ref{f}. \end{lemma}
+    \begin{figure} \caption{A plot.} \label{f} \end{figure}
     \begin{lemma} So. \end{lemma}
     \begin{assumption}\begin{enumerate}\item\label{item} So.\end{enumerate}\end{assumption}
     \begin{theorem} So. \end{theorem} \begin{remark} Hm. \end{remark}
@@ -165,7 +166,7 @@ def test_ways_to_cite(read):
     \cite[Lemma 3]{x}, \begin{align} a \tag{by \lem{two}} \end{align} \end{proof}"""
     manuscript = read(body, preamble)
     assert uses(manuscript) == {"Theorem 4": ["Lemma 1", "Lemma 2", "Assumption 1"]}
-    assert manuscript.statements[1].text == "With (2)."
+    assert manuscript.statements[1].text == "With (2) in Figure 1."
 
 
 def test_results_inside_a_proof(read):

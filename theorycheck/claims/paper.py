@@ -409,6 +409,7 @@ class Paper:
         self.printed = {each.label: each for each in self.printed.values()}
         self.stub_places = {new(label): place for label, place in self.stub_places.items()}
         self.statements = list(dict.fromkeys([*statements, *map(new, self.statements)]))
+        self.main_results = list(map(new, self.main_results))
         self.source, self.macros = source, {**self.macros, **_named_macros(macros or {})}
 
     def note(

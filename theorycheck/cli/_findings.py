@@ -19,7 +19,7 @@ def print_findings(results: Results) -> None:
     review = Review(results)
     lines = [*review.caveats, _bare(review.standing) or review.counts]
     lines += [f"{point.number}. {_bare(point.heading)}" for point in review.points]
-    lines += [*map(_bare, review.rest), *review.lapses]
+    lines += [*map(_bare, review.rest), *filter(None, [review.coverage]), *review.lapses]
     click.echo()
     click.secho(one_line(f"Findings on {review.title}"), bold=True)
     for line in lines:

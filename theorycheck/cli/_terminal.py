@@ -1,7 +1,6 @@
 """Text for the terminal, in which a user's labels and messages stay text."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import click
 
@@ -24,13 +23,6 @@ WIDEST_COLUMN = 40
 def one_line(text: str) -> str:
     """Without line breaks or escape codes."""
     return " ".join("".join(c if c.isprintable() else " " for c in text).split())
-
-
-def unchecked(stubs: Iterable[str], checks: Iterable[Any]) -> list[str]:
-    """The labels that no claim, study or note bears, whether whole or with a part in brackets."""
-    taken = {each.label for each in checks}
-    taken |= {label.partition("(")[0].rstrip() for label in taken}
-    return [label for label in stubs if label not in taken]
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

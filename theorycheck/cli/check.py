@@ -18,7 +18,6 @@ from theorycheck.cli._progress import (
     progress_display,
     say,
 )
-from theorycheck.cli._terminal import one_line, unchecked
 from theorycheck.errors import InputError
 from theorycheck.results import Effort
 from theorycheck.runs.audit import TIME_LIMITS, Audit, Options, available_cores
@@ -28,7 +27,6 @@ from theorycheck.runs.reporting import write_reports
 UNEXPECTED, ERROR = 1, 3
 #: Workers started before it is known how much work there is.
 EAGER_WORKERS = 4
-_NAMED_STUBS = 8
 
 
 class Amount(click.FloatRange):
@@ -139,7 +137,6 @@ def command(papers: tuple[str, ...], scheduler: str | None, no_report: bool, **g
     for audit in audits:
         if audit.results:
             print_verdicts(audit.outline.header.title, audit.results)
-        _print_stubs(audit)
         if kept := audit.published.carried_over.keys() - {each.name for each in audit.results}:
             click.echo(f"Kept from an earlier run, and not searched now: {len(kept)} more.")
         if no_report and audit.removed_report:
@@ -163,15 +160,6 @@ def command(papers: tuple[str, ...], scheduler: str | None, no_report: bool, **g
         raise SystemExit(ERROR)
     if not all(is_expected(result) for result in results):
         raise SystemExit(UNEXPECTED)
-
-
-def _print_stubs(audit: Audit) -> None:
-    header = audit.outline.header
-    checks = [*(item.blank for item in audit.outline.items), *header.notes]
-    if labels := unchecked((stub.label for stub in header.stubs), checks):
-        some = ", ".join(labels[:_NAMED_STUBS]) + ", ..." * (len(labels) > _NAMED_STUBS)
-        total = len(header.stubs)
-        click.echo(one_line(f"{len(labels)} of {total} results not yet checked: {some}"))
 
 
 def _load(papers: tuple[str, ...], options: Options, stack: ExitStack, local: bool) -> list[Audit]:

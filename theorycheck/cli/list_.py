@@ -5,7 +5,6 @@ import click
 from theorycheck.bundled import BUNDLED
 from theorycheck.claims.loading import load_paper
 from theorycheck.claims.paper import Study
-from theorycheck.cli._terminal import unchecked
 
 
 @click.command("list")
@@ -20,6 +19,7 @@ def command(papers: tuple[str, ...]) -> None:
             click.echo(f"  {entry.name:{name_width}}  {entry.label} [{kind}{entry.reading}]")
         for note in paper.notes:
             click.echo(f"  {'':{name_width}}  {note.label} [note]")
-        for label in unchecked(paper.stubs, [*paper.entries, *paper.notes]):
+        checked = {entry.label.partition("(")[0].rstrip() for entry in paper.entries}
+        for label in (label for label in paper.stubs if label not in checked):
             click.echo(f"  {'':{name_width}}  {label} [not yet checked]")
         click.echo()

@@ -23,6 +23,7 @@ _PHRASES = {
     Standing.SURVIVED: ("survived", "survived"),
     Standing.INDIRECT: ("was checked only indirectly", "were checked only indirectly"),
     Standing.NOTE: ("has only a note", "have only a note"),
+    Standing.STUB: ("is not yet checked", "are not yet checked"),
     Standing.UNCHECKED: ("has no check", "have no check"),
     Standing.NOT_RUN: ("has no check in this run", "have no check in this run"),
 }
@@ -71,7 +72,8 @@ def _said(result: PaperResult, audit: Audit, *, many: bool) -> str:
     elif result.standing in (Standing.SUSPICIOUS, Standing.INCONSISTENT):
         said += " but not refuted"
     elif result.standing is Standing.DEPENDS:
-        said = survival if has_survived else f"{be} not refuted"
+        is_stub = result.stubs and not result.checks
+        said = survival if has_survived else f"{be} not {'yet checked' if is_stub else 'refuted'}"
     if not result.rests_on:
         return said
     premises = [label for label, other in audit.results.items() if result.label in other.dependants]
@@ -103,6 +105,11 @@ def caveats(results: Results) -> Iterator[str]:
         missing = count(len(results.not_run), "claim or study has", "claims and studies have")
         lacking = f" {missing} no result yet." if results.not_run else ""
         yield f"This is a partial run, and the counts cover only what was run.{limited}{lacking}"
+    if changed := [each.label for each in results.printed if each.has_changed]:
+        yield (
+            f"The paper has changed {labels_in_words(changed)} since it was imported, so a verdict "
+            "there may be about the earlier wording."
+        )
     if results.game:
         yield f"Only claims about games were run, and only on the game “{results.game}”."
     if results.search_only:

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from theorycheck.findings import overview
 from theorycheck.findings.causes import Cause, causes_of, checks_by_name
+from theorycheck.findings.coverage import coverage
 from theorycheck.findings.paragraphs import Writer
 from theorycheck.findings.standing import Audit, Check, natural_order, verdict_of
 from theorycheck.findings.words import (
@@ -62,6 +63,7 @@ class Review:
         self._writer = Writer(results, self.audit, self.main_results)
 
         self.counts = overview.counts(self.audit)
+        self.coverage = coverage(results, self.audit, self.main_results)
         self.caveats = list(overview.caveats(results))
         self.lapses = list(overview.lapses(results))
         self.transcription = overview.transcription(results)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from theorycheck.findings.words import unique
-from theorycheck.results import WORST_FIRST, ClaimResult, Note, Results, StudyResult, Verdict
+from theorycheck.results import WORST_FIRST, ClaimResult, Note, Results, Stub, StudyResult, Verdict
 
 Check = ClaimResult | StudyResult
 PASSED = ("survived", "consistent")
@@ -32,6 +32,7 @@ class Standing(Enum):
     SURVIVED = "survived", "survived"
     INDIRECT = "checked only through steps, repairs or studies", "none"
     NOTE = "not checked; see the note", "none"
+    STUB = "not yet checked", "none"
     UNCHECKED = "no check", "none"
     NOT_RUN = "no check in this run", "none"
 
@@ -48,6 +49,7 @@ class PaperResult:
     claims: list[ClaimResult] = field(default_factory=list)
     studies: list[StudyResult] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    stubs: list[Stub] = field(default_factory=list)
     standing: Standing = Standing.UNCHECKED
     #: The labels that the paper's proof uses directly, outside this result.
     uses: list[str] = field(default_factory=list)
@@ -62,7 +64,7 @@ class PaperResult:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.checks or self.notes)
+        return not (self.checks or self.notes or self.stubs)
 
     @property
     def telling(self) -> list[ClaimResult]:
@@ -128,8 +130,9 @@ class PaperResult:
 
     def cited(self) -> list[str]:
         """The labels that the paper's proof uses. A repair's proof is not the paper's."""
-        users: list[ClaimResult | Note] = [c for c in self.claims if c.reading_kind != "repaired"]
-        return unique(label for user in users + self.notes for label in user.uses)
+        claims = [claim for claim in self.claims if claim.reading_kind != "repaired"]
+        users: list[ClaimResult | Note | Stub] = [*claims, *self.notes, *self.stubs]
+        return unique(label for user in users for label in user.uses)
 
 
 @dataclass(frozen=True)
@@ -169,6 +172,8 @@ class Audit:
             self.owner(study.label).studies.append(study)
         for note in results.notes:
             self.owner(note.label).notes.append(note)
+        for stub in results.stubs:
+            self.owner(stub.label).stubs.append(stub)
         cited = unique(label for result in self.results.values() for label in result.cited())
         for label in cited + results.main_results:
             self.owner(label)
@@ -224,6 +229,12 @@ class Audit:
     def boxes_beyond(self, label: str) -> list[str]:
         """The boxes that the arrows lead to from this one, parts of results included."""
         return _reach([label], self._users)[1:]
+
+    def premises(self, labels: list[str]) -> list[str]:
+        """The other results that these use, at any remove, in the paper's order."""
+        boxes = _reach(labels, self._used)
+        reached = {self.label_of(box) for box in boxes} - set(labels)
+        return [label for label in self.results if label in reached]
 
     def _box_of(self, label: str) -> str:
         """A part needs no box of its own if it is all that there is of its result."""
@@ -293,6 +304,7 @@ def _standing(result: PaperResult, partial_run: bool) -> Standing:
         Standing.INDIRECT: result.checks,
         Standing.NOT_RUN: partial_run,
         Standing.NOTE: result.notes,
+        Standing.STUB: result.stubs,
     }
     return next((standing for standing, holds in conditions.items() if holds), Standing.UNCHECKED)
 

@@ -27,6 +27,13 @@ import theorycheck as tc
 '''
 
 
+_TO_FILL_IN = """\
+    main_results=[],  # What the paper stands or falls by. If empty, all of its theorems.
+    transcribed_by="",  # Who writes the claims, such as "the referee" or "a language model".
+)
+"""
+
+
 def literal(text: str) -> str:
     """Raw, where that reads back the same."""
     if text.isprintable() and '"' not in text and not text.endswith("\\"):
@@ -87,7 +94,7 @@ def whole_file(manuscript: Manuscript, source: str) -> str:
         macros=_dict(manuscript.macros),
     )
     stubs = (_stub("paper", each, manuscript.has_latex) for each in manuscript.statements)
-    return _OPENING + paper + "".join(stubs)
+    return _OPENING + paper.removesuffix(")\n") + _TO_FILL_IN + "".join(stubs)
 
 
 def addition(

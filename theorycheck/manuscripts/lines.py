@@ -24,6 +24,7 @@ _GOES_ON = re.compile(
     r"(Then|Moreover|Furthermore|Further|In addition|In particular|Also|Here|If)\b"
 )
 _UNFINISHED = re.compile(r"(\b([a-z]{2,}|See|By|From|In|Using)(\^\d+)?|[,(\[])$")
+_ASIDE = re.compile(r"(Remark|Example|Notation|Comment|Discussion)s?( \(.*\))?[.:]")
 _CAPTION = re.compile(r"(Figure|Fig\.|Table|Algorithm) \d+([.:]| [A-Z])")
 
 
@@ -141,6 +142,8 @@ def _extent(lines: list[Line], start: int, heads: set[int]) -> list[Line]:
     for position in range(start + 1, min(len(lines), start + MOST_LINES)):
         line = lines[position]
         if position in heads or line.level or _opens_proof(lines, position):
+            break
+        if line.is_set_off and _ASIDE.match(line.text):
             break
         slants = [each.is_italic for each in body if each.is_italic is not None]
         is_italic = sum(slants) > len(slants) / 2 or slants[1:2] == [True]

@@ -38,5 +38,3 @@ def quote_in(results: Results, source: Path, warn: Callable[[str], None]) -> Non
         )
     results.printed = list(printed.values())
     results.statements = results.statements or [each.label for each in statements]
-    if changed := [each.label for each in results.printed if each.has_changed]:
-        warn(f"The paper has changed since the import, in {', '.join(changed)}.")

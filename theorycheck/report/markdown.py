@@ -13,7 +13,7 @@ _MARKUP = re.compile(r"[\\`*|$#~]|(?<=\])[(:]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(
 
 def referee_note(review: Review) -> str:
     parts = [f"# Findings on “{_text(review.title)}”", *map(_text, review.caveats)]
-    needs_counts = not (review.standing and review.causes)
+    needs_counts = not (review.standing and (review.causes or review.coverage))
     parts.append(_paragraph(joined(review.standing, review.counts * needs_counts)))
     for section in review.sections:
         parts.append(f"## {section.heading}")
@@ -21,6 +21,7 @@ def referee_note(review: Review) -> str:
     parts += map(_paragraph, review.rest)
     if not review.causes:
         parts.append("This run found nothing refuted, suspicious, vacuous or inconsistent.")
+    parts += [_text(review.coverage)] * bool(review.coverage)
     if review.conventions:
         parts.append(_paragraph(joined(Piece("Conventions.", "strong"), review.conventions)))
     parts.append(_text(f"{review.transcription} {CAUTION}"))

@@ -40,6 +40,12 @@ _IEEE = (
     r"\def\@theoremsection{\@ifpackageloaded{amsthm}{\thesection}{\arabic{section}}}"
     r"\def\appendices{\appendix\gdef\@theoremsection{\thesection}}"
 )
+#: What these do that matters is in standard.tex. Papers often come with copies of them.
+_STANDARD = re.compile(
+    r"ams(art|thm|math)|thm-?\w+|cleveref|hyperref|natbib|ntheorem|theoremref|apxproof|aliascnt"
+    r"|etoolbox|x?ifthen|xparse|comment|mathtools|chngcntr|appendix|enumitem|x?color|environ"
+    r"|fancyhdr|algorithm\w*|lineno|url|cite|caption|eso-pic|todonotes"
+)
 _PHYSICS = (
     r"\DeclarePairedDelimiter\abs||\DeclarePairedDelimiter\norm\|\|"
     r"\DeclareMathOperator\tr{tr}\DeclareMathOperator\Tr{Tr}\DeclareMathOperator\rank{rank}"
@@ -67,9 +73,7 @@ def in_place_of(file: str, options: list[str]) -> str | None:
         return _IEEE
     if re.fullmatch(r"(book|report|memoir|scrbook|scrreprt)\.cls", file):
         return _BOOK
-    if re.fullmatch(r"(ams(art|thm|math)|thm-?\w+|cleveref|hyperref|natbib|ntheorem)\.\w+", file):
-        return ""
-    return None
+    return "" if _STANDARD.fullmatch(file.rpartition(".")[0]) else None
 
 
 def for_want_of(file: str) -> str:

@@ -77,6 +77,7 @@ class Document:
             "\\@restate": self._restate,
             "\\label": self._label,
             "\\refstepcounter": lambda: self._step(machine.word()),
+            "\\caption": self._caption,
             "\\tag": self._tag,
             "\\\\": self._next_row,
             "\\item": self._item,
@@ -134,6 +135,13 @@ class Document:
         noun = noun or re.sub("^(sub)+", "", counter).capitalize()
         anchor = self._environments[-1].anchor = Anchor(noun, self.counters.printed(counter))
         return anchor
+
+    def _caption(self) -> None:
+        """It numbers the figure, table or algorithm around it."""
+        for environment in reversed(self._environments):
+            if found := re.search("(sub)?(figure|table|algorithm)", environment.name):
+                environment.anchor = self._step(found[0])
+                return
 
     def _label(self) -> None:
         self.machine.source.optional()

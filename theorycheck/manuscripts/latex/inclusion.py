@@ -13,7 +13,7 @@ from theorycheck.manuscripts.latex.source import Source, joined
 #: Pictures, and files that come with TeX. They hold no result, so they need not be there.
 _NO_RESULTS = re.compile(
     r".*\.(\w+_tex|\w+_t|pgf|tikz|bbl|def|sty|cfg)"
-    r"|(glyphtounicode|xy|xypic|epsf|psfig|pstricks|amssym|pdfcolor)(\.tex)?"
+    r"|\\jobname.*|(glyphtounicode|xy|xypic|epsf|psfig|pstricks|amssym|pdfcolor)(\.tex)?"
 )
 
 
@@ -39,6 +39,8 @@ class Inclusion:
         }
 
     def _find(self, name: str, suffixes: tuple[str, ...]) -> Source | None:
+        if name.startswith("\\"):  # A command such as \jobname, which names what a run leaves.
+            return None
         try:
             for folder in dict.fromkeys([self._folders[-1], ""]):
                 for suffix in suffixes:
@@ -46,6 +48,8 @@ class Inclusion:
                     if (text := self.project.text(path)) is not None:
                         return Source(path, text)
         except InputError as error:
+            if self.machine.in_style_file:  # A class looks for files that only its publisher has.
+                return None
             raise self.machine.complaint(error) from None
         return None
 

@@ -60,7 +60,9 @@ def pictures(content: bytes, statements: list[list[Region]]) -> Iterator[tuple[b
                 top += part.height
             stream = io.BytesIO()
             # Sixteen greys look the same, in half the bytes.
-            picture.quantize(16).save(stream, "PNG", bits=4)
+            picture = picture.point([round(grey / 17) for grey in range(256)])
+            picture.putpalette([17 * grey for grey in range(16) for _ in "RGB"])
+            picture.save(stream, "PNG", bits=4)
             yield stream.getvalue(), picture.width / _SCALE
 
 

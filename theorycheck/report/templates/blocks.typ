@@ -162,3 +162,14 @@
     (formula: formula, code: code, tables: tables, figure: picture, figures: pictures).at(it.type)(it)
   }
 }
+
+#let quoted(it) = block(width: 100%, stroke: (left: 1.5pt + rgb("#c9c9c9")), inset: (left: 8pt, y: 2pt), {
+  block(sticky: true, below: 6pt, text(8.3pt, muted)[#it.caption. #strong(it.warning)])
+  if it.picture != "" {
+    // typst reads base64 only inside an SVG.
+    let size = "width='" + str(it.width) + "' height='" + str(it.height) + "'"
+    let svg = "<svg xmlns='http://www.w3.org/2000/svg' " + size + "><image " + size + " href='" + it.picture + "'/></svg>"
+    image(bytes(svg), format: "svg", width: calc.min(it.width, 470, 620 * it.width / it.height) * 1pt)
+  }
+  blocks(it.blocks)
+})

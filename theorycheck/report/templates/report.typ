@@ -75,6 +75,7 @@
     let name = strong(it.label) + if it.reading != none { [, ] + emph(span(it.reading)) }
     anchored(it.anchor, grid(columns: (1fr, auto), column-gutter: 10pt, name, badge(it.badge)))
   })
+  if it.printed != none { quoted(it.printed) }
   blocks(it.statement)
   if it.source != none { code(it.source) }
   if it.helpers != none { blocks((it.helpers,)) }
@@ -99,6 +100,7 @@
   text(9pt, muted, report.subtitle)
 }
 #block(above: 8pt, below: 8pt, text(9pt)[#strong(report.transcription) #report.caution])
+#if report.coverage != "" { block(below: 8pt, text(9pt, report.coverage)) }
 #for caveat in report.caveats {
   block(width: 100%, stroke: (left: 2pt + rgb("#e69f00")), inset: (left: 7pt, y: 2pt), text(9pt, caveat))
 }

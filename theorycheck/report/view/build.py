@@ -19,6 +19,7 @@ def build_report(results: Results) -> Report:
         title=context.review.title,
         subtitle=_scope(context),
         counts=context.review.counts,
+        coverage=context.review.coverage,
         caveats=context.review.caveats,
         findings=list(findings(context)),
         transcription=context.review.transcription,

@@ -48,6 +48,7 @@ class Context:
             if not result.is_empty
         }
         self.rows = {label: f"Row-{n}" for n, label in enumerate(self.audit.results, 1)}
+        self.printed = {each.label: each for each in results.printed}
         self._figures = Names()
 
     def anchor(self, check: ClaimResult | StudyResult) -> str:

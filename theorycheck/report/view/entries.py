@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from theorycheck.findings import sentences
 from theorycheck.findings.numbers import approximate, slope_text
-from theorycheck.findings.standing import Check, PaperResult, natural_order, verdict_of
+from theorycheck.findings.standing import Check, PaperResult, is_partial, natural_order, verdict_of
 from theorycheck.findings.words import count, plain, sentence
 from theorycheck.report.figures.studies import study_plot
 from theorycheck.report.view import evidence, gallery, matter, sources
@@ -25,7 +25,8 @@ from theorycheck.report.view.model import (
     parts_of,
 )
 from theorycheck.report.view.prose import formula, paragraph, paragraphs, rich, strong
-from theorycheck.results import ClaimResult, Note, StudyResult
+from theorycheck.report.view.quotes import quote
+from theorycheck.results import ClaimResult, Note, Stub, StudyResult
 
 _READINGS = ("printed", "qualified", "other", "plea", "repaired")
 _FINDINGS = ("refuted", "suspicious", "vacuous", "inconsistent")
@@ -42,16 +43,20 @@ def section(result: PaperResult, context: Context) -> Section:
             _READINGS.index(claim.reading_kind),
         ),
     )
+    entries = [
+        *(_note(note, context) for note in result.notes),
+        *(_claim(claim, result, context) for claim in claims),
+        *(_study(study, context) for study in result.studies),
+    ] or [_stub(stub, context) for stub in result.stubs]
+    quoted = quote(context.printed.get(result.label))
+    for entry in entries:
+        entry.printed = quoted
     return Section(
         anchor=context.sections[result.label],
         label=result.label,
         badge=standing_badge(result),
         summary=list(_dependencies(result, context)),
-        entries=[
-            *(_note(note, context) for note in result.notes),
-            *(_claim(claim, result, context) for claim in claims),
-            *(_study(study, context) for study in result.studies),
-        ],
+        entries=entries,
     )
 
 
@@ -75,6 +80,16 @@ def _note(note: Note, context: Context) -> Entry:
         label=note.label,
         badge=Badge("note, not a check", "none"),
         statement=[*formula(note.tex), *paragraphs(note.text)],
+    )
+
+
+def _stub(stub: Stub, context: Context) -> Entry:
+    words = "This run has no claim about it." if is_partial(context.results) else "It has no claim."
+    return Entry(
+        anchor=context.names.make(f"{stub.label} stub"),
+        label=stub.label,
+        badge=Badge("not yet checked", "none"),
+        statement=[*formula(stub.tex), paragraph(words, aside=True)],
     )
 
 

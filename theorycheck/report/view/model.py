@@ -106,13 +106,28 @@ class Badge(Struct):
     tone: str
 
 
+class Quote(Struct):
+    """A result as the paper has it: a picture of it, or else `blocks`."""
+
+    caption: str
+    warning: str
+    #: For a reader who cannot see the picture.
+    text: str
+    blocks: list[Block] = field(default_factory=list)
+    #: A data address, and the size in points.
+    picture: str = ""
+    width: float = 0
+    height: float = 0
+
+
 class Entry(Struct):
-    """One claim, study or note."""
+    """One claim, study, note or stub."""
 
     anchor: str
     label: str
     badge: Badge
     statement: list[Block]
+    printed: Quote | None = None
     reading: Span | None = None
     source: Code | None = None
     #: Links to what the source names.
@@ -179,6 +194,8 @@ class Report(Struct):
     title: str
     subtitle: str
     counts: str
+    #: How much of the paper has a check, if it was imported.
+    coverage: str
     #: What limits this run, such as a selection of claims.
     caveats: list[str]
     #: The review.
