@@ -149,8 +149,13 @@ def test_sections_that_only_hint_at_their_result(read):
     body = r"""\section{One} \begin{lemma}\label{a} So. \end{lemma} \begin{lemma}\label{b} So.
     \end{lemma} \begin{theorem} So. \end{theorem} \section{Proof of the main theorem} By \ref{b}.
     \section{Lemma \ref{b}} \begin{proof} By \ref{a}. \end{proof}
-    \section{Other matters} \begin{proof} By \ref{b}. \end{proof}"""
-    assert uses(read(body)) == {"Lemma 1.2": ["Lemma 1.1"], "Theorem 1.3": ["Lemma 1.2"]}
+    \section{Other matters} \begin{proof} By \ref{b}. \end{proof} \begin{lemma}\label{c} So.
+    \end{lemma} \section{Analysis} We now prove Lemma~\ref{c}. \subsection{Steps} By \ref{a}."""
+    assert uses(read(body)) == {
+        "Lemma 1.2": ["Lemma 1.1"],
+        "Theorem 1.3": ["Lemma 1.2"],
+        "Lemma 4.1": ["Lemma 1.1"],
+    }
 
 
 def test_ways_to_cite(read):

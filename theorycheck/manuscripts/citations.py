@@ -60,6 +60,10 @@ _PROOF_OF = re.compile(
 )
 #: What may stand between "Proof of" and a label: "the upper bound in", "part (ii) of".
 _LEAD = re.compile(rf"{_MARKS}(?i:(?:[\w()-]+ ){{0,5}}?(?:of|in|for) |the |main )?{_NOUN}{_MARKS}")
+_ANNOUNCEMENT = re.compile(
+    r"(?i)\b(?:we (?:now |will |shall |are (?:now )?ready to )?prove"
+    r"|this (?:\w*section|appendix)[^.]{0,60}? (?:proves?|proving|proofs? of)) "
+)
 _AND = re.compile(rf"{_PART}{_JOINT}(?:of )?{_NOUN}")
 
 
@@ -153,6 +157,13 @@ def proved_in_section(title: str, known: Sequence[str]) -> list[str]:
     words = re.sub(rf"^(?i:appendix )?{NUMBER}[.:]? | ?\(.*\)$", "", _flat(title))
     is_label = re.fullmatch(rf"{_NOUN}(?:{_CITATION.pattern})", words)
     return proved(f"Proof of {words}" if is_label else title, known)
+
+
+def announced(prose: str, known: Sequence[str]) -> list[str]:
+    """What a section's first words say that it proves: "We now prove Theorem 1"."""
+    text = _flat(prose[:400])
+    words = _ANNOUNCEMENT.search(text)
+    return proved(f"Proof of {text[words.end() :]}", known) if words else []
 
 
 def proved_by_proof(text: str, known: Sequence[str]) -> list[str]:

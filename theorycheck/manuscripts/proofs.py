@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from theorycheck.errors import InputError
 from theorycheck.manuscripts.citations import (
+    announced,
     cited,
     cited_equations,
     proved_by_proof,
     proved_in_section,
 )
+
 from theorycheck.manuscripts.model import ASIDES, KINDS, Passage, Statement
 
 MOST_RESULTS = 2000
@@ -126,11 +129,14 @@ class _Context:
 def _with_owners(passages: list[Passage], known: list[str]) -> Iterator[tuple[Passage, list[str]]]:
     """The passages that are part of a proof, each with the labels of what that proves."""
     closed, context, follows_statement = _marked_off(passages), _Context(), False
+    written = [(n, each) for n, each in enumerate(passages) if each.text or each.statement]
+    openings = {n for (_, before), (n, _) in pairwise(written) if before.role == "heading"}
     for position, passage in enumerate(passages):
         if passage.statement:
-            if context.proofs and passage.statement.kind not in _UNPROVED_KINDS:
-                yield passage, context.proofs[-1]
-            context.loose = []
+            # Where no mark ends a proof, a claim is part of it, and a lemma comes after it.
+            context.loose = context.loose if passage.statement.kind == "Claim" else []
+            if (context.loose or context.proofs) and passage.statement.kind not in _UNPROVED_KINDS:
+                yield passage, context.owners
             if passage.statement.kind not in _UNPROVED_KINDS:
                 context.waiting.append(passage.statement.label)
                 follows_statement = True
@@ -139,6 +145,8 @@ def _with_owners(passages: list[Passage], known: list[str]) -> Iterator[tuple[Pa
             context.enter(passage, known)
             follows_statement = False
             continue
+        if passage.role == "prose" and position in openings and not context.section:
+            context.sections[max(context.sections)] = announced(passage.text, known)
         if passage.role == "proof":
             owners = proved_by_proof(passage.text, known)
             owners = owners or context.owners_of_unnamed(passage.text, follows_statement)
