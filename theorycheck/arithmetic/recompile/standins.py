@@ -24,7 +24,7 @@ from theorycheck.arithmetic.recompile.adapters import Function, Standin, with_ou
 
 UFUNC_METHODS = ("reduce", "accumulate", "outer", "at")
 #: SciPy is slow to import, and a claim that calls it has imported it already.
-SCIPY = ("scipy.linalg", "scipy.special", "scipy.stats")
+SCIPY = ("scipy.linalg", "scipy.optimize", "scipy.special", "scipy.stats")
 
 
 def _named(module: Any, functions: dict[str, Any]) -> dict[Any, Standin]:
@@ -51,6 +51,10 @@ def _of_scipy(name: str) -> dict[str, Any]:
         from theorycheck.arithmetic.recompile import for_scipy_linalg
 
         return for_scipy_linalg.STANDINS
+    if name == "scipy.optimize":
+        from theorycheck.arithmetic.recompile import for_linprog
+
+        return for_linprog.STANDINS
     if name == "scipy.stats":
         return for_statistics.SCIPY
     return for_special.STANDINS | {
