@@ -139,3 +139,26 @@ def occupancy_shift(M, gamma, old, new):
 def occupancy_shift_without_the_horizon(M, gamma, old, new):
     shift = tc.tv(M.occupancy(new, gamma), M.occupancy(old, gamma))
     return tc.le(shift, 10 * tc.tv(new, old).max())
+
+
+DESIGNS = {"d": tc.Size(2, 3), "n": tc.Size("d", 5), "A": tc.Ball("n", "d")}
+
+
+def variances(A, pi):
+    """(n,): a' V^-1 a for each row a of A (n, d), where V is the mean of a a' under pi."""
+    return np.diag(A @ np.linalg.solve(A.T @ np.diag(pi) @ A, A.T))
+
+
+@paper.claim("Kiefer-Wolfowitz", tex=r"\exists \pi\ \forall a: \|a\|^2_{V(\pi)^{-1}} \le d")
+@tc.forall(**DESIGNS)
+def kiefer_wolfowitz(A, n, d):
+    """Some design over features that span the space has no variance above d."""
+    tc.assume(tc.rank(A) == d)
+    return tc.exists(lambda pi: tc.le(variances(A, pi), d), pi=tc.Simplex(n))
+
+
+@paper.claim("Kiefer-Wolfowitz", reading="with the norm's bound for its square", expect="refuted")
+@tc.forall(**DESIGNS)
+def kiefer_wolfowitz_with_a_root(A, n, d):
+    tc.assume(tc.rank(A) == d)
+    return tc.exists(lambda pi: tc.le(variances(A, pi), np.sqrt(d)), pi=tc.Simplex(n))

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from theorycheck.claims.draws import Draw
     from theorycheck.claims.logic import any_of, iff
     from theorycheck.claims.paper import Claim, Paper, forall
+    from theorycheck.claims.quantifiers.calls import exists, inf, sup
     from theorycheck.claims.relations import (
         Relation,
         assume,
@@ -76,6 +77,7 @@ __all__ = [
     "det",
     "eig_min",
     "eq",
+    "exists",
     "exp",
     "expm",
     "floor",
@@ -87,6 +89,7 @@ __all__ = [
     "hessian",
     "iff",
     "in_expectation",
+    "inf",
     "inv",
     "kl",
     "le",
@@ -106,6 +109,7 @@ __all__ = [
     "sqrt",
     "sqrtm",
     "strategy",
+    "sup",
     "tv",
     "with_probability",
 ]

@@ -83,6 +83,10 @@ class Run:
     trusts_simulation: bool = False
     #: Whether it stepped out to run a simulation in floats.
     has_simulated: bool = False
+    #: Whether it stopped at a quantifier, for which floats have to find a point first.
+    needs_findings: bool = False
+    #: Whether it has such points. A cache must then keep its numbers from any other run.
+    has_findings: bool = False
 
 
 _current: ContextVar[Run | None] = ContextVar("exact run", default=None)
@@ -93,9 +97,11 @@ is_differentiating = _differentiating.get
 
 @dataclass
 class Tally:
-    """The calls that derivatives and integrals have made so far, for the search to charge."""
+    """The calls that derivatives, integrals and quantifiers have made, for the search to charge."""
 
     calls: int = 0
+    #: The inner searches among them, whose results are rough.
+    searches: int = 0
 
 
 tally = Tally()

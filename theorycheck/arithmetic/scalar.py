@@ -21,6 +21,7 @@ from theorycheck.arithmetic.mode import (
     replaceable,
     with_origin,
 )
+from theorycheck.arithmetic.unknowns.terms import Term
 from theorycheck.arithmetic.values import Value
 
 _COMPARISON_BY_SIGN = {-1: "<", 0: "==", 1: ">"}
@@ -153,10 +154,14 @@ class Exact:
 
     @property
     def is_finite(self) -> bool:
+        if type(self.value) is Term:
+            return self.value.is_finite()
         return type(self.value) is not float
 
     @property
     def is_undefined(self) -> bool:
+        if type(self.value) is Term:
+            return self.value.is_undefined()
         return type(self.value) is float and math.isnan(self.value)
 
     def is_nan(self) -> bool:
@@ -255,7 +260,7 @@ class Exact:
         return bool(self != 0)
 
     def __hash__(self) -> int:
-        if self.is_ball:
+        if self.is_ball or type(self.value) is Term:
             # It may equal a fraction, whose hash it cannot know.
             raise Uncertifiable("an irrational number cannot go in a set or be a key; use a list")
         # Expressions in k all collide, so that a set has to compare them.

@@ -1,7 +1,8 @@
 """Arithmetic on the values that an exact number can hold.
 
 A value is a rational (`fmpq`), a ball (`arb`) that encloses a real number, an expression in a
-family's k (`Eventual`), or a float, which is only ever an infinity or undefined.
+family's k (`Eventual`) or in unknowns (`Term`), or a float, which is only ever an infinity or
+undefined.
 """
 
 import math
@@ -16,6 +17,7 @@ from theorycheck.arithmetic.mode import (
     current_run,
     leave_floats,
 )
+from theorycheck.arithmetic.unknowns.terms import Term, as_term
 
 Value = Any
 
@@ -96,8 +98,15 @@ def _is_zero(x: Value) -> bool:
     return type(x) is fmpq and x == 0
 
 
+def _has_term(x: Value, y: Value) -> bool:
+    """A term takes no branch on a sign, and may itself be infinite."""
+    return type(x) is Term or type(y) is Term
+
+
 def add(x: Value, y: Value) -> Value:
     if type(x) is float or type(y) is float:
+        if _has_term(x, y):
+            return _undefined(x, y) or as_term(x) + y
         return _undefined(x, y) or sum(value for value in (x, y) if type(value) is float)
     return tidy(x + y)
 
@@ -119,6 +128,8 @@ def multiply(x: Value, y: Value) -> Value:
 
 
 def divide(x: Value, y: Value) -> Value:
+    if _has_term(x, y):
+        return _undefined(x, y) or as_term(x) / y
     if type(x) is float or type(y) is float:
         if undefined := _undefined(x, y):
             return undefined
@@ -135,6 +146,8 @@ def power(x: Value, y: Value) -> Value:
         return ONE
     if undefined := _undefined(x, y):
         return undefined
+    if _has_term(x, y):
+        return as_term(x) ** y
     if type(x) is not float and type(y) is fmpq and y.q == 1:
         return _integer_power(x, int(y.p))
     base_sign = sign(x)
@@ -186,7 +199,7 @@ def _irrational(x: Value) -> Value:
 
 
 def absolute(x: Value) -> Value:
-    if type(x) in (fmpq, arb, float):
+    if type(x) in (fmpq, arb, float, Term):
         return x if x is POLE else abs(x)
     return x if sign(x) >= 0 else -x
 
@@ -195,6 +208,8 @@ def maximum(x: Value, y: Value) -> Value:
     """Never branches on two balls that overlap: the answer encloses both possibilities."""
     if undefined := _undefined(x, y):
         return undefined
+    if _has_term(x, y):
+        return as_term(x).maximum(y)
     if {type(x), type(y)} in ({arb}, {arb, fmpq}) and arb(x).overlaps(arb(y)):
         return arb(x).max(arb(y))
     return x if compare(x, y) >= 0 else y
@@ -218,13 +233,15 @@ def root_of_square(x: Value) -> Value:
 def log(x: Value) -> Value:
     if type(x) is float:
         return NAN if x < 0 else x
-    if sign(x) <= 0:
+    if type(x) is not Term and sign(x) <= 0:
         return NAN if sign(x) else -math.inf
     return ZERO if type(x) is fmpq and x == 1 else tidy(_irrational(x).log())
 
 
 def relative_entropy(p: Value, q: Value) -> Value:
     """p log(p / q), which is 0 where p is."""
+    if type(p) is Term and type(q) in (fmpq, arb) and sign(q) > 0:
+        return p * (p / q).log()
     if sign(p) == 0:
         return ZERO
     return math.inf if sign(q) == 0 else multiply(p, log(divide(p, q)))

@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from functools import partial
 
+from theorycheck.arithmetic.mode import tally
 from theorycheck.checking.families import case_of, in_words, limit_within_budget
 from theorycheck.checking.ledger import Case, Ledger
 from theorycheck.checking.mutants.guiding import follow
@@ -25,7 +26,7 @@ from theorycheck.search.probe import Probe
 from theorycheck.search.stages import Search
 from theorycheck.search.swarm import EVALUATION, Swarm
 
-#: Where the two runs differ, the instances around it are tried, for this many such places.
+#: At this many places where the runs differ or lack a certificate, instances around are tried.
 _MOST_DETOURS = 3
 
 
@@ -101,7 +102,10 @@ class Inquiry:
     def judge(self, candidate: Candidate, is_member: bool = False) -> Case:
         self.probe.heartbeat()
         self.probe.counts.exact_runs += 1
+        calls = tally.calls
         certificate = certify(Question(self.claim, candidate.instance, is_member=is_member))
+        if certificate.question.findings is not None:
+            self.probe.charge_calls_since(calls)
         return Case(candidate, certificate)
 
     def _hear(
@@ -112,9 +116,12 @@ class Inquiry:
         case = self.judge(candidate, is_member)
         yield case
         self._being_heard = None
-        if case.certificate.status == "disputed" and self._detours < _MOST_DETOURS:
+        status, findings = case.certificate.status, case.certificate.question.findings
+        is_uncertified = status == "unknown" and findings and candidate.is_glaring
+        if (status == "disputed" or is_uncertified) and self._detours < _MOST_DETOURS:
             self._detours += 1
-            for instance in shrinking.nearby(self.probe, candidate.instance):
+            around = shrinking.rounder if is_uncertified else shrinking.nearby
+            for instance in around(self.probe, candidate.instance):
                 yield self.judge(Candidate(instance, candidate.found_by), is_member)
         self.ledger.note(case)
         if case.certificate.status in ("sampled", "unknown"):

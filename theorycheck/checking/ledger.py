@@ -97,7 +97,7 @@ class Ledger:
         """Of a sampled statement, as far as its first few trials tell."""
         for number in range(5):
             trial = Trial(found.returned_as, 0, number)
-            certificate = certify(replace(case.certificate.question, trial=trial))
+            certificate = certify(replace(case.certificate.question, trial=trial, findings=None))
             if certificate.is_at_edge:
                 self.edge = self.edge or Case(case.candidate, certificate)
                 return True

@@ -60,6 +60,14 @@ def at_edge(witness: Witness) -> str:
     )
 
 
+def for_inner_search(certificates: list[str]) -> str:
+    shown = "The sides are those at the best inner points found"
+    if not certificates:
+        return f"{shown}, and better points could not undo the violation."
+    methods = " and ".join(certificates)
+    return f"{shown}. That no other points undo the violation was certified by {methods}."
+
+
 def for_refutation(result: ClaimResult) -> str:
     return " ".join([_what_refutes(result), *result.remarks])
 

@@ -28,7 +28,7 @@ from theorycheck.search.stages import Search
 
 #: A traceback leaves out the frames in these folders, which only called the claim.
 _CALLERS = [Path(__file__).parents[1] / name for name in ("checking", "decide", "search")]
-COMPOUND = "For `any_of` and `iff`, the left side is by how much the nearest alternative fails."
+COMPOUND = "For `any_of`, `iff` and `exists`, the left side is by how much the nearest case fails."
 
 
 def blank_result(claim: Claim, verdict: Verdict, reason: str) -> ClaimResult:
@@ -116,10 +116,13 @@ def refutation(smallest: Case, worst: Case, kind: Kind | None) -> ClaimResult:
     elif not certificate.trials:
         witness = witnesses.write(claim.space, worst.candidate.instance)
         result.worst = Example(witness=witness, sides=worst.certificate.sides())
-        result.best_constant = _best_constant(worst.certificate)
+        # Where a certificate was needed, better inner points may call for a smaller constant.
+        result.best_constant = None if certificate.inner else _best_constant(worst.certificate)
     result.remarks += [COMPOUND] * any(
         e.fails and e.relation.is_compound for e in certificate.entries
     )
+    if certificate.question.findings is not None:
+        result.remarks.append(reasons.for_inner_search(certificate.inner))
     result.remarks += [reasons.SIMULATED] * certificate.run.has_simulated
     result.reason = reasons.for_refutation(result)
     return _noting_prose(result, claim)

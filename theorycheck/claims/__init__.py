@@ -5,6 +5,7 @@ from theorycheck.claims.domains import PSD, Ball, Index, Real, Simplex, Symmetri
 from theorycheck.claims.draws import Draw
 from theorycheck.claims.logic import any_of, iff
 from theorycheck.claims.paper import Claim, Paper, forall
+from theorycheck.claims.quantifiers.calls import exists, inf, sup
 from theorycheck.claims.relations import (
     Relation,
     assume,
@@ -38,6 +39,7 @@ __all__ = [
     "any_of",
     "assume",
     "eq",
+    "exists",
     "forall",
     "ge",
     "grad",
@@ -45,10 +47,12 @@ __all__ = [
     "hessian",
     "iff",
     "in_expectation",
+    "inf",
     "le",
     "lesssim",
     "lt",
     "psd",
     "record",
+    "sup",
     "with_probability",
 ]

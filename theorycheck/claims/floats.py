@@ -10,6 +10,8 @@ from theorycheck.errors import InputError
 
 #: Sides that agree to this share of their size are a tie, as far as floats can tell.
 TIE = 1e-12
+#: The share of the sides' size, or of 1, by which an inner search may well stop short.
+INNER_PRECISION = 1e-3
 _UNDEFINED_MESSAGES = ("math domain", "nan", "infs", "expected a positive", "expected a nonneg")
 
 

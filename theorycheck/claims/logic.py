@@ -68,9 +68,14 @@ def _excess(statement: Any, name: str) -> _Excess:
     return _any(denials).negated() if denials else _Excess(-1, False)
 
 
-def _relation(excess: _Excess) -> Relation:
+def _relation(excess: _Excess) -> Sides:
     comparison: Comparison = "<" if excess.is_strict else "<="
     return Sides(comparison, excess.number, 0, magnitude=excess.magnitude, is_compound=True)
+
+
+def all_of(statements: list[Any]) -> Sides:
+    """As one relation, for `exists`."""
+    return _relation(_excess(statements, "exists"))
 
 
 def any_of(*alternatives: Any) -> Relation:

@@ -45,7 +45,7 @@ class Sides(Relation):
     magnitude: Number = 0
     #: For `psd`: the symmetric matrices whose least eigenvalues are the left side.
     matrix: Number = None
-    #: From `any_of` or `iff`: the left side is by how much the statement fails.
+    #: From `any_of`, `iff` or `exists`: the left side is by how much the statement fails.
     is_compound: bool = False
 
     def __post_init__(self) -> None:
@@ -221,6 +221,8 @@ def require(relation: Sides) -> None:
 
 #: Takes a hypothesis, and gives what is left of it. It is set only while a mutant runs.
 amended: ContextVar[Callable[[Any], Any] | None] = ContextVar("amended", default=None)
+#: Where `assume` puts its relations while the body of a quantifier is searched or bounded.
+gathered: ContextVar[list[Sides] | None] = ContextVar("gathered", default=None)
 
 
 def assume(hypothesis: Any) -> None:
@@ -234,7 +236,10 @@ def assume(hypothesis: Any) -> None:
     for relation in as_list(hypothesis):
         if not isinstance(relation, Sides) or relation.is_hidden:
             raise InputError("assume takes le, ge, lt, gt, eq, psd, any_of or iff")
-        require(relation)
+        if (kept := gathered.get()) is None:
+            require(relation)
+        else:
+            kept.append(relation)
 
 
 #: Where `record` writes during an exact run.

@@ -54,7 +54,7 @@ def mean_relations(runs: Sequence[tuple[Any, list[Sides]]]) -> list[Sides]:
             "multiply both sides by the indicator of the event"
         )
     if any(relation.is_compound for relations in stated for relation in relations):
-        raise InputError("any_of and iff have no two sides to average; use with_probability")
+        raise InputError("any_of, iff and exists have no sides to average; use with_probability")
     if len({tuple(map(_form, relations)) for relations in stated}) > 1:
         raise InputError(
             "under in_expectation, every trial must return the same relations, of the same shapes"

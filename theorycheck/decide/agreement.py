@@ -162,7 +162,7 @@ def _controls(question: Question) -> Iterator[Question]:
         floats = Point(layout, noise.random(layout.dimension)).floats()
         with exact_mode():
             instance = witnesses.snapped(space, floats, witnesses.to_digits(3))
-        yield replace(question, instance=instance)
+        yield replace(question, instance=instance, findings=None)
 
 
 def _is_rounding(certificate: Certificate, sides: Pair, plain: Pair) -> bool:

@@ -14,6 +14,9 @@ from theorycheck.decide.statements import Question
 #: finish. "disputed": it finished, and the plain run in NumPy does not agree with it.
 Status = Literal["violated", "holds", "rejected", "undefined", "sampled", "unknown", "disputed"]
 
+#: The certificates that no point of a quantifier's domain meets some conditions.
+CASES, DUAL, BOXES = "trying every case", "an exact dual", "interval subdivision"
+
 
 @dataclass
 class Certificate:
@@ -31,6 +34,8 @@ class Certificate:
     is_at_edge: bool = False
     #: The sizes that pass their declared ranges, with the ends of those.
     beyond: dict[str, int] = field(default_factory=dict)
+    #: The kinds of certificate that bound its inner searches, if it has any and they need them.
+    inner: list[str] = field(default_factory=list)
     #: What a violation rests on, where that is more than this one instance.
     trials: results.Trials | None = None
     limit: results.Limit | None = None
@@ -44,7 +49,7 @@ class Certificate:
         if self.trials or self.limit:
             return "statistical" if self.trials else "limit"
         has_balls = self.run.decided_by_ball or self.closest.lhs.is_ball or self.closest.rhs.is_ball
-        return "interval" if has_balls else "exact"
+        return "interval" if has_balls or BOXES in self.inner else "exact"
 
     def sides(self, entry: Entry | None = None) -> results.Sides:
         entry = entry or self.closest

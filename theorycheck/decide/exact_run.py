@@ -8,6 +8,7 @@ from theorycheck.claims.floats import means_undefined
 from theorycheck.claims.relations import Rejected
 from theorycheck.decide.certificate import Certificate, Status
 from theorycheck.decide.entries import closest, entries_of, relations_of
+from theorycheck.decide.inner.confirming import confirmed, with_findings
 from theorycheck.decide.recompiling import recompiled
 from theorycheck.decide.statements import Question, Stated, stated_by
 from theorycheck.errors import InputError
@@ -16,7 +17,9 @@ from theorycheck.errors import InputError
 def stated_exactly(question: Question) -> Stated:
     """What the recompiled claim states. Call it in exact mode."""
     claim = recompiled(question.claim)
-    return stated_by(claim, witnesses.with_indices(claim.space, question.instance), question.trial)
+    values = witnesses.with_indices(claim.space, question.instance)
+    with question.following():
+        return stated_by(claim, values, question.trial)
 
 
 def judged(question: Question, stated: Stated) -> Certificate:
@@ -65,12 +68,17 @@ def exact_run(question: Question) -> Certificate:
     why = ""
     for precision, allow_ties in tries:
         try:
-            certificate = attempt(question, Run(allow_ties), precision)
+            run = Run(allow_ties, has_findings=question.findings is not None)
+            certificate = attempt(question, run, precision)
         except Undecided as error:
             why = explain(error)
             continue
+        if run.needs_findings:
+            return exact_run(with_findings(question))
         # Two balls that were taken as equal may differ, and then the run took the wrong branch.
         if certificate.status == "violated" and certificate.run.assumed_tie:
             return Certificate(question, "unknown", f"{why}; write the tie in a rational form")
+        if certificate.status == "violated" and run.has_findings:
+            return confirmed(certificate)
         return certificate
     return Certificate(question, "unknown", why)

@@ -71,7 +71,7 @@ def plain_run(question: Question) -> list[Sides]:
     """The claim's relations at the nearest floats, with each side as exact data."""
     claim = question.claim
     try:
-        with in_numpy():
+        with in_numpy(), question.following():
             floats = witnesses.in_floats(claim.space, question.instance)
             stated = stated_by(claim, floats, question.trial)
             data = [each for one in stated.statements for each in _statements_as_data(one)]

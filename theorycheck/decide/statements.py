@@ -1,5 +1,6 @@
 """Call a claim's function and collect what it states. Both runs go through here."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -7,6 +8,8 @@ from typing import Any, NamedTuple
 from theorycheck.arithmetic import Number
 from theorycheck.claims.draws import Sampler, TooManyOutcomes, outcomes
 from theorycheck.claims.paper import Claim
+from theorycheck.claims.quantifiers.findings import Finding, Following
+from theorycheck.claims.quantifiers.problems import holding, solver
 from theorycheck.claims.relations import Chance, Sides, as_list, recorded
 from theorycheck.claims.space import Instance
 from theorycheck.claims.trials import trial_relations
@@ -34,6 +37,12 @@ class Question:
     trial: Trial | None = None
     #: In a member of the claim's family, a size may pass an upper bound that is a plain number.
     is_member: bool = False
+    #: The best points of the claim's inner searches, once those have been made.
+    findings: tuple[Finding, ...] | None = None
+
+    def following(self) -> AbstractContextManager[Any]:
+        """Let the quantifiers of a run use the findings."""
+        return holding(solver, None if self.findings is None else Following(self.findings))
 
 
 @dataclass

@@ -88,7 +88,7 @@ def replayed(
     failures: dict[int, Certificate] = {}
     doubts, acquitted = [], 0
     for number in suspects:
-        certificate = certify(replace(question, trial=Trial(part, seed, number)))
+        certificate = certify(replace(question, trial=Trial(part, seed, number), findings=None))
         if certificate.status in ("holds", "rejected") and acquitted < _ACQUITTALS:
             certificate, acquitted = acquit(certificate), acquitted + 1
         if certificate.status == "violated":

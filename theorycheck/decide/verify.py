@@ -1,11 +1,13 @@
-"""Re-check a stored witness against the claim's source, as the judge would. There is no search."""
+"""Re-check a stored witness against the claim's source, as the judge would. No other is sought."""
 
 from dataclasses import replace
+from functools import partial
 
 from flint import arb, fmpq
 
 from theorycheck.arithmetic import exact_mode
 from theorycheck.claims import witnesses
+from theorycheck.claims.floats import INNER_PRECISION
 from theorycheck.claims.loading import activate
 from theorycheck.claims.paper import Claim
 from theorycheck.decide.certificate import Certificate
@@ -30,14 +32,15 @@ _NOT_A_VIOLATION = {
 }
 
 
-def _same_number(stored: str, found: str) -> bool:
+def _same_number(stored: str, found: str, is_rough: bool) -> bool:
     """Equal, or where one is an enclosure, compatible."""
-    if "[" not in stored + found:
+    if stored == found or not (is_rough or "[" in stored + found):
         return stored == found
     try:
         with exact_mode():
             a, b = (arb(text if "[" in text else fmpq(text)) for text in (stored, found))
-            return bool(a.overlaps(b))
+            room = INNER_PRECISION * abs(b).max(1) if is_rough else 0
+            return bool(a.overlaps(b + arb(0, room)))
     except (ValueError, ZeroDivisionError):
         return False
 
@@ -55,7 +58,9 @@ def _other_sides(certificate: Certificate, stored: Sides | None) -> str | None:
     if stored is None:
         return "the results hold no sides for the witness"
     found = certificate.sides()
-    if _same_number(stored.lhs, found.lhs) and _same_number(stored.rhs, found.rhs):
+    # On another machine, an inner search ends at slightly different points.
+    same = partial(_same_number, is_rough=certificate.question.findings is not None)
+    if same(stored.lhs, found.lhs) and same(stored.rhs, found.rhs):
         return None
     return (
         f"the witness gives {found.lhs} and {found.rhs}, "

@@ -29,6 +29,8 @@ def script_for(refutation: Certificate) -> tuple[str | None, str | None]:
     """(the script, None), or (None, why there is none). A script is given only if it runs."""
     if refutation.trials:
         return None, "it rests on random trials"
+    if refutation.question.findings is not None:
+        return None, "it rests on an inner search"
     claim, limit = refutation.question.claim, refutation.limit
     try:
         for script in (

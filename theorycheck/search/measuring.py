@@ -10,7 +10,7 @@ import numpy as np
 from theorycheck.arithmetic import Array, to_float
 from theorycheck.arithmetic.mode import Undefined
 from theorycheck.claims.draws import Draw, Sampler, TooManyOutcomes, outcomes
-from theorycheck.claims.floats import TIE, real_floats
+from theorycheck.claims.floats import INNER_PRECISION, TIE, real_floats
 from theorycheck.claims.relations import Chance, Rejected, Sides
 from theorycheck.claims.trials import mean_relations, trial_relations
 
@@ -51,6 +51,8 @@ class Measure:
     odds: Odds | None = None
     #: For a trial: which of the relations that the claim returned this one came from.
     returned_as: int = 0
+    #: Whether the claim made an inner search, which may have stopped short.
+    is_rough: bool = False
 
     @property
     def is_hidden(self) -> bool:
@@ -72,7 +74,7 @@ class Measure:
     @property
     def is_glaring(self) -> bool:
         """Whether a violation is too large to be put down to rounding without a reason."""
-        return self.gap > 1e-7 * max(self.scale, 1)
+        return self.gap > (INNER_PRECISION if self.is_rough else 1e-7) * max(self.scale, 1)
 
     @property
     def beats_trivial(self) -> bool:

@@ -137,7 +137,7 @@ class Probe:
         """Evaluate one instance. The claim may change the arrays in it."""
         self.heartbeat()
         self.spent += 1
-        calls = tally.calls
+        calls, searches = tally.calls, tally.searches
         try:
             parts = self._measures(instance, max(trials, self.trials))
         except Rejected as rejection:
@@ -152,12 +152,17 @@ class Probe:
                 self.failure = self.failure or Failure(error, instance)
             return Observation()
         finally:
-            self.spent += (tally.calls - calls) / _CALLS / max(self.claim.cost, 1)
+            self.charge_calls_since(calls)
+        if tally.searches > searches:
+            parts = [replace(each, is_rough=True) for each in parts]
         if parts:
             self.counts.valid += 1
         else:
             self.counts.rejected += 1
         return Observation(parts)
+
+    def charge_calls_since(self, calls: int) -> None:
+        self.spent += (tally.calls - calls) / _CALLS / max(self.claim.cost, 1)
 
     def surcharge(self, layout: Layout) -> float:
         """What an evaluation at these sizes costs beyond a plain one."""

@@ -227,6 +227,15 @@ class Shrinker:
         return tidier
 
 
+def rounder(probe: Probe, instance: Instance) -> Iterator[Instance]:
+    """In short fractions, an inner point may meet its equations exactly, and bounds are easier."""
+    floats = witnesses.in_floats(probe.exact_space, instance)
+    for denominator in (1, 2, 10):
+        with exact_mode():
+            rounded = witnesses.snapped(probe.exact_space, floats, witnesses.on_grid(denominator))
+        yield rounded
+
+
 def nearby(probe: Probe, instance: Instance) -> Iterator[Instance]:
     """Exact instances around one that floats cannot follow: off its ties, or at other sizes."""
     space = probe.exact_space

@@ -17,6 +17,8 @@ _TURNS = {"clear": (20, 1.15), "tiny": (2, 3.0), "tie": (2, 6.0)}
 
 def _band(found: Measure) -> Band:
     """Violations of different sizes have different causes, so each size gets its own turns."""
+    if found.is_rough and not found.is_glaring:
+        return "tie", found.gap > 0
     # A well-conditioned computation rounds by less than this.
     if found.gap > 1e-11 * max(found.scale, 1):
         return "clear", 0 if math.isfinite(found.small + found.large) else 1

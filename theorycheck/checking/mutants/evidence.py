@@ -9,7 +9,7 @@ from theorycheck.checking.mutants.hypotheses import waiving
 from theorycheck.checking.mutants.probing import MutantProbe
 from theorycheck.checking.mutants.sites import Slip
 from theorycheck.claims import witnesses
-from theorycheck.claims.floats import real_floats
+from theorycheck.claims.floats import INNER_PRECISION, real_floats
 from theorycheck.claims.paper import Claim
 from theorycheck.claims.space import Instance, Point
 from theorycheck.decide.certificate import Certificate
@@ -124,6 +124,9 @@ class Evidence:
         if slip.kind == "hypothesis" and certificate.status not in ("unknown", "sampled"):
             return certificate.status == "violated"
         if slip.kind == "hypothesis" and found.is_hidden:
+            return False
+        is_rough = certificate.question.findings is not None
+        if is_rough and found.gap <= INNER_PRECISION * max(found.scale, 1):
             return False
         is_finite = math.isfinite(found.small + found.large)
         return is_finite and found.gap > 10 * self._error(certificate, part) + 1e-12 * real.scale

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from theorycheck.arithmetic.mode import tally
 from theorycheck.checking.mutants.changes import Changes
 from theorycheck.checking.mutants.hypotheses import at_most_lines, is_within, one_step_past, waiving
 from theorycheck.checking.mutants.sites import Slip
@@ -66,7 +67,7 @@ class MutantProbe(Probe):
         self.latest: dict[Slip, dict[int, Measure]] = {}
         #: The largest choices of the sizes at which a run has ended.
         self.reach: list[dict[str, int]] = [self.space.smallest().sizes]
-        self._most_steps = 0.0
+        self._most_steps, self._most_calls = 0.0, 0
 
     @property
     def is_waiving(self) -> bool:
@@ -81,7 +82,7 @@ class MutantProbe(Probe):
 
     def _measures(self, instance: Instance, trials: int) -> list[Measure]:
         self.real, self.latest, self.watch.steps = [], {}, 0
-        length = trials / self.trials
+        length, calls = trials / self.trials, tally.calls
         try:
             if self.target and self.is_waiving:
                 self._without(self.target, instance, trials)
@@ -89,6 +90,7 @@ class MutantProbe(Probe):
                 with self.watch.run(math.inf):
                     self._measure_all(instance, trials)
                 self._most_steps = max(self._most_steps, self.watch.steps / length)
+                self._most_calls = max(self._most_calls, tally.calls - calls)
         except Endless:
             self.spent += _MOST_LINES / 400
             raise Rejected from None
@@ -104,6 +106,8 @@ class MutantProbe(Probe):
             raise Rejected
         most_steps = (4 * self._most_steps + 5000) * trials / self.trials
         most_lines = 3 * most_steps + _MOST_LINES * self.claim.cost * trials / self.trials
+        # The bodies of quantifiers are not watched, and take some lines for each call.
+        most_lines += 20 * self._most_calls
         with waiving(hypothesis), at_most_lines(most_lines), self.watch.run(most_steps):
             self._measure_all(instance, trials)
         self.latest = {hypothesis: dict(enumerate(self.real))}

@@ -21,12 +21,15 @@ from theorycheck.checking.mutants.formulas import TRANSPARENT, Formula, listed, 
 from theorycheck.checking.mutants.sites import Site, Slip, watched_codes
 from theorycheck.claims import relations
 from theorycheck.claims.paper import Claim
+from theorycheck.claims.quantifiers.calls import exists, inf, sup
+from theorycheck.claims.quantifiers.problems import holding
 from theorycheck.claims.relations import Sides
 
 # By id, since not all that is called can be hashed.
 _TRANSPARENT = set(map(id, TRANSPARENT))
 _STATING = {id(vars(relations)[name]) for name in ("le", "lt", "ge", "gt", "eq", "lesssim", "psd")}
 _TAKING_TRIALS = {id(relations.with_probability), id(relations.in_expectation)}
+_QUANTIFIERS = {id(exists), id(inf), id(sup)}
 _ENUMERATING = {id(vars(itertools)[name]) for name in ("product", "permutations", "combinations")}
 #: Limits on the steps of a formula, the entries of an array in one, and the results that a site
 #: is remembered for. Beyond them a number is taken as given.
@@ -141,6 +144,14 @@ class Watch:
 _watch: ContextVar[Watch | None] = ContextVar("watch", default=None)
 
 
+def _unwatched(quantifier: Any, /, *arguments: Any, **domains: Any) -> Any:
+    """A slip in a body would move its best point, so a quantifier is not taken apart."""
+    with holding(_watch, None):
+        found = quantifier(*arguments, **domains)
+    # A new number, since the body may have returned one that has a formula.
+    return found if quantifier is exists else found * 1
+
+
 class _Hooks:
     """What watched code calls. A closure of it may outlive its run, and then only computes."""
 
@@ -168,6 +179,8 @@ class _Hooks:
             return lambda *given, **named: function(
                 *map(watched, given), **{name: watched(x) for name, x in named.items()}
             )
+        if id(function) in _QUANTIFIERS:
+            return partial(_unwatched, function)
         if id(function) in _ENUMERATING:
             return lambda *given, **named: watch.counted(function(*given, **named))
         if function is relations.assume:

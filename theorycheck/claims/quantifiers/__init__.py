@@ -1,0 +1,1 @@
+"""`exists`, `sup` and `inf`, called inside a claim. Start at `calls.py`."""

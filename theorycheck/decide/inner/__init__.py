@@ -1,0 +1,1 @@
+"""Certificates for `exists`, `sup` and `inf`. Start at `confirming.py`."""
