@@ -68,6 +68,15 @@ def for_inner_search(certificates: list[str]) -> str:
     return f"{shown}. That no other points undo the violation was certified by {methods}."
 
 
+def for_coarse_solver(settings: list[float]) -> str:
+    numbers = " and ".join(f"{x:g}" for x in settings)
+    return (
+        f"But the violation fades when an iteration in the claim's code, which stops at {numbers}, "
+        "runs on. If that is a solver, state the claim with tc.exists, tc.sup or tc.inf; if the "
+        "number is part of the statement, make it a variable."
+    )
+
+
 def for_refutation(result: ClaimResult) -> str:
     return " ".join([_what_refutes(result), *result.remarks])
 

@@ -14,6 +14,7 @@ from theorycheck.checking.parting import where_they_part
 from theorycheck.checking.polishing import plainest_and_worst
 from theorycheck.checking.power import power_of
 from theorycheck.checking.regularities import pattern_of
+from theorycheck.checking.truncation import coarse_settings
 from theorycheck.claims import witnesses
 from theorycheck.claims.loading import users_line
 from theorycheck.claims.paper import Claim
@@ -125,6 +126,9 @@ def refutation(smallest: Case, worst: Case, kind: Kind | None) -> ClaimResult:
         result.remarks.append(reasons.for_inner_search(certificate.inner))
     result.remarks += [reasons.SIMULATED] * certificate.run.has_simulated
     result.reason = reasons.for_refutation(result)
+    if settings := coarse_settings(certificate):
+        reason = f"{result.reason} {reasons.for_coarse_solver(settings)}"
+        result = replace(result, verdict="suspicious", evidence=None, reason=reason)
     return _noting_prose(result, claim)
 
 
