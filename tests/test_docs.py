@@ -39,7 +39,7 @@ def test_the_tutorial(tmp_path):
             assert line in output_of(command, tmp_path)
 
 
-@pytest.mark.parametrize("page", ["docs/reference.md", "README.md"])
+@pytest.mark.parametrize("page", ["docs/reference.md", "docs/quantifiers.md", "README.md"])
 def test_claims_on_a_page_meet_their_expectations(page, tmp_path):
     source = "\n\n".join(text for language, text in blocks(page) if language == "python")
     (tmp_path / "page.py").write_text(source, "utf-8")
@@ -72,7 +72,7 @@ def test_a_notebook(monkeypatch):
 
 def test_the_trusted_files_are_about_as_long_as_the_page_says():
     page = (ROOT / "docs/architecture.md").read_text("utf-8")
-    rows = re.findall(r"^\| `(\w+)/(.*?) \| ([\d,]+) \|", page, re.MULTILINE)
+    rows = re.findall(r"^\| `([\w/]+)/(.*?) \| ([\d,]+) \|", page, re.MULTILINE)
     assert rows
     for folder, names, stated in rows:
         patterns = re.findall(r"[\w*]+\.py", names)
