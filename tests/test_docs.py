@@ -39,7 +39,9 @@ def test_the_tutorial(tmp_path):
             assert line in output_of(command, tmp_path)
 
 
-@pytest.mark.parametrize("page", ["docs/reference.md", "docs/quantifiers.md", "README.md"])
+@pytest.mark.parametrize(
+    "page", ["docs/reference.md", "docs/quantifiers.md", "docs/calculus.md", "README.md"]
+)
 def test_claims_on_a_page_meet_their_expectations(page, tmp_path):
     source = "\n\n".join(text for language, text in blocks(page) if language == "python")
     (tmp_path / "page.py").write_text(source, "utf-8")

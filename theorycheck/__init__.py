@@ -31,7 +31,7 @@ if TYPE_CHECKING:
         tv,
     )
     from theorycheck.checking import check
-    from theorycheck.claims.calculus import grad, hessian
+    from theorycheck.claims.calculus import grad, hessian, integral
     from theorycheck.claims.domains import PSD, Ball, Index, Real, Simplex, Symmetric
     from theorycheck.claims.draws import Draw
     from theorycheck.claims.logic import any_of, iff
@@ -90,6 +90,7 @@ __all__ = [
     "iff",
     "in_expectation",
     "inf",
+    "integral",
     "inv",
     "kl",
     "le",

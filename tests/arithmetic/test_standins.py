@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import scipy.integrate
 import scipy.linalg
 import scipy.optimize
 import scipy.special
@@ -233,7 +234,7 @@ def test_agrees_with_floats(topic):
         derandomize=True,
         database=None,
         deadline=None,
-        max_examples=6 if topic in ("linear algebra", "scipy") else 20,
+        max_examples=6 if topic in ("linear algebra", "scipy", "integrals", "polynomials") else 20,
         phases=[Phase.explicit, Phase.generate],
         suppress_health_check=[HealthCheck.too_slow],
     )
@@ -269,7 +270,7 @@ def test_every_standin_has_a_case_that_finishes(monkeypatch):
     assert not names - covered
 
 
-@pytest.mark.parametrize("topic", CASES)
+@pytest.mark.parametrize("topic", [topic for topic in CASES if topic != "integrals"])
 def test_works_when_blurred_and_when_traced(topic):
     for case in CASES[topic]:
         if agrees(case, REALS):

@@ -182,7 +182,7 @@ def test_the_logarithms_in_a_trial_are_read_so_too(ask, wrapper):
 
 def test_past_the_edge_a_trial_is_still_to_be_sampled(ask):
     def claim(n):
-        return [tc.lesssim(1, np.log(n)), tc.in_expectation(lambda draw: tc.le(draw.normal(), 1))]
+        return [tc.lesssim(1, np.log(n)), tc.in_expectation(lambda draw: tc.le(draw.normal(3), 1))]
 
     assert certify(ask(claim, n=1)).status == "sampled"
 

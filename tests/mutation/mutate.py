@@ -25,13 +25,14 @@ from _pytest.runner import runtestprotocol
 from mutants import mutants_of
 
 ROOT = Path(__file__).resolve().parents[2]
+_ENCLOSURES = ["calculus/test_bounds", "calculus/test_enclosures"]
 #: A module of the package -> the tests that must kill its mutants.
 TARGETS = {
-    "decide/agreement": ["decide/test_agreement", "decide/test_limits"],
+    "decide/agreement": ["decide/test_agreement", "decide/test_limits", "decide/test_integrals"],
     "decide/certificate": ["decide/test_exact_run", "decide/test_verify"],
     "decide/entries": ["decide/test_exact_run", "decide/test_limits"],
-    "decide/exact_run": ["decide/test_exact_run"],
-    "decide/judge": ["decide/test_agreement", "decide/test_logarithms"],
+    "decide/exact_run": ["decide/test_exact_run", "decide/test_integrals"],
+    "decide/judge": ["decide/test_agreement", "decide/test_logarithms", "decide/test_integrals"],
     "decide/invented": ["decide/test_invented"],
     "decide/limits": ["decide/test_limits", "decide/test_invented"],
     "decide/logarithms": ["decide/test_logarithms", "decide/test_limits"],
@@ -42,11 +43,19 @@ TARGETS = {
         "decide/test_exact_run",
         "decide/test_limits",
     ],
-    "decide/statements": ["decide/test_exact_run", "decide/test_trials"],
+    "decide/statements": ["decide/test_exact_run", "decide/test_trials", "decide/test_integrals"],
     "decide/trials": ["decide/test_trials"],
     "decide/verify": ["decide/test_verify", "decide/test_recompiling"],
     "arithmetic/scalar": ["arithmetic/test_exact_numbers"],
     "arithmetic/values": ["arithmetic/test_exact_numbers"],
+    "arithmetic/integration/balls": [*_ENCLOSURES, "calculus/test_rough_integrals"],
+    "arithmetic/integration/boxes": _ENCLOSURES,
+    "arithmetic/integration/enclosures": _ENCLOSURES,
+    "arithmetic/integration/formulas": _ENCLOSURES,
+    "arithmetic/integration/growth": _ENCLOSURES,
+    "arithmetic/integration/monomials": [*_ENCLOSURES, "calculus/test_rough_integrals"],
+    "arithmetic/integration/pieces": [*_ENCLOSURES, "calculus/test_rough_integrals"],
+    "claims/averages": ["decide/test_integrals"],
     "scripts/intervals": ["scripts/test_intervals", "scripts/test_interval_edges"],
 }
 EXPLAINED = tomllib.loads(Path(__file__).with_name("explained.toml").read_text())

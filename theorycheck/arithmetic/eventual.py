@@ -84,6 +84,9 @@ class Eventual:
             raise AttributeError(name)
         raise Uncertifiable(f"{name} cannot be followed along a family")
 
+    def whole_part(self) -> NoReturn:
+        raise Uncertifiable("an expression in k cannot be rounded")
+
     def sign(self) -> int:
         return _eventual_sign(self.expression)
 

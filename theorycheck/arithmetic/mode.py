@@ -79,8 +79,10 @@ class Run:
     left_floats: bool = False
     #: Whether it took in numbers that were already rounded. More precision cannot narrow those.
     has_rounded_data: bool = False
-    #: Whether to take a simulation's floats as good to their last digits, which cannot refute.
+    #: Whether to take a simulation's floats, or a wide integral, at face value. That cannot refute.
     trusts_simulation: bool = False
+    #: Whether it enclosed an integral, which more precision does not narrow either.
+    has_integrated: bool = False
     #: Whether it stepped out to run a simulation in floats.
     has_simulated: bool = False
     #: Whether it stopped at a quantifier, for which floats have to find a point first.

@@ -177,7 +177,7 @@ class Exact:
     def approximately(self) -> float:
         """The nearest float, for display and for heuristics."""
         if self.is_symbolic:
-            raise Uncertifiable("an expression in k has no numerical value")
+            raise Uncertifiable("an expression in k, or under an integral, has no numerical value")
         if self.is_rational and self.value.height_bits() < 1000:
             return int(self.value.p) / int(self.value.q)
         return float(arb(self.value)) if self.is_finite else float(self.value)
@@ -196,7 +196,7 @@ class Exact:
         if not self.is_finite:
             raise Undefined("an infinite or undefined number was rounded")
         if self.is_symbolic:
-            raise Uncertifiable("an expression in k cannot be rounded")
+            return int(self.value.whole_part())
         nearest = int((values.midpoint(self.value) + fmpq(1, 2)).floor())
         below = nearest if self >= nearest else nearest - 1
         # A script checks both ends. Only a blurred run, which takes them as ties, can miss one.

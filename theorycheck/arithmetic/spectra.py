@@ -21,7 +21,10 @@ root_of_square = elementwise(Exact.root_of_square)
 
 def require_numbers(matrix: Array) -> None:
     if any(entry.is_symbolic for entry in matrix.flat):
-        raise Uncertifiable("a matrix that depends on k has no eigenvalues here; use tc.psd")
+        raise Uncertifiable(
+            "a matrix that depends on k, or varies under an integral, has no eigenvalues here; "
+            "use tc.psd"
+        )
     if not all(entry.is_finite for entry in matrix.flat):
         raise Undefined("a matrix has an infinite or undefined entry")
 

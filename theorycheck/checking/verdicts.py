@@ -203,7 +203,12 @@ def _survival(inquiry: Inquiry) -> ClaimResult:
     elif judged and not any(found.beats_trivial for found in judged + supplied):
         result.verdict = "vacuous"
     result = with_coverage(result, search)
-    return replace(result, reason=reasons.for_coverage(result))
+    result.reason = reasons.for_coverage(result)
+    if error := inquiry.probe.divergence:
+        place = users_line(error) or inquiry.claim.place
+        result.remarks.append(f"Some instances were skipped: at {place}, {error}.")
+        result.reason += f" {result.remarks[-1]}"
+    return result
 
 
 def outcome(inquiry: Inquiry) -> ClaimResult:

@@ -1,6 +1,6 @@
 """What an author writes: a paper, its claims, their variables and their relations."""
 
-from theorycheck.claims.calculus import grad, hessian
+from theorycheck.claims.calculus import grad, hessian, integral
 from theorycheck.claims.domains import PSD, Ball, Index, Real, Simplex, Symmetric
 from theorycheck.claims.draws import Draw
 from theorycheck.claims.logic import any_of, iff
@@ -48,6 +48,7 @@ __all__ = [
     "iff",
     "in_expectation",
     "inf",
+    "integral",
     "le",
     "lesssim",
     "lt",

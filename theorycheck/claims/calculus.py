@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from theorycheck.arithmetic import Array, Exact, Number, derivatives, differences, exact
+from theorycheck.arithmetic.integration import enclosures, estimates
 from theorycheck.arithmetic.mode import current_run, differentiating, tally
 from theorycheck.arithmetic.recompile.calls import resolve
-from theorycheck.claims.floats import means_undefined, real_floats
+from theorycheck.claims.floats import or_nan, real_floats
 from theorycheck.errors import InputError
 
 Function = Callable[..., Number]
@@ -53,12 +54,7 @@ def _derivative(name: str, order: int, f: Function, x: Number, *arguments: Any) 
     centre = at(point.copy())
 
     def nearby(moved: Array) -> Array:
-        try:
-            return at(moved)
-        except Exception as error:
-            if not means_undefined(error):
-                raise
-            return np.full(centre.shape, np.nan)
+        return np.broadcast_to(or_nan(at, moved), centre.shape)
 
     with differentiating(), np.errstate(all="ignore"):
         return differences.derivative(nearby, point, centre, order)[()]
@@ -77,3 +73,19 @@ def hessian(f: Function) -> Function:
     """The second derivative of f in its first argument x, with the shape of x twice over."""
     _require_function("hessian", f, "tc.hessian(f)(x)")
     return lambda x, *arguments: _derivative("hessian", 2, f, x, *arguments)
+
+
+def integral(f: Function, a: Number, b: Number) -> Number:
+    """The integral from a to b of f, which takes a number and returns a number or an array.
+
+    The ends may be infinite. Where it diverges, it is undefined.
+    """
+    _require_function("integral", f, "tc.integral(f, a, b)")
+    low, high = (_numbers(end, "an end of an integral is a number") for end in (a, b))
+    if low.ndim or high.ndim:
+        raise InputError("an end of an integral is a number, not an array")
+    at = partial(_values, "integral", f)
+    if current_run():
+        return enclosures.integral(at, low.item(), high.item())
+    with np.errstate(all="ignore"):
+        return estimates.estimate(lambda x: or_nan(at, np.float64(x)), float(low), float(high))[()]

@@ -4,9 +4,9 @@ import copy
 import dataclasses
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from flint import arb
@@ -26,6 +26,9 @@ from theorycheck.arithmetic.mode import Uncertifiable, Undefined, current_run, f
 from theorycheck.arithmetic.recompile.modules import original_of
 
 Shape = int | tuple[int, ...] | None
+Kind = Literal["normal", "uniform"]
+#: A mean over this many continuous draws can be integrated.
+MOST_CONTINUOUS = 2
 
 
 def _distribution(p: Number) -> Array:
@@ -199,11 +202,21 @@ class TooManyOutcomes(BaseException):
     """The trial cannot be enumerated within the limit."""
 
 
+class NeedsDraw(TooManyOutcomes):
+    """The trial asks for one more continuous draw than it was given."""
+
+    def __init__(self, kind: Kind) -> None:
+        self.kind = kind
+
+
 class _Path(Draw):
     """One way through a trial: follows the given choices, and then always the first."""
 
-    def __init__(self, choices: list[int], limit: int) -> None:
+    def __init__(
+        self, choices: list[int], limit: int, given: Sequence[tuple[Kind, Number]]
+    ) -> None:
         self.choices, self.limit = choices, limit
+        self._unused = {kind: [x for each, x in given if each == kind] for kind, _ in given}
         self.widths: list[int] = []
         self.weight = number(1)
 
@@ -245,11 +258,18 @@ class _Path(Draw):
         self.weight = self.weight * _multinomial_mass(counts[support].tolist(), p[support])
         return counts
 
+    def _continuous(self, kind: Kind, size: Shape) -> Number:
+        unused, count = self._unused.get(kind, []), 1 if size is None else int(np.prod(size))
+        if count > len(unused):
+            raise NeedsDraw(kind) if count <= MOST_CONTINUOUS else TooManyOutcomes
+        drawn = [unused.pop() for _ in range(count)]
+        return drawn[0] if size is None else np.reshape(number(drawn), size)
+
     def uniform(self, size: Shape = None) -> Number:
-        raise TooManyOutcomes
+        return self._continuous("uniform", size)
 
     def normal(self, size: Shape = None) -> Number:
-        raise TooManyOutcomes
+        return self._continuous("normal", size)
 
     def simulate(self, function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
         raise TooManyOutcomes
@@ -277,11 +297,16 @@ def _multinomial_mass(counts: list[int], p: Array) -> Number:
     return mass
 
 
-def outcomes(trial: Callable[[Draw], Any], limit: int) -> Iterator[tuple[Number, Any]]:
-    """(probability, what the trial returned) for each way that its draws can come out."""
+def outcomes(
+    trial: Callable[[Draw], Any], limit: int, given: Sequence[tuple[Kind, Number]] = ()
+) -> Iterator[tuple[Number, Any]]:
+    """(probability, what the trial returned) for each way that its draws can come out.
+
+    Its continuous draws take the values that are `given`.
+    """
     choices: list[int] = []
     while True:
-        path = _Path(choices, limit)
+        path = _Path(choices, limit, given)
         returned = trial(path)
         yield path.weight, returned
         while choices and choices[-1] == path.widths[len(choices) - 1] - 1:

@@ -1,5 +1,6 @@
 """How to read what a claim gives, or raises, when it runs in floats."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -34,3 +35,13 @@ def means_undefined(error: BaseException) -> bool:
     return isinstance(error, ValueError) and any(
         f" {each}" in words for each in _UNDEFINED_MESSAGES
     )
+
+
+def or_nan(function: Callable[..., Array], *arguments: Any) -> Array:
+    """What the function returns, or NaN if it raises for being undefined there."""
+    try:
+        return function(*arguments)
+    except Exception as error:
+        if not means_undefined(error):
+            raise
+        return np.array(np.nan)

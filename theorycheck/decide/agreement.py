@@ -188,7 +188,9 @@ def _shows_violation(entry: Entry, plain: Pair) -> bool:
         return _has_each_side(entry, plain)
     sides = entry.lhs, entry.rhs
     drift = _drift(sides, plain)
-    return bool(drift <= LOOSE * _size(sides) and 2 * drift < _distance(*sides))
+    # The centre of a wide enclosure, such as a rough integral's, is no more exact than its edge.
+    widths = sum(x.value.rad() for x in sides if x.is_ball)
+    return bool(drift <= LOOSE * _size(sides) + widths and 2 * drift < _distance(*sides))
 
 
 def objection(certificate: Certificate) -> str | None:

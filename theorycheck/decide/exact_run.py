@@ -19,7 +19,7 @@ def stated_exactly(question: Question) -> Stated:
     claim = recompiled(question.claim)
     values = witnesses.with_indices(claim.space, question.instance)
     with question.following():
-        return stated_by(claim, values, question.trial)
+        return stated_by(claim, values, question.trial, question.integrates)
 
 
 def judged(question: Question, stated: Stated) -> Certificate:
@@ -47,6 +47,7 @@ def attempt(question: Question, run: Run, precision: int) -> Certificate:
         if not run.has_rounded_data:
             raise
         advice = "what `simulate` returns is rounded, so let it return whole numbers as ints"
+        advice = "an integral is enclosed to 12 digits at best" if run.has_integrated else advice
         certificate = Certificate(question, "unknown", f"{explain(error)}; {advice}")
     except Rejected:
         certificate = Certificate(question, "rejected")

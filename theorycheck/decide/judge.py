@@ -32,6 +32,10 @@ def _past_the_edge(certificate: Certificate) -> Certificate:
 def certify(question: Question) -> Certificate:
     """The status is "violated" only if the exact run finds so, and the plain run agrees."""
     certificate = exact_run(question)
+    if certificate.status == "unknown" and certificate.run.has_integrated:
+        # A mean with no enclosure must not hide another relation that fails.
+        others = exact_run(replace(question, integrates=False))
+        certificate = others if others.status == "violated" else certificate
     if any(entry.fails and entry.relation.is_hidden for entry in certificate.entries):
         certificate = _past_the_edge(certificate)
     if certificate.status == "violated" and (why := objection(certificate)):
@@ -46,6 +50,8 @@ def acquit(certificate: Certificate) -> Certificate:
         trusting = attempt(certificate.question, run, certificate.precision)
         if trusting.status == "violated" and not trusting.closest.relation.is_hidden:
             doubt = "it is small beside the simulation's largest numbers, and may be their rounding"
+            if run.has_integrated:
+                doubt = "the enclosure of an integral is too wide to tell the sides apart"
             return replace(certificate, status="unknown", why=doubt)
     why = None if certificate.status == "violated" else unexplained(certificate)
     return replace(certificate, status="disputed", why=why) if why else certificate

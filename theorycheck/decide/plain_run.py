@@ -73,7 +73,7 @@ def plain_run(question: Question) -> list[Sides]:
     try:
         with in_numpy(), question.following():
             floats = witnesses.in_floats(claim.space, question.instance)
-            stated = stated_by(claim, floats, question.trial)
+            stated = stated_by(claim, floats, question.trial, question.integrates)
             data = [each for one in stated.statements for each in _statements_as_data(one)]
         with exact_mode():
             return relations_of(data)

@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from theorycheck.arithmetic import Number
-from theorycheck.claims.draws import Sampler, TooManyOutcomes, outcomes
+from theorycheck.claims.averages import integrated
+from theorycheck.claims.draws import NeedsDraw, Sampler, TooManyOutcomes, outcomes
 from theorycheck.claims.paper import Claim
 from theorycheck.claims.quantifiers.findings import Finding, Following
 from theorycheck.claims.quantifiers.problems import holding, solver
@@ -37,6 +38,8 @@ class Question:
     trial: Trial | None = None
     #: In a member of the claim's family, a size may pass an upper bound that is a plain number.
     is_member: bool = False
+    #: Whether a mean over continuous draws is integrated, or left out.
+    integrates: bool = True
     #: The best points of the claim's inner searches, once those have been made.
     findings: tuple[Finding, ...] | None = None
 
@@ -73,7 +76,19 @@ def chance_at(relations: list[Any], part: int) -> Chance:
     return chance
 
 
-def stated_by(claim: Claim, values: Instance, trial: Trial | None) -> Stated:
+def _outcomes(chance: Chance, integrates: bool) -> list[tuple[Number, list[Sides]]]:
+    """A mean that is integrated counts as one sure outcome."""
+    try:
+        return list(outcomes(partial(trial_relations, chance.trial), MAX_OUTCOMES))
+    except NeedsDraw:
+        if chance.at_least is not None or not integrates:
+            raise
+    return [(1, integrated(chance.trial))]
+
+
+def stated_by(
+    claim: Claim, values: Instance, trial: Trial | None, integrates: bool = True
+) -> Stated:
     """Run the claim in the arithmetic that is in force. Raises whatever its code raises."""
     stated = Stated([], {})
     token = recorded.set(stated.quantities)
@@ -91,8 +106,7 @@ def stated_by(claim: Claim, values: Instance, trial: Trial | None) -> Stated:
             continue
         assert isinstance(relation, Chance)
         try:
-            runs = list(outcomes(partial(trial_relations, relation.trial), MAX_OUTCOMES))
-            stated.statements.append(Enumerated(relation.at_least, runs))
+            stated.statements.append(Enumerated(relation.at_least, _outcomes(relation, integrates)))
         except TooManyOutcomes:
             stated.is_partial = True
     return stated

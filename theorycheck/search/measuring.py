@@ -3,16 +3,18 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from theorycheck.arithmetic import Array, to_float
 from theorycheck.arithmetic.mode import Undefined
-from theorycheck.claims.draws import Draw, Sampler, TooManyOutcomes, outcomes
+from theorycheck.claims.draws import NeedsDraw, Sampler, TooManyOutcomes, outcomes
 from theorycheck.claims.floats import INNER_PRECISION, TIE, real_floats
 from theorycheck.claims.relations import Chance, Rejected, Sides
 from theorycheck.claims.trials import mean_relations, trial_relations
+from theorycheck.search.quadrature import over_one_draw
 
 #: The absolute error to expect where numbers of order 1 cancel.
 NOISE = 1e-14
@@ -241,17 +243,25 @@ def _expectations(runs: Runs, trials: int) -> list[Measure]:
     return found
 
 
-def run_trials(chance: Chance, trials: int, seed: int) -> tuple[Runs, int]:
-    """Every outcome and 0, or else so many sampled trials and their number."""
-
-    def run(draw: Draw) -> list[Sides]:
-        return trial_relations(chance.trial, draw)
-
+def _unsampled(chance: Chance, may_merge: bool) -> Runs:
     try:
-        return list(outcomes(run, _FEW_OUTCOMES)), 0
+        return list(outcomes(partial(trial_relations, chance.trial), _FEW_OUTCOMES))
+    except NeedsDraw as needed:
+        if chance.at_least is not None:
+            raise
+        return over_one_draw(chance.trial, needed.kind, may_merge)
+
+
+def run_trials(chance: Chance, trials: int, seed: int, may_merge: bool = True) -> tuple[Runs, int]:
+    """Every outcome, or a quadrature's nodes, and 0. Or else so many samples and their number.
+
+    With `may_merge`, the means themselves may come back as one sure outcome.
+    """
+    try:
+        return _unsampled(chance, may_merge), 0
     except TooManyOutcomes:
         sampler = Sampler(seed)
-        return [(1 / trials, run(sampler)) for _ in range(trials)], trials
+        return [(1 / trials, trial_relations(chance.trial, sampler)) for _ in range(trials)], trials
 
 
 def measure_runs(chance: Chance, runs: Runs, sampled: int) -> list[Measure]:

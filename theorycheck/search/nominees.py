@@ -18,7 +18,7 @@ from theorycheck.search.measuring import Measure
 from theorycheck.search.probe import Probe
 from theorycheck.search.shrinking import shrink
 from theorycheck.search.tidying import Tidier
-from theorycheck.search.work import Work, has_few_outcomes, numbers_drawn
+from theorycheck.search.work import Work, has_few_outcomes, has_integrals, numbers_drawn
 
 _NOMINEES = 32
 #: Standard errors: a nominee below the first is dropped, and a mean above the second is suspect.
@@ -103,7 +103,12 @@ class Nominees:
             nominees = heapq.nlargest(max(len(nominees) // 4, 1), nominees)
         point, part = nominees[0].point, nominees[0].part
         found = self._measure_well(point.floats(), part, trials)
-        if not (found and found.odds) or found.odds.z < _WORTH_TESTING:
+        if not (found and found.odds):
+            return
+        if found.odds.z < _WORTH_TESTING:
+            # An enclosure sees what is lost in the noise of a sample, and raises no false alarm.
+            if found.about == "expectation" and has_integrals(self.probe, point.floats()):
+                yield Candidate(self.probe.freeze(point, witnesses.to_digits(3)))
             return
         is_blatant = found.odds.z * math.sqrt(200 / trials) > 5
         if is_blatant:
@@ -138,8 +143,9 @@ class Nominees:
                     break
             if not (odds and odds.z > 4):
                 return None
-            # A mean is refuted only where the judge can enumerate it, which is worth more digits.
+            # A mean is refuted only where the judge can work it out, which is worth more digits.
             is_final = parts[part].about == "probability" or self._enumerates(floats)
+            is_final = is_final or has_integrals(probe, witnesses.with_indices(probe.space, floats))
             return CLEAR if is_final else _UNENUMERATED
 
         def fails(floats: Instance) -> bool:

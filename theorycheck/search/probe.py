@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from theorycheck.arithmetic import Array, exact_mode
+from theorycheck.arithmetic.integration.estimates import Divergent
 from theorycheck.arithmetic.mode import Undefined, tally
 from theorycheck.arithmetic.recompile.modules import is_users
 from theorycheck.claims import witnesses
@@ -29,7 +30,7 @@ MAX_PARTS = 6
 #: What makes one evaluation count as two: this many numbers, lines of the claim, or trials.
 _NUMBERS, _LINES, _TRIALS = 600, 400, 6
 #: So do this many calls of a function under a derivative or an integral.
-_CALLS = 12
+_CALLS = 24
 
 
 @dataclass(slots=True)
@@ -94,6 +95,8 @@ class Probe:
         #: The first error in the claim's code, and the latest that only meant "undefined".
         self.failure: Failure | None = None
         self.undefined_by: Failure | None = None
+        #: The first integral that floats found no value for.
+        self.divergence: Divergent | None = None
         self._lines: dict[tuple[int, ...], int] = {}
 
     def fresh_seed(self) -> int:
@@ -148,6 +151,8 @@ class Probe:
                 self.counts.undefined += 1
                 is_raised = not isinstance(error, Undefined)
                 self.undefined_by = Failure(error, instance) if is_raised else None
+                if isinstance(error, Divergent):
+                    self.divergence = self.divergence or error
             else:
                 self.failure = self.failure or Failure(error, instance)
             return Observation()

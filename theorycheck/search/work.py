@@ -7,11 +7,12 @@ import numpy as np
 
 from theorycheck.arithmetic import Number
 from theorycheck.claims.draws import Sampler, Shape, TooManyOutcomes, outcomes
-from theorycheck.claims.relations import Chance, as_list
+from theorycheck.claims.relations import Chance, Rejected, as_list
 from theorycheck.claims.space import Instance, Point
 from theorycheck.claims.trials import trial_relations
 from theorycheck.search.measuring import Measure
 from theorycheck.search.probe import Probe
+from theorycheck.search.quadrature import is_integral
 from theorycheck.search.swarm import EVALUATION, Swarm
 
 #: A trial counts twice if it draws this many numbers.
@@ -60,6 +61,15 @@ def has_few_outcomes(probe: Probe, floats: Instance, limit: int) -> bool:
     except (TooManyOutcomes, Exception, SystemExit):
         return False
     return True
+
+
+def has_integrals(probe: Probe, floats: Instance) -> bool:
+    """Whether each of the claim's trials is a mean that the judge would integrate."""
+    try:
+        chances = _chances(probe, floats)
+    except (Exception, SystemExit, Rejected):
+        return False
+    return all(chance.at_least is None and is_integral(chance.trial) for chance in chances)
 
 
 class Work:

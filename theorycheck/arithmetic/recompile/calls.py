@@ -73,7 +73,8 @@ def _resolve(function: Any, module: str) -> Any:
     if library.is_library(module):
         return _from_library(function, module)
     if standin := standins.find(function):
-        return _passing_exact_callbacks(standin) if standin in standins.HIGHER_ORDER else standin
+        takes_function = standin.name in standins.HIGHER_ORDER
+        return _passing_exact_callbacks(standin) if takes_function else standin
     if any(function is plain for plain in _UNWRAPPED):
         return function
     if isinstance(function, FunctionType) and modules.is_users(function.__globals__):

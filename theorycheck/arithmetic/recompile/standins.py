@@ -11,9 +11,11 @@ import numpy as np
 
 from theorycheck.arithmetic.recompile import (
     for_creation,
+    for_integrate,
     for_linalg,
     for_methods,
     for_numpy,
+    for_polynomial,
     for_python,
     for_reductions,
     for_special,
@@ -24,7 +26,7 @@ from theorycheck.arithmetic.recompile.adapters import Function, Standin, with_ou
 
 UFUNC_METHODS = ("reduce", "accumulate", "outer", "at")
 #: SciPy is slow to import, and a claim that calls it has imported it already.
-SCIPY = ("scipy.linalg", "scipy.optimize", "scipy.special", "scipy.stats")
+SCIPY = ("scipy.integrate", "scipy.linalg", "scipy.optimize", "scipy.special", "scipy.stats")
 
 
 def _named(module: Any, functions: dict[str, Any]) -> dict[Any, Standin]:
@@ -42,8 +44,8 @@ def _builtin(functions: dict[Any, Function]) -> dict[Any, Standin]:
 
 
 _HIGHER_ORDER = _named(np, for_creation.HIGHER_ORDER) | _builtin(for_python.HIGHER_ORDER)
-#: Stand-ins that take a function, which must itself be made exact.
-HIGHER_ORDER = frozenset(_HIGHER_ORDER.values())
+#: The names of the stand-ins that take a function, which must itself be made exact.
+HIGHER_ORDER = {standin.name for standin in _HIGHER_ORDER.values()} | {"scipy.integrate.quad"}
 
 
 def _of_scipy(name: str) -> dict[str, Any]:
@@ -55,6 +57,8 @@ def _of_scipy(name: str) -> dict[str, Any]:
         from theorycheck.arithmetic.recompile import for_linprog
 
         return for_linprog.STANDINS
+    if name == "scipy.integrate":
+        return for_integrate.STANDINS
     if name == "scipy.stats":
         return for_statistics.SCIPY
     return for_special.STANDINS | {
@@ -70,6 +74,7 @@ def table(imported: tuple[str, ...] = SCIPY) -> dict[Any, Standin]:
     found |= _named(np, for_creation.STANDINS | for_numpy.STANDINS | for_reductions.STANDINS)
     found |= _named(np, for_ufuncs.UFUNCS)
     found |= _named(np.linalg, for_linalg.STANDINS)
+    found |= _named(np.polynomial, for_polynomial.STANDINS)
     found |= _named(math, for_python.MATH) | _named(operator, for_python.OPERATOR)
     found |= _named(statistics, for_statistics.PYTHON)
     for name in imported:

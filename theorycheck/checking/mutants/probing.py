@@ -116,7 +116,8 @@ class MutantProbe(Probe):
         measured: Callable[[Runs], list[Measure]]
         for place, relation in enumerate(as_list(self.claim.run(instance))):
             if isinstance(relation, Chance):
-                runs, sampled = run_trials(relation, trials, self.trial_seed)
+                # A mutant changes the relations that each trial states.
+                runs, sampled = run_trials(relation, trials, self.trial_seed, may_merge=False)
                 measured = partial(measure_runs, relation, sampled=sampled)
                 self.spent += len(runs) / _TRIALS
             else:
