@@ -31,7 +31,7 @@ _SPREAD = 3
 Rule = Callable[[Callable[..., Array], list[Kind]], Array]
 
 
-def _parts(relation: Sides) -> dict[str, Array]:
+def _parts(relation: Sides) -> dict[str, Any]:
     """The numbers of a relation that are averaged, by the names of their fields."""
     if relation.matrix is not None:
         return {"matrix": np.asarray(relation.matrix)}
@@ -55,7 +55,7 @@ class Average:
         # The checks of `mean_relations` are slow, and come again at the end.
         stated = runs[0][1] if len(runs) == 1 and runs[0][1] else mean_relations(runs)
         parts = list(map(_parts, stated))
-        form = [[(name, x.shape) for name, x in each.items()] for each in parts]
+        form: list[Any] = [[(name, x.shape) for name, x in each.items()] for each in parts]
         form += [relation.comparison for relation in stated]
         if any(relation.is_hidden for relation in stated) or self._form not in ([], form):
             raise TooManyOutcomes
@@ -70,7 +70,8 @@ class Average:
         for relation in self._stated:
             for name, part in _parts(relation).items():
                 mean, numbers = np.split(numbers, [part.size])
-                relation = replace(relation, **{name: mean.reshape(part.shape)[()]})
+                side: Any = mean.reshape(part.shape)[()]
+                relation = replace(relation, **{name: side})
             found.append(relation)
         return mean_relations([(1, found)])
 

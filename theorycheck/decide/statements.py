@@ -86,9 +86,7 @@ def _outcomes(chance: Chance, integrates: bool) -> list[tuple[Number, list[Sides
     return [(1, integrated(chance.trial))]
 
 
-def stated_by(
-    claim: Claim, values: Instance, trial: Trial | None, integrates: bool = True
-) -> Stated:
+def stated_by(claim: Claim, values: Instance, trial: Trial | None, integrates: bool) -> Stated:
     """Run the claim in the arithmetic that is in force. Raises whatever its code raises."""
     stated = Stated([], {})
     token = recorded.set(stated.quantities)

@@ -36,7 +36,8 @@ class Interval:
     def __init__(self, *numbers: Any) -> None:
         """The least one that holds these fractions and balls."""
         balls = [finite(arb(x)) for x in numbers]
-        self.low, self.high = min(x.lower() for x in balls), max(x.upper() for x in balls)
+        self.low: arb = min(x.lower() for x in balls)
+        self.high: arb = max(x.upper() for x in balls)
 
     def __add__(self, other: "Interval") -> "Interval":
         return Interval(self.low + other.low, self.high + other.high)

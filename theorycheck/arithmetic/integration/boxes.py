@@ -130,7 +130,8 @@ class Box:
         except Unbounded as failure:
             self.axes = set(failure.axes)
             return
-        self.axes, error = {errors.index(max(errors))}, sum(errors)
+        error: Any = sum(errors)
+        self.axes = {errors.index(max(errors))}
         if self.error < error:
             return
         nodes, shares = _rule(_NODES[len(self.pieces)])

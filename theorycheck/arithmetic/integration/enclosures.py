@@ -59,7 +59,7 @@ class _Cover:
     def __init__(self) -> None:
         self.unbounded: list[Box] = []
         #: A heap, with the widest first.
-        self.bounded: list[tuple[Any, int, Box]] = []
+        self.bounded: list[tuple[Any, int, Any]] = []
         self.size, self._order = arb(0), count()
 
     def add(self, box: Box) -> None:
@@ -75,7 +75,8 @@ class _Cover:
         return bool(-self.bounded[0][0] * len(self.bounded) <= tolerance * self.size.mid())
 
     def widest(self) -> Box:
-        return self.unbounded[-1] if self.unbounded else self.bounded[0][2]
+        widest: Box = self.unbounded[-1] if self.unbounded else self.bounded[0][2]
+        return widest
 
     def drop_widest(self) -> None:
         if self.unbounded:
@@ -95,7 +96,7 @@ def _enclosure(integrand: Integrand, entry: int, whole: tuple[Piece, ...], trust
             cover.add(Box(integrand, entry, half))
     if cover.unbounded:
         raise Uncertifiable(_NO_ENCLOSURE)
-    total = sum((box.enclosure for _, _, box in cover.bounded), arb(0))
+    total: arb = sum((box.enclosure for _, _, box in cover.bounded), arb(0))
     if trusting and not cover.is_within(1e3 * tolerance):
         total = total.mid()
     return total + arb(0, tolerance) * cover.size

@@ -103,10 +103,10 @@ class Term:
     def __neg__(self) -> Term:
         return self.path.term("negate", self)
 
-    def __truediv__(self, other: Value) -> Term:
+    def __truediv__(self, other: Value) -> Value:
         return self * (fmpq(1) / other)
 
-    def __rtruediv__(self, other: Value) -> Term:
+    def __rtruediv__(self, other: Value) -> Value:
         return self.path.term("inverse", self) * other
 
     def __pow__(self, exponent: Value | int) -> Any:

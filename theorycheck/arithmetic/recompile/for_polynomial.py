@@ -148,11 +148,9 @@ class _Family:
             functions[f"{self.prefix}2poly"] = self.to_powers
             functions[f"poly2{self.prefix}"] = lambda pol: polyutils.trimseq(self.from_powers(pol))
         name, series = self.numpys.__name__, self.series
-        return {f"{self.module}.{each}": standin for each, standin in functions.items()} | {
-            name: series,
-            f"{name}.basis": series.basis,
-            f"{name}.fromroots": lambda roots: series(self.fromroots(roots)),
-        }
+        found = {f"{self.module}.{each}": standin for each, standin in functions.items()}
+        found[f"{name}.fromroots"] = lambda roots: series(self.fromroots(roots))
+        return found | {name: series, f"{name}.basis": series.basis}
 
 
 _FAMILIES = [

@@ -34,7 +34,8 @@ def with_findings(question: Question) -> Question:
     claim, searching = question.claim, Searching(is_thorough=True)
     try:
         with in_numpy(), holding(solver, searching):
-            stated_by(claim, witnesses.in_floats(claim.space, question.instance), question.trial)
+            floats = witnesses.in_floats(claim.space, question.instance)
+            stated_by(claim, floats, question.trial, question.integrates)
     except (Exception, SystemExit, Rejected):
         pass  # The two runs will say what stopped it.
     return replace(question, findings=tuple(searching.findings))
@@ -47,7 +48,7 @@ def _fails_within(certificate: Certificate, entry: Entry, terms: Terms) -> bool:
     run, bounding = Run(has_findings=True), Bounding(question.findings or (), terms)
     try:
         with exact_mode(run, certificate.precision), holding(solver, bounding):
-            stated = stated_by(claim, values, question.trial)
+            stated = stated_by(claim, values, question.trial, question.integrates)
             if question.trial and stated.quantities[CLAIMED] < certificate.quantities[CLAIMED]:
                 return False
             relation = relations_of(stated.statements)[entry.part]
