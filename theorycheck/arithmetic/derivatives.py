@@ -137,7 +137,7 @@ def _watching(run: Run, ties: list[Exact]) -> Iterator[None]:
     """Trace every single step, and note both sides of each comparison that is a tie."""
     outer, trace = run.trace, run.trace or Trace()
     usual = trace.shortcuts
-    has_sign = usual.get(Exact.has_sign, lambda a, b, signs: a.compare(b) in signs)
+    has_sign: Any = usual.get(Exact.has_sign, lambda a, b, signs: a.compare(b) in signs)
 
     def watched(a: Exact, b: Exact, signs: tuple[int, ...]) -> Any:
         if a.origin is not b.origin and has_sign(a, b, (0,)):

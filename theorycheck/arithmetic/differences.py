@@ -7,6 +7,7 @@ error, and are large wherever a kink or a jump lies among them.
 import math
 from collections.abc import Callable
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
@@ -62,7 +63,7 @@ def derivative(
         moved = direction.reshape(point.shape)
         return _along(lambda t: function(point + t * moved), centre, scale, order)
 
-    found = np.zeros(centre.shape + (n,) * order)
+    found: Any = np.zeros(centre.shape + (n,) * order)
     for i in range(n):
         found[(..., *[i] * order)] = along(i)
     for i, j in combinations(range(n), 2) if order == 2 else ():

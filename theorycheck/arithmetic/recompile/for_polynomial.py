@@ -142,7 +142,9 @@ class _Family:
         by_ending = {each: getattr(self, each) for each in own} | {"int": self.integral}
         by_ending |= {each: self.native(each) for each in ("der", "mulx")}
         by_ending |= {each: self.native(each, 2) for each in ("add", "sub")}
-        functions = {self.prefix + ending: each for ending, each in by_ending.items()}
+        functions: dict[str, Function] = {
+            self.prefix + ending: each for ending, each in by_ending.items()
+        }
         if self.mass:
             functions[f"{self.prefix}gauss"] = self.gauss
             functions[f"{self.prefix}2poly"] = self.to_powers
