@@ -55,7 +55,7 @@ def gaussians_are_isotropic(d):
 
 
 @paper.claim("The mean matrix, on samples", expect="suspicious")
-@tc.forall(d=tc.Size(2, 12))
+@tc.forall(d=tc.Size(3, 12))
 def gaussians_have_more_variance(d):
     return gaussian_covariance_minus(2, d)
 

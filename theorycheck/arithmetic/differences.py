@@ -7,7 +7,6 @@ error, and are large wherever a kink or a jump lies among them.
 import math
 from collections.abc import Callable
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
@@ -63,9 +62,9 @@ def derivative(
         moved = direction.reshape(point.shape)
         return _along(lambda t: function(point + t * moved), centre, scale, order)
 
-    found: Any = np.zeros(centre.shape + (n,) * order)
+    found = np.zeros(centre.shape + (n,) * order)
     for i in range(n):
-        found[(..., *[i] * order)] = along(i)
+        found[(..., i, i) if order == 2 else (..., i)] = along(i)
     for i, j in combinations(range(n), 2) if order == 2 else ():
         found[..., i, j] = found[..., j, i] = (
             along(i, j) - found[..., i, i] - found[..., j, j]
