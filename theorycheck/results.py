@@ -114,6 +114,8 @@ class Ladder(Struct, kw_only=True):
     rungs: list[float]
     ratios: list[float]
     growing: bool
+    #: Whether the ratio still rose over the top rungs, if too little to count as growth.
+    rising: bool = False
     #: For a family that the search invented: what changes with k, in words and symbols.
     family: str = ""
 

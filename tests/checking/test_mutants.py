@@ -197,3 +197,48 @@ def test_slack_is_that_of_the_closest_instance():
 
     [power] = check(vanishing, x=tc.Real(0, 1)).power
     assert power.ratio == pytest.approx(1e-20) and "over a million" in power.summary
+
+
+def test_the_items_of_a_summed_list_are_terms():
+    def listed(x, y):
+        terms = [2 * x**2, 2 * y**2, 1 / 8]
+        return tc.le((x + y) ** 2, sum(terms))
+
+    mutants = check(listed, x=tc.Real(0, 1), y=tc.Real(0, 1)).mutants
+    terms = {each.without: each.caught for each in mutants if each.kind == "term"}
+    assert terms == {"2 * x**2": True, "2 * y**2": True, "1 / 8": False}
+
+
+def test_a_gross_failure_of_a_sampled_mean_is_caught():
+    def largest(n):
+        bound = np.sqrt(2 * np.log(2 * n))
+        return tc.in_expectation(lambda draw: tc.le(abs(draw.normal(size=n)).max(), bound))
+
+    mutants = check(largest, n=tc.Size(50, 100)).mutants
+    [outer_two] = [each for each in mutants if "`2` of `2 * np.log" in each.words]
+    assert outer_two.caught
+
+
+def test_a_hypothesis_that_is_needed_only_far_from_equality():
+    def hedge(K, losses, eta):
+        tc.assume(tc.ge(eta * losses, -1))
+        weights, paid, bound = np.ones(K), 0, np.log(K) / eta
+        for loss in losses:
+            p = weights / weights.sum()
+            paid, bound = paid + p @ loss, bound + eta * (p @ loss**2)
+            weights = weights * np.exp(-eta * loss)
+        return tc.le(paid - losses.sum(axis=0).min(), bound)
+
+    losses = tc.Real(-3, 1, shape=("T", "K"))
+    result = check(hedge, T=tc.Size(1, 10), K=tc.Size(2, 5), losses=losses, eta=tc.Real(0.01, 3))
+    assert [each.caught for each in result.mutants if each.kind == "hypothesis"] == [True]
+
+
+@pytest.mark.parametrize("power", [1, 0.5])
+def test_a_ratio_that_rises_only_at_the_end_of_its_range_is_pointed_out(power):
+    def late(T):
+        return tc.lesssim(np.sqrt(T) + T**power / 1000, np.sqrt(T) * np.log(T))
+
+    result = check(late, T=tc.Size(3, 10**6))
+    assert result.verdict == "survived"
+    assert ("still rising at the largest T" in result.reason) == (power == 1)

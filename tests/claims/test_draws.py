@@ -75,3 +75,11 @@ def test_many_rows_are_drawn_as_each_would_be_by_itself():
     one_by_one = Sampler(7)
     rows = [[one_by_one.multinomial(9, law) for law in block] for block in laws]
     assert (Sampler(7).multinomial(9, laws) == rows).all()
+
+
+@pytest.mark.parametrize("n", [0, 1, 40, 10**6])
+def test_binomials_drawn_at_once_follow_the_stream_of_stored_trials(n):
+    chances = [0.3, 0, 1, 0.5, 1e-9, 0.9]
+    at_once, one_by_one = Sampler(n), Sampler(n)
+    assert at_once.binomial(n, chances).tolist() == [one_by_one.binomial(n, p) for p in chances]
+    assert at_once.uniform() == one_by_one.uniform()

@@ -70,3 +70,10 @@ def largest_surprise(p):
 @tc.forall(x=tc.Real(1, 1e300, log=True))
 def below_a_huge_number(x):
     return tc.le(x, 1e250)
+
+
+@paper.claim("Mean, under a hypothesis", expect="suspicious")
+@tc.forall(s=tc.Real(0.1, 3), n=tc.Size(3, 5))
+def shrunk_across_a_hypothesis(s, n):
+    tc.assume(tc.le(s, 2.5))
+    return tc.in_expectation(lambda draw: tc.le((s * draw.normal(size=n)).max() ** 2, s))

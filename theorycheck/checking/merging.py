@@ -29,7 +29,10 @@ def _ladders(chunks: list[ClaimResult]) -> list[Ladder]:
         ratios = list(accumulate(best.values(), max))
         was_flagged = any(each.growing for each in (first, *others))
         growing = was_flagged and is_growing(first.variable, ratios)
-        merged.append(replace(first, rungs=list(best), ratios=ratios, growing=growing))
+        rising = any(each.rising for each in (first, *others))
+        merged.append(
+            replace(first, rungs=list(best), ratios=ratios, growing=growing, rising=rising)
+        )
     return merged
 
 

@@ -67,7 +67,7 @@ def _of_inequality(part: int, record: Part, best: float, climbs: list[float]) ->
     if largest and len(record.nearest) > 1:
         sizes = ", ".join(f"{name} = {n}" for name, n in largest.point.layout.sizes.items())
         power.at_largest = largest.score
-        power.summary += f"; at the largest sizes ({sizes}) the ratio reached "
+        power.summary += f"; among the largest sizes (at {sizes}) the ratio reached "
         power.summary += _ratio_in_words(largest.score)
     if climbs:
         power.reached = sum(abs(end - best) <= _REACHED * best for end in climbs)

@@ -163,6 +163,12 @@ def for_coverage(result: ClaimResult) -> str:
         weakest = min(result.power, key=lambda power: 1 if power.ratio is None else power.ratio)
         which = f"relation {weakest.part + 1}: " if len(result.power) > 1 else ""
         reason += f"; {which}{weakest.summary}"
+    rising = sorted({each.variable for each in result.ladders if each.rising} & set(result.ranges))
+    if rising:
+        reason += (
+            f". The ratio was still rising at the largest {' and '.join(rising)}, so the claim may "
+        )
+        reason += "fail beyond: widen that range"
     reason = f"{reason}. {mutants_in_words(result)}".rstrip()
     if result.domains and not result.mutants and result.kind != "identity":
         reason += " It has no mutants, since no term, factor or hypothesis was found to drop."

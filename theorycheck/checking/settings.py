@@ -15,7 +15,7 @@ _BUDGETS: dict[Effort, tuple[int, int]] = {
 #: However costly a claim is, a chunk evaluates it this often.
 _FEWEST_EVALUATIONS = 20
 #: The share of the search's evaluations that its mutants get, and the least that they get.
-_MUTANTS, _FEWEST_FOR_MUTANTS = 0.12, 400
+_MUTANTS, _FEWEST_FOR_MUTANTS = 0.2, 400
 
 
 @dataclass(frozen=True)

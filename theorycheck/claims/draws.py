@@ -178,6 +178,11 @@ class Sampler(Draw):
             return super().multinomial(n, p)
         # Checking a row takes ten times as long as drawing from it, so check them all at once.
         laws = _distribution(p)
+        if laws.shape[-1] == 2:
+            # The same stream as row by row, where a count that must be 0 takes no draw.
+            firsts, is_drawn = np.zeros(laws.shape[:-1], int), (laws[..., 0] > 0) & (n > 0)
+            firsts[is_drawn] = self._random.binomial(int(n), laws[is_drawn, 0])
+            return np.stack([firsts, int(n) - firsts], axis=-1)
         rows = laws.reshape(-1, laws.shape[-1])
         return np.reshape([self._random.multinomial(int(n), row) for row in rows], laws.shape)
 

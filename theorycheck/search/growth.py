@@ -1,5 +1,6 @@
 """The rule that tells a ratio that keeps growing from one that levels off."""
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
@@ -21,6 +22,18 @@ def keeps_growing(low: float, middle: float, top: float, *, least_gain: float = 
     """Whether three evenly spaced ratios grow at least as fast as the root of a logarithm."""
     a, b, c = (min(ratio, 1e150) ** 2 for ratio in (low, middle, top))
     return b > a > 0 and c - b >= 0.8 * (b - a) and c >= least_gain * b
+
+
+def keeps_rising(sizes: Sequence[float], ratios: Sequence[float], least: float) -> bool:
+    """Whether the second of two rises is no slower than the first.
+
+    `least` is the least that counts, as a share of the ratio for each factor of e in the size.
+    """
+    first, last = (
+        (after - before) / math.log(m / n)
+        for (n, before), (m, after) in pairwise(zip(sizes, ratios, strict=True))
+    )
+    return ratios[0] > 0 and last > least * ratios[-1] and last > 0.85 * first > 0
 
 
 def converges(ratios: Sequence[float]) -> bool:

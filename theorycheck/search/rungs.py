@@ -9,13 +9,15 @@ import numpy as np
 from theorycheck.claims.space import Instance, Point, Space
 from theorycheck.results import Ladder
 from theorycheck.search.archive import Archive, Elite
-from theorycheck.search.growth import RUNGS_NEEDED, is_growing, keeps_growing
+from theorycheck.search.growth import RUNGS_NEEDED, is_growing, keeps_growing, keeps_rising
 from theorycheck.search.measuring import Measure
 from theorycheck.search.probe import Probe
 
 _MOST_RUNGS = 11
 #: A ratio from sampled trials is off by a few percent, so it has to rise by more.
 _SAMPLED_GAIN = 1.25
+#: A ratio that rises by less, for each factor of e in the size, has all but levelled off.
+_LEAST_RISE = 0.05
 #: A ladder stops where an instance holds this many numbers.
 _MOST_NUMBERS = 20_000
 
@@ -51,7 +53,15 @@ class Axis:
             rungs=[float(rung) for rung, _ in steps],
             ratios=ratios,
             growing=growing,
+            rising=self._is_rising(),
         )
+
+    def _is_rising(self) -> bool:
+        """By each rung's own best, since a small size may have a higher ratio than any so far."""
+        top = range(len(self.rungs))[-3:]
+        if not all(rung in self.best and not self.best[rung].measure.is_sampled for rung in top):
+            return False
+        return keeps_rising(self.rungs[-3:], [self.best[rung].score for rung in top], _LEAST_RISE)
 
 
 def size_axes(space: Space) -> Iterator[Axis]:

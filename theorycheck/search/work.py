@@ -48,7 +48,7 @@ def numbers_drawn(probe: Probe, floats: Instance) -> int:
     try:
         for chance in _chances(probe, floats):
             trial_relations(chance.trial, sampler)
-    except (Exception, SystemExit):
+    except (Exception, SystemExit, Rejected):
         pass  # The probe reports the claim's errors.
     return sampler.drawn
 
@@ -58,7 +58,7 @@ def has_few_outcomes(probe: Probe, floats: Instance, limit: int) -> bool:
     try:
         for chance in _chances(probe, floats):
             next(outcomes(partial(trial_relations, chance.trial), limit))
-    except (TooManyOutcomes, Exception, SystemExit):
+    except (TooManyOutcomes, Exception, SystemExit, Rejected):
         return False
     return True
 

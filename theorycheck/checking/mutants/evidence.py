@@ -22,15 +22,17 @@ from theorycheck.search.work import Work
 
 #: Standard errors on fresh trials, as for a false alarm in a million, and those worth a test.
 _SIGNIFICANT, _PROMISING = 5.0, 2.0
+#: The few trials of a search put even a gross failure only so many standard errors off.
+WORTH_A_PILOT = 0.5
 #: An instance with more numbers than this gets no exact run.
 _MOST_NUMBERS = 1500
 #: An exact run counts as this many runs in floats.
 _EXACT_RUN = 5
 
 
-def seems_to_fail(slip: Slip, found: Measure) -> bool:
+def seems_to_fail(slip: Slip, found: Measure, least_z: float = _PROMISING) -> bool:
     if found.is_sampled and found.odds:
-        return found.odds.z > _PROMISING and (found.fails or not found.is_hidden)
+        return found.odds.z > least_z and (found.fails or not found.is_hidden)
     if slip.kind == "hypothesis":
         return found.is_glaring or (found.fails and found.relation.is_strict)
     is_clear = found.gap > 1e-7 * found.scale * (not found.is_hidden) + 1e-12
@@ -88,11 +90,8 @@ class Evidence:
             self._run(instance, trials)
             parts = probe.latest.get(slip, {}).values()
             z = max((x.odds.z for x in parts if x.odds and x.is_sampled), default=0.0)
-            if (
-                z > _SIGNIFICANT + 1
-                or z**2 * self.most_trials < _SIGNIFICANT**2 * trials
-                or z < _PROMISING
-            ):
+            is_out_of_reach = z**2 * self.most_trials < _SIGNIFICANT**2 * trials
+            if is_out_of_reach or not _PROMISING < z < _SIGNIFICANT + 1:
                 return
 
     def failing(self, instance: Instance, slip: Slip | None = None, z: float = 0) -> list[Slip]:

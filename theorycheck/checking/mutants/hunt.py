@@ -7,6 +7,7 @@ from itertools import chain
 
 from theorycheck.checking.mutants import starts
 from theorycheck.checking.mutants.evidence import Evidence
+from theorycheck.checking.mutants.hypotheses import waiving
 from theorycheck.checking.mutants.naming import described
 from theorycheck.checking.mutants.probing import MutantProbe
 from theorycheck.checking.mutants.records import Record, height
@@ -16,16 +17,21 @@ from theorycheck.claims import witnesses
 from theorycheck.claims.space import Instance, Point, Space
 from theorycheck.results import Mutant
 from theorycheck.search.archive import Elite
-from theorycheck.search.climbing import Subspace, climb, evolve, few_directions
+from theorycheck.search.climbing import Subspace, climb, evolve, few_directions, value_of
 from theorycheck.search.measuring import Measure
 from theorycheck.search.rungs import fixed_values
 from theorycheck.search.sampling import every_point
 from theorycheck.search.stages import Search
+from theorycheck.search.swarm import EVALUATION, Swarm
 
 #: The open mutants take up to this many turns, each of at most this many evaluations.
-_ROUNDS, _TURN = 12, 40
+_ROUNDS, _TURN = 18, 40
 #: The share of the budget for the stored instances, and how many are tried to meet all mutants.
 _STORED, _ENOUGH_TO_MEET = 0.3, 24
+#: A further share for fresh instances, at each of which one run measures every open mutant.
+_FRESH = 0.3
+#: On tapes, a hypothesis gets this many visits, each worth this many evaluations.
+_MOST_VISITS, _VISIT = 5, 150
 
 
 class Hunt:
@@ -110,16 +116,43 @@ class Hunt:
         if record.best and number == 0:
             beyond = starts.outwards(probe, record.best.point) if is_hypothesis else ()
             self._try(chain(beyond, starts.corners(probe, record.best.point)), 2 * budget)
+        elif record.best and number % 3 == 1 and not record.best.measure.is_sampled:
+            self._climb_larger(record.best.point, budget)
         if record.caught_by is not None or not (start := record.best):
             return
-        point, width = start.point, start.point.layout.dimension
-        if number % 2 and width and not start.measure.is_sampled:
-            subspace = Subspace(point) if 5 * width < budget else few_directions(probe, point)
-            climb(probe, subspace, height, 2 * budget, math.inf if record.ascents else 1e-3)
+        if number % 2 and start.point.layout.dimension and not start.measure.is_sampled:
+            goal = math.inf if record.ascents else 1e-3
+            climb(probe, self._subspace(start.point, budget), height, 2 * budget, goal)
         else:
-            evolve(probe, point, height, budget)
+            evolve(probe, start.point, height, budget)
         self._settle()
         self._climb_ladders(record, budget)
+
+    def _climb_larger(self, point: Point, budget: float) -> None:
+        """A good instance is a good start at the next sizes, though at first it does worse."""
+        probe, larger = self.probe, list(starts.next_sizes(self.probe, point))
+        chosen = probe.choices.sample(larger, min(len(larger), 4))
+        heights = {each: value_of(height, each, probe.observe(each)) for each in chosen}
+        if heights:
+            # It may have come to break a hypothesis, from where only mutation finds back.
+            start = evolve(probe, max(heights, key=heights.__getitem__), height, budget / 2)
+            climb(probe, self._subspace(start, budget), height, 2 * budget, 1e-3)
+        self._settle()
+
+    def _subspace(self, point: Point, budget: float) -> Subspace:
+        is_small = 5 * point.layout.dimension < budget
+        return Subspace(point) if is_small else few_directions(self.probe, point)
+
+    def _on_tapes(self, hypothesis: Slip) -> None:
+        """Without a hypothesis the claim can be recorded again, at the sizes that had a tape."""
+        real = self.search.swarm
+        layouts = sorted(real.shelf.general, key=lambda layout: layout.dimension)
+        swarm = Swarm(self.probe, real.shelf.recompiled)
+        for layout in layouts[:: len(layouts) // _MOST_VISITS + 1]:
+            if hypothesis not in self.probe.settled:
+                with waiving(hypothesis):
+                    swarm.visit(layout, _VISIT * EVALUATION)
+                self._settle()
 
     def _climb_ladders(self, record: Record, budget: float) -> None:
         for ascent in list(record.ascents.values()):
@@ -154,10 +187,14 @@ class Hunt:
         for instance in examples:
             self._catch(self.evidence.failing(instance), instance)
         self._try(every or starts.stored(self.search), math.inf if every else _STORED * budget)
+        if not every and any(each.slip.kind != "hypothesis" for each in self._open()):
+            self._try(starts.fresh(probe), _FRESH * budget)
         self._hold_fixed()
         for record in self._targets():
             if every and record.slip.kind == "hypothesis":
                 self._try(every, math.inf)
+            elif record.slip.kind == "hypothesis":
+                self._on_tapes(record.slip)
             self._climb_ladders(record, _TURN / 2)
         searched, stop = self._open(), probe.spent + (1 - _STORED) * budget
         turn = min(_TURN, (1 - _STORED) * budget / max(3 * len(searched), 1))

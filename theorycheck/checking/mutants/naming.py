@@ -28,12 +28,17 @@ def _name(slip: Slip, change: Change | None) -> str:
 def _names(slips: list[Slip], changes: dict[Slip, Change]) -> dict[Slip, str]:
     """Namesakes are told apart by the expression around them, or else by their place."""
     names = {slip: _name(slip, changes.get(slip)) for slip in slips}
+
+    def is_unclear(slip: Slip) -> bool:
+        is_buried = changes[slip].inside is not None and slip.text.isidentifier()
+        return counts[names[slip]] > 1 or is_buried or slip.text == "1"
+
     for is_last_resort in (False, True):
         counts = Counter(names.values())
         for slip in slips:
             if counts[names[slip]] > 1 and is_last_resort:
                 names[slip] += f" at {slip.place}"
-            elif counts[names[slip]] > 1 and slip.kind in ("term", "factor"):
+            elif not is_last_resort and slip.kind in ("term", "factor") and is_unclear(slip):
                 names[slip] += f" of `{_short(slip.within)}`"
     return names
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
-from theorycheck.checking.mutants.evidence import seems_to_fail
+from theorycheck.checking.mutants.evidence import WORTH_A_PILOT, seems_to_fail
 from theorycheck.checking.mutants.probing import MutantProbe
 from theorycheck.checking.mutants.sites import Slip
 from theorycheck.checking.mutants.unbounded import Ascent, is_usable
@@ -54,7 +54,8 @@ class Record:
             if part not in self.ascents:
                 self.ascents[part] = Ascent(probe, part)
             self.ascents[part].note(point, found)
-        if seems_to_fail(self.slip, found) and self.false_alarms < _MOST_FALSE_ALARMS:
+        least_z = WORTH_A_PILOT * (1 + self.false_alarms)
+        if seems_to_fail(self.slip, found, least_z) and self.false_alarms < _MOST_FALSE_ALARMS:
             # A small gap may be rounding, and a large instance is slow to run exactly.
             clarity = min(found.gap, 1e-3) / math.sqrt(1 + probe.watch.steps + len(point.cube))
             clarity = found.odds.z if found.is_sampled and found.odds else clarity

@@ -49,9 +49,9 @@ class Slip:
 
 @dataclass(eq=False)
 class Site:
-    """An operator or a call."""
+    """An operator, a call or a list."""
 
-    #: A name in the module `operator`, or nothing for a call.
+    #: A name in the module `operator`, "sum" for a list that is written out, or nothing for a call.
     operator: str = ""
     #: Operand -> the slip that drops it. For a call, that applies only if it states a relation.
     drops: dict[int, Slip] = field(default_factory=dict)
@@ -94,7 +94,7 @@ class _Watcher(ast.NodeTransformer):
         is_fixed = all(map(_is_literal, exponent)) and not _is_literal(base)
         return self._slip("power", node, node) if is_fixed else None
 
-    def _hook(self, name: str, site: Site, *arguments: ast.expr) -> ast.expr:
+    def _hook(self, name: str, site: Site, *arguments: Any) -> ast.expr:
         self.objects.append(site)
         hook = ast.Attribute(ast.Constant(f"{_MARK}0"), name, ast.Load())
         return ast.Call(hook, [ast.Constant(f"{_MARK}{len(self.objects) - 1}"), *arguments], [])
@@ -120,6 +120,17 @@ class _Watcher(ast.NodeTransformer):
         site.power = None if kind else self._power(node, node.left, node.right)
         self.generic_visit(node)
         return self._hook("operate", site, node.left, node.right)
+
+    def visit_List(self, node: ast.List | ast.Tuple) -> ast.AST:
+        """Its items are terms if it is summed."""
+        is_plain = not any(isinstance(item, ast.Starred) for item in node.elts)
+        if not (isinstance(node.ctx, ast.Load) and is_plain and len(node.elts) > 1):
+            return self.generic_visit(node)
+        slips = [self._slip("term", item, node) for item in node.elts]
+        site = Site("sum", {slips.index(slip): slip for slip in slips})
+        return self._hook("listing", site, self.generic_visit(node))
+
+    visit_Tuple = visit_List
 
     def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
         is_watched = isinstance(node.op, ast.USub) and not _is_literal(node)
@@ -178,7 +189,7 @@ def _with_objects(code: CodeType, objects: list[object]) -> CodeType:
 
 @lru_cache(maxsize=128)
 def watched_codes(source: str, filename: str, hooks: object) -> list[CodeType]:
-    """Every function of a file, compiled to call `operate`, `update` and `callee` of the hooks."""
+    """Every function of a file, compiled to call the hooks at each site."""
     watcher = _Watcher(source, filename, hooks)
     tree = watcher.visit(ast.parse(source, filename))
     assert isinstance(tree, ast.Module)

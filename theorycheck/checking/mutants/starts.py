@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from theorycheck.checking.mutants.hypotheses import one_step_past
 from theorycheck.checking.mutants.probing import MutantProbe
 from theorycheck.claims.space import Point
-from theorycheck.search.moves import resized, stretch
+from theorycheck.search.moves import PICKERS, resized, stretch
 from theorycheck.search.patterns import Recipe
 from theorycheck.search.sampling import draw_layout
 from theorycheck.search.stages import Search
@@ -32,9 +32,9 @@ def stored(search: Search) -> Iterator[Point]:
 
 
 def fresh(probe: MutantProbe) -> Iterator[Point]:
-    """Uniform and structured points, without end."""
+    """Uniform and structured points, without end. Most are small, since those cost least."""
     while True:
-        layout = draw_layout(probe)
+        layout = draw_layout(probe, probe.choices.choice([0.3, 0.5, 1]))
         yield Point(layout, probe.noise.random(layout.dimension))
         yield Point(layout, Recipe(probe.fresh_seed(), probe.noise).cube(layout))
 
@@ -49,6 +49,15 @@ def corners(probe: MutantProbe, point: Point) -> Iterator[Point]:
     for layout in dict.fromkeys(map(probe.space.near, wanted)):
         if layout and layout.dimension <= _MOST_NUMBERS:
             yield resized(point, layout, stretch)
+
+
+def next_sizes(probe: MutantProbe, point: Point) -> Iterator[Point]:
+    """One size is a step larger, and the entries are repeated in each way."""
+    sizes = point.layout.sizes
+    for name, size in sizes.items():
+        layout = probe.space.near(sizes | {name: size + 1 + size // 4})
+        if layout and layout != point.layout and layout.dimension <= _MOST_NUMBERS:
+            yield from (resized(point, layout, pick) for pick in PICKERS)
 
 
 def outwards(probe: MutantProbe, point: Point) -> Iterator[Point]:

@@ -27,6 +27,7 @@ from theorycheck.claims.relations import Sides
 
 # By id, since not all that is called can be hashed.
 _TRANSPARENT = set(map(id, TRANSPARENT))
+_SUMS = (sum, np.sum)
 _STATING = {id(vars(relations)[name]) for name in ("le", "lt", "ge", "gt", "eq", "lesssim", "psd")}
 _TAKING_TRIALS = {id(relations.with_probability), id(relations.in_expectation)}
 _QUANTIFIERS = {id(exists), id(inf), id(sup)}
@@ -54,6 +55,8 @@ class Watch:
         #: Of the latest run: the formulas of each relation's arguments, and the work done.
         self.stated: dict[Sides, list[Formula]] = {}
         self.steps = 0
+        #: The latest list that each site has written out.
+        self.lists: dict[Site, Any] = {}
         self._most_steps = np.inf
         self._formulas: dict[int, Formula] = {}
         self._remembered: dict[Site, deque[Any]] = defaultdict(deque)
@@ -68,6 +71,7 @@ class Watch:
         finally:
             _watch.reset(token)
             self._formulas.clear()
+            self.lists.clear()
             self._remembered.clear()
 
     def step(self, count: int = 1) -> None:
@@ -129,6 +133,10 @@ class Watch:
     def through(self, site: Site, function: Any, *arguments: Any, **options: Any) -> Any:
         if options:
             return function(*arguments, **options)
+        if function in _SUMS and len(arguments) == 1:
+            for written, items in self.lists.items():
+                if items is arguments[0] and len(items) > max(written.drops):
+                    return self.apply(written, lambda *terms: function(terms), items)
         given = [list(x) if type(x) is GeneratorType else x for x in arguments]
         return self.apply(site, function, given)
 
@@ -163,6 +171,11 @@ class _Hooks:
         function, in_place = (getattr(operator, i + site.operator) for i in ("", "i"))
         watch = _watch.get()
         return watch.apply(site, function, operands, in_place) if watch else in_place(*operands)
+
+    def listing(self, site: Site, items: Any) -> Any:
+        if watch := _watch.get():
+            watch.lists[site] = items
+        return items
 
     def callee(self, site: Site, function: Any) -> Any:
         if (watch := _watch.get()) is None:

@@ -1,23 +1,14 @@
 """Which range keeps the search from the regime in which a mutant might fail."""
 
 import math
-from itertools import pairwise
 
 from theorycheck.checking.mutants.probing import MutantProbe
 from theorycheck.checking.mutants.records import Record, ratio_of
+from theorycheck.search.growth import keeps_rising
 from theorycheck.search.moves import resized, stretch
 
 #: The least rise that counts, as a share of the ratio for each factor of e in the size.
 _LEAST_RISE, _LEAST_SAMPLED_RISE = 1e-3, 0.2
-
-
-def _keeps_rising(sizes: list[int], ratios: list[float], least: float) -> bool:
-    """Whether the second of two rises is no slower than the first."""
-    first, last = (
-        (after - before) / math.log(m / n)
-        for (n, before), (m, after) in pairwise(zip(sizes, ratios, strict=True))
-    )
-    return ratios[0] > 0 and last > least * ratios[-1] and last > 0.85 * first > 0
 
 
 def sizes_to_widen(probe: MutantProbe, record: Record) -> list[str]:
@@ -41,6 +32,6 @@ def sizes_to_widen(probe: MutantProbe, record: Record) -> list[str]:
         own = [max(map(ratio_of, probe.observe(point).parts), default=0) for point in points]
         seen = [(n, ratio) for (each, n), ratio in record.ratios.items() if each == name]
         highest = [max((ratio for n, ratio in seen if n <= step), default=0) for step in steps]
-        if len(own) == 3 and all(_keeps_rising(steps, each, least) for each in (own, highest)):
+        if len(own) == 3 and all(keeps_rising(steps, each, least) for each in (own, highest)):
             found.append(name)
     return found
