@@ -94,6 +94,13 @@ def test_other_trials_are_left_to_sampling(ask, claim):
     assert certify(ask(claim, c=-1)).status == "sampled"
 
 
+def test_a_mean_that_has_an_enclosure_stays_in_the_certificate(ask):
+    def claim(c):
+        return [tc.in_expectation(lambda draw: tc.le(draw.uniform(), 1)), tc.le(c, 1)]
+
+    assert certify(ask(claim, c=2)).closest.part == 1
+
+
 def test_a_mean_with_no_enclosure_hides_no_other_violation(ask):
     def claim(c):
         return [tc.le(c, 1), tc.in_expectation(lambda draw: tc.le(ndtri(draw.uniform()), 1))]

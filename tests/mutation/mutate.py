@@ -37,7 +37,7 @@ TARGETS = {
     "decide/limits": ["decide/test_limits", "decide/test_invented"],
     "decide/logarithms": ["decide/test_logarithms", "decide/test_limits"],
     "decide/means": ["decide/test_logarithms"],
-    "decide/plain_run": ["decide/test_agreement"],
+    "decide/plain_run": ["decide/test_agreement", "decide/test_integrals"],
     "decide/recompiling": [
         "decide/test_recompiling",
         "decide/test_exact_run",
@@ -46,7 +46,7 @@ TARGETS = {
     "decide/statements": ["decide/test_exact_run", "decide/test_trials", "decide/test_integrals"],
     "decide/trials": ["decide/test_trials"],
     "decide/verify": ["decide/test_verify", "decide/test_recompiling"],
-    "arithmetic/scalar": ["arithmetic/test_exact_numbers"],
+    "arithmetic/scalar": ["arithmetic/test_exact_numbers", "calculus/test_enclosures"],
     "arithmetic/values": ["arithmetic/test_exact_numbers"],
     "arithmetic/integration/balls": [*_ENCLOSURES, "calculus/test_rough_integrals"],
     "arithmetic/integration/boxes": _ENCLOSURES,
