@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     )
     from theorycheck.checking import check
     from theorycheck.claims.calculus import grad, hessian, integral
+    from theorycheck.claims.classes.domains import Convex, ConvexSet, Smooth
     from theorycheck.claims.domains import PSD, Ball, Index, Real, Simplex, Symmetric
     from theorycheck.claims.draws import Draw
     from theorycheck.claims.logic import any_of, iff
@@ -60,6 +61,8 @@ __all__ = [
     "Ball",
     "Built",
     "Claim",
+    "Convex",
+    "ConvexSet",
     "Domain",
     "Draw",
     "Index",
@@ -69,6 +72,7 @@ __all__ = [
     "Relation",
     "Simplex",
     "Size",
+    "Smooth",
     "Symmetric",
     "any_of",
     "assume",

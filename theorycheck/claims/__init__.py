@@ -1,6 +1,7 @@
 """What an author writes: a paper, its claims, their variables and their relations."""
 
 from theorycheck.claims.calculus import grad, hessian, integral
+from theorycheck.claims.classes.domains import Convex, ConvexSet, Smooth
 from theorycheck.claims.domains import PSD, Ball, Index, Real, Simplex, Symmetric
 from theorycheck.claims.draws import Draw
 from theorycheck.claims.logic import any_of, iff
@@ -27,6 +28,8 @@ __all__ = [
     "Ball",
     "Built",
     "Claim",
+    "Convex",
+    "ConvexSet",
     "Domain",
     "Draw",
     "Index",
@@ -35,6 +38,7 @@ __all__ = [
     "Relation",
     "Simplex",
     "Size",
+    "Smooth",
     "Symmetric",
     "any_of",
     "assume",

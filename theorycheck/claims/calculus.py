@@ -17,7 +17,7 @@ from theorycheck.errors import InputError
 Function = Callable[..., Number]
 
 
-def _numbers(x: Any, complaint: str) -> Array:
+def as_numbers(x: Any, complaint: str) -> Array:
     """x as an array in the arithmetic that is in force."""
     array = np.asarray(x)
     is_objects = array.dtype == object and all(
@@ -31,7 +31,7 @@ def _numbers(x: Any, complaint: str) -> Array:
 def _values(name: str, f: Function, x: Any, *arguments: Any) -> Array:
     tally.calls += 1
     value = (resolve(f) if current_run() else f)(x, *arguments)
-    return _numbers(value, f"the function under {name} must return a number or an array")
+    return as_numbers(value, f"the function under {name} must return a number or an array")
 
 
 def _require_function(name: str, f: Any, usage: str) -> None:
@@ -40,7 +40,7 @@ def _require_function(name: str, f: Any, usage: str) -> None:
 
 
 def _derivative(name: str, order: int, f: Function, x: Number, *arguments: Any) -> Number:
-    point = _numbers(x, f"{name}(f) is taken at a number or an array")
+    point = as_numbers(x, f"{name}(f) is taken at a number or an array")
 
     def at(moved: Any) -> Array:
         return _values(name, f, np.asarray(moved)[()], *arguments)
@@ -81,7 +81,7 @@ def integral(f: Function, a: Number, b: Number) -> Number:
     The ends may be infinite. Where it diverges, it is undefined.
     """
     _require_function("integral", f, "tc.integral(f, a, b)")
-    low, high = (_numbers(end, "an end of an integral is a number") for end in (a, b))
+    low, high = (as_numbers(end, "an end of an integral is a number") for end in (a, b))
     if low.ndim or high.ndim:
         raise InputError("an end of an integral is a number, not an array")
     at = partial(_values, "integral", f)

@@ -12,6 +12,7 @@ import numpy as np
 
 from theorycheck.arithmetic import Array
 from theorycheck.arithmetic.mode import float_mode
+from theorycheck.claims.classes.domains import Column, MemberClass
 from theorycheck.claims.reals import Between
 from theorycheck.claims.variables import ArrayDomain, Domain, Sizes, leaves, measure, sizes_in_order
 from theorycheck.errors import InputError
@@ -115,6 +116,15 @@ class Space:
         #: Each after those that its bounds name.
         self.arrays = _in_order(dict(arrays), self.sizes)
         self.dependent = {p: each for p, each in self.arrays.items() if isinstance(each, Between)}
+        #: The variables that are functions or sets.
+        self.classes = {n: each for n, each in variables.items() if isinstance(each, MemberClass)}
+        self.class_dimensions = {each.dimension for each in self.classes.values()}
+        for name, each in self.classes.items():
+            each.require_among(name, variables)
+        for path, array in self.arrays.items():
+            owner = path.rpartition(".")[0]
+            if isinstance(array, Column) and "." in owner:
+                raise InputError(f"{owner} is a class, so it must be a variable of its own")
         self._layouts: dict[tuple[int, ...], Layout | None] = {}
 
     def shape(self, path: str, sizes: Sizes) -> tuple[int, ...]:

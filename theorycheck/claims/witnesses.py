@@ -12,6 +12,7 @@ from theorycheck.arithmetic import Exact, exact, exact_mode, to_float
 from theorycheck.arithmetic.arrays import elementwise
 from theorycheck.arithmetic.mode import ExactFailure
 from theorycheck.arithmetic.text import MAX_DEPTH, TOO_DEEP, PastLimit, read_typed
+from theorycheck.claims.classes.domains import Column
 from theorycheck.claims.space import Instance, Space
 from theorycheck.claims.variables import ArrayDomain, Built, Domain, Rounding, sizes_named
 from theorycheck.errors import InputError
@@ -48,6 +49,14 @@ def snapped(space: Space, floats: Instance, rounding: Rounding) -> Instance:
     for path, domain in space.arrays.items():
         if path in floats:
             instance[path] = domain.given(instance).snap(np.asarray(floats[path], float), rounding)
+    return with_members(space, instance) if floats.keys() >= space.arrays.keys() else instance
+
+
+def with_members(space: Space, instance: Instance) -> Instance:
+    """With each table mended exactly, as floats mend it, so that it meets its conditions."""
+    for name, members in space.classes.items():
+        with exact_mode():
+            instance = instance | members.mended(name, instance)
     return instance
 
 
@@ -152,6 +161,8 @@ def require_sizes(space: Space, instance: Instance, *, unbounded: bool = False) 
             beyond[name] = high
     for path in space.arrays:
         shape, wanted = np.shape(instance[path]), space.shape(path, instance)
+        if isinstance(space.arrays[path], Column):
+            wanted = (*shape[:1], *wanted[1:]) or wanted
         if shape != wanted or 0 in shape:
             raise InputError(f"{path} has shape {shape}, not {wanted}")
     return beyond
@@ -178,6 +189,9 @@ def read(space: Space, given: Any, *, unbounded: bool = False) -> Instance:
         for path, domain in space.arrays.items():
             instance[path] = _read_array(path, domain.given(instance), instance[path])
         require_member(space, instance)
+        for name, members in space.classes.items():
+            if problem := members.problem(name, instance):
+                raise InputError(f"{name} is outside its class: {problem}")
     return instance
 
 

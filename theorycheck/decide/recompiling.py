@@ -7,6 +7,7 @@ from typing import Any
 
 from theorycheck.arithmetic.recompile import modules
 from theorycheck.arithmetic.recompile.calls import resolve
+from theorycheck.claims.classes.domains import MemberClass
 from theorycheck.claims.paper import DECLARED, Claim
 from theorycheck.claims.reals import Between
 from theorycheck.claims.space import Space
@@ -29,7 +30,7 @@ def _domain(domain: Domain) -> Domain:
         domain.low, domain.high = (
             _function(x) if callable(x) else x for x in (domain.low, domain.high)
         )
-    if not isinstance(domain, Built):
+    if not isinstance(domain, Built) or isinstance(domain, MemberClass):
         return domain
     parts = {name: _domain(part) for name, part in domain.parts.items()}
     return Built(_function(domain.build), **parts)

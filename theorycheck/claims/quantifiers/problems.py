@@ -15,6 +15,7 @@ from theorycheck.arithmetic import Array, Exact, Number, exact
 from theorycheck.arithmetic.mode import current_run
 from theorycheck.arithmetic.recompile.calls import resolve
 from theorycheck.claims import witnesses
+from theorycheck.claims.classes.domains import MemberClass
 from theorycheck.claims.domains import Index, Real, Simplex
 from theorycheck.claims.reals import Between
 from theorycheck.claims.relations import Relation, Sides, as_list, gathered, require
@@ -50,6 +51,8 @@ def _require_plain(name: str, domains: Mapping[str, Domain]) -> None:
     for variable, domain in domains.items():
         if not isinstance(domain, Domain):
             raise InputError(f"{variable}={domain!r:.40} is not a domain, such as tc.Real(0, 1)")
+        if isinstance(domain, MemberClass):
+            raise InputError(f"{variable} is a class, which only forall can range over, not {name}")
         named = [n for n in domain.sizes_named() if not isinstance(domains.get(n), Size)]
         for _, array in leaves(variable, domain):
             named += array.names if isinstance(array, Between) else []

@@ -1,0 +1,1 @@
+"""Classes of functions and of convex sets. A finite table stands for one member."""
