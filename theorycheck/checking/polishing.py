@@ -2,8 +2,10 @@
 
 from theorycheck.checking.inquiry import Inquiry
 from theorycheck.checking.ledger import Case
-from theorycheck.claims.space import Instance
+from theorycheck.claims.space import Instance, Point
+from theorycheck.decide.recompiling import recompiled
 from theorycheck.search.candidates import Candidate
+from theorycheck.search.classes.tabling import plain_instances
 from theorycheck.search.legibility import CLEAR
 from theorycheck.search.shrinking import Shrinker, worse
 from theorycheck.search.work import Work, numbers_drawn
@@ -12,10 +14,24 @@ from theorycheck.search.work import Work, numbers_drawn
 _ENUMERATING = 4
 
 
+def _with_tables(inquiry: Inquiry, first: Case, point: Point) -> tuple[Case, Case]:
+    """A table cannot be shrunk entry by entry, so the answers in it are rounded."""
+    claim = inquiry.claim
+    top, roomy = inquiry.search.worst_cases.around(point)
+    worst = inquiry.judge(Candidate(inquiry.probe.freeze(top)))
+    instances = plain_instances(claim, recompiled(claim), roomy)
+    cases = (inquiry.judge(Candidate(instance)) for instance in instances)
+    plainest = next((case for case in cases if case.refutes), first)
+    refuting = (case for case in (plainest, first, worst) if case.refutes)
+    return plainest, max(refuting, key=lambda each: each.certificate.closest.closeness())
+
+
 def plainest_and_worst(inquiry: Inquiry, first: Case) -> tuple[Case, Case]:
     probe, point = inquiry.probe, first.candidate.point
     if point is None or inquiry.search.is_exhaustive or first.certificate.trials:
         return first, first
+    if probe.space.classes:
+        return _with_tables(inquiry, first, point)
     budget, probe.listeners = max(inquiry.search.budget / 2, 300), []
     work = Work(probe, _ENUMERATING * numbers_drawn(probe, point.floats()), inquiry.search.swarm)
 

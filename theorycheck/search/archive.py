@@ -105,10 +105,13 @@ class Archive:
 
     def _keep_ratio(self, part: Part, point: Point, found: Measure) -> None:
         is_compared = not (found.is_hidden or found.is_sampled or found.about == "probability")
-        ratio, key = closeness(found.small, found.large), point.layout.magnitudes
+        ratio = closeness(found.small, found.large)
         # The ratio of smaller sides may be that of their rounding.
         if not (is_compared and ratio and found.scale > 1e-9) or found.relation.comparison == "==":
             return
+        # A worst function is found in the least dimension, and stands for all above it.
+        magnitudes = zip(point.layout.sizes, point.layout.magnitudes, strict=True)
+        key = tuple(n for name, n in magnitudes if name not in self.space.class_dimensions)
         if key not in part.nearest or ratio > part.nearest[key].score:
             part.nearest[key] = Elite(point, found, ratio)
         is_record = key not in part.nontrivial or ratio > part.nontrivial[key].score

@@ -14,6 +14,7 @@ from theorycheck.results import Ladder
 from theorycheck.search import poles
 from theorycheck.search.archive import Archive, Elite
 from theorycheck.search.candidates import Candidate, Pauses, Stage
+from theorycheck.search.classes.worst_cases import WorstCases
 from theorycheck.search.climbing import Objective, Subspace, climb, evolve, few_directions
 from theorycheck.search.families_blocks import climb_blocks, in_words
 from theorycheck.search.families_inventing import Inventor
@@ -210,7 +211,9 @@ class _Climber:
 class Ladders:
     """Climbs the ladders of each relation that has a hidden constant, until one keeps growing."""
 
-    def __init__(self, swarm: Swarm, archive: Archive, remeasure: Remeasure) -> None:
+    def __init__(
+        self, swarm: Swarm, archive: Archive, remeasure: Remeasure, worst_cases: WorstCases
+    ) -> None:
         self.swarm, self.probe, self.archive, self.remeasure = (
             swarm,
             swarm.probe,
@@ -218,7 +221,7 @@ class Ladders:
             remeasure,
         )
         self.found: list[Ladder] = []
-        #: Climbs on tapes, where the claim has any.
+        self.worst_cases = worst_cases
 
     def climb(self, budget: float) -> Stage:
         parts = enumerate(self.archive.parts if self.probe.space.variables else [])
@@ -243,6 +246,10 @@ class Ladders:
         climber = _Climber(probe, self.swarm, part, self.remeasure)
         try:
             with probe.heard_by(*probe.listeners, climber):
+                for axis in climber.size_axes if probe.space.classes else []:
+                    for point in self.worst_cases.along(axis.variable, axis.rungs):
+                        probe.observe(point)
+                        yield None
                 yield from climber.search(budget / settings)
                 for axis in climber.axes:
                     top = climber.confirm(axis, budget / 5) if axis.ladder(fixed).growing else None

@@ -14,7 +14,7 @@ from theorycheck.arithmetic import Array, exact_mode
 from theorycheck.arithmetic.integration.estimates import Divergent
 from theorycheck.arithmetic.mode import Undefined, tally
 from theorycheck.arithmetic.recompile.modules import is_users
-from theorycheck.claims import witnesses
+from theorycheck.claims import classes, witnesses
 from theorycheck.claims.floats import means_undefined
 from theorycheck.claims.paper import Claim
 from theorycheck.claims.relations import Chance, Rejected, Sides, as_list
@@ -63,7 +63,9 @@ def counting_lines(action: Callable[[], T]) -> tuple[T, int]:
         return count
 
     def enter(frame: Any, event: str, argument: Any) -> Any:
-        return count if is_users(frame.f_globals) else None
+        # A call to a member of a class is as slow as its many lines.
+        is_member = frame.f_globals.get("__package__") == classes.__name__
+        return count if is_member or is_users(frame.f_globals) else None
 
     previous = sys.gettrace()
     sys.settrace(enter)

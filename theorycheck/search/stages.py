@@ -7,6 +7,7 @@ from theorycheck.claims.space import Instance
 from theorycheck.search import hunting, sampling, touring
 from theorycheck.search.archive import ENOUGH_INSTANCES, Archive
 from theorycheck.search.candidates import Candidate, Pauses, Stage
+from theorycheck.search.classes.worst_cases import WorstCases
 from theorycheck.search.ladders import Ladders, Remeasure
 from theorycheck.search.measuring import Measure
 from theorycheck.search.nominees import Nominees
@@ -28,7 +29,8 @@ class Search:
         self.in_full = in_full
         self.archive, self.suspects = Archive(probe), Suspects(probe)
         self.nominees = Nominees(probe, budget / 2)
-        self.ladders = Ladders(swarm, self.archive, remeasure)
+        self.worst_cases = WorstCases(probe, swarm.shelf.recompiled)
+        self.ladders = Ladders(swarm, self.archive, remeasure, self.worst_cases)
         probe.listeners = [self.archive, self.suspects, self.nominees]
         #: Whether every instance of a finite domain was tried.
         self.is_exhaustive = False
@@ -61,7 +63,7 @@ class Search:
 
     def _stages(self, is_first_chunk: bool) -> Stage:
         if (points := sampling.every_point(self.probe.space, int(self.budget))) is None:
-            yield from self._explore()
+            yield from self._in_classes() if self.probe.space.classes else self._explore()
         else:
             self.is_exhaustive = True
             for point in points if is_first_chunk else []:
@@ -89,6 +91,20 @@ class Search:
             archive.is_sampling = False
             yield from hunting.mutate_the_best(probe, archive, 0.03 * budget)
         yield from hunting.hunt_for_use(probe, archive, 0.2 * budget)
+
+    def _in_classes(self) -> Stage:
+        """Random members are slow and seldom extreme, so they count for most where no SDP does."""
+        solver = self.worst_cases.solver
+        for point in self.worst_cases.search(self.budget):
+            self.probe.observe(point)
+            yield None
+        if not self.worst_cases.points:
+            self.no_tape = solver.obstacle
+        yield from self._point_by_point(self.budget / (10 if solver.has_sdp else 1))
+        for part in self.archive.parts if solver.has_sdp else []:
+            # How such short climbs end says nothing about the search.
+            part.ends.clear()
+        yield from hunting.hunt_for_use(self.probe, self.archive, self.budget / 50)
 
     def _on_tapes(self) -> Pauses:
         swarm, archive = self.swarm, self.archive

@@ -69,7 +69,7 @@ class Tidier:
                         instance[path] = array[()]
                         continue
                 instance[path] = domain.snap(values, witnesses.faithfully)
-        return instance
+        return witnesses.with_members(self.work.probe.exact_space, instance)
 
     def _cost(self, draft: Draft) -> float:
         cost = 1 + sum(map(legibility.of_size, draft.sizes.values()))

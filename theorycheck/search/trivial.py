@@ -19,11 +19,16 @@ def _is_near(a: Array, b: Array) -> bool:
 
 
 def is_trivial(space: Space, point: Point) -> bool:
-    """A size of 1, a variable of 0, an array whose rows agree, or two variables that do."""
+    """A size of 1, a variable of 0, an array whose rows agree, or two variables that do.
+
+    Among functions or sets only the other sizes count: a true worst case may lie on one axis.
+    """
     layout = point.layout
     for name, size in layout.sizes.items():
-        if size <= 1 and space.sizes[name].high != size:
+        if size <= 1 and space.sizes[name].high != size and name not in space.class_dimensions:
             return True
+    if space.classes:
+        return False
     floats, arrays = point.floats(), []
     for slot in (slot for slot in layout.slots if slot.domain.is_continuous):
         array = np.asarray(floats[slot.path])

@@ -7,7 +7,7 @@ from itertools import chain
 
 from theorycheck.checking.mutants import starts
 from theorycheck.checking.mutants.evidence import Evidence
-from theorycheck.checking.mutants.hypotheses import waiving
+from theorycheck.checking.mutants.hypotheses import found_without, waiving
 from theorycheck.checking.mutants.naming import described
 from theorycheck.checking.mutants.probing import MutantProbe
 from theorycheck.checking.mutants.records import Record, height
@@ -17,6 +17,8 @@ from theorycheck.claims import witnesses
 from theorycheck.claims.space import Instance, Point, Space
 from theorycheck.results import Mutant
 from theorycheck.search.archive import Elite
+from theorycheck.search.classes.tabling import plain_instances
+from theorycheck.search.classes.worst_cases import WorstCases
 from theorycheck.search.climbing import Subspace, climb, evolve, few_directions, value_of
 from theorycheck.search.measuring import Measure
 from theorycheck.search.rungs import fixed_values
@@ -39,6 +41,7 @@ class Hunt:
         self.search, self.probe = search, MutantProbe(search.probe)
         self.probe.listeners = [self._note]
         self.evidence = Evidence(search.probe.claim, self.probe, search.budget / 4)
+        self.recompiled = search.swarm.shelf.recompiled
         self.records: dict[Slip, Record] = {}
         #: Where the claim itself seemed to fail, and then where a mutant needed a search.
         self.leads: list[Point] = []
@@ -70,7 +73,10 @@ class Hunt:
         """Exact instances to try. One without a hypothesis is shown, so it should be plain."""
         probe, is_sampled = self.probe, suspect.measure.is_sampled
         if slip.kind == "hypothesis":
-            if not is_sampled and probe.claim.cost <= 10:
+            if probe.space.classes and not is_sampled:
+                tables = plain_instances(self.search.probe.claim, self.recompiled, [suspect.point])
+                yield from found_without(slip, tables)
+            elif not is_sampled and probe.claim.cost <= 10:
                 plainest = self.evidence.plainest(suspect.point, 2 * _TURN)
                 if not re.search(r"\d{9}", str(witnesses.write(probe.claim.space, plainest))):
                     yield plainest
@@ -186,6 +192,7 @@ class Hunt:
         every = every_point(probe.space, int(budget / 4))
         for instance in examples:
             self._catch(self.evidence.failing(instance), instance)
+        self._try(self.search.worst_cases.points, math.inf)
         self._try(every or starts.stored(self.search), math.inf if every else _STORED * budget)
         if not every and any(each.slip.kind != "hypothesis" for each in self._open()):
             self._try(starts.fresh(probe), _FRESH * budget)
@@ -193,6 +200,9 @@ class Hunt:
         for record in self._targets():
             if every and record.slip.kind == "hypothesis":
                 self._try(every, math.inf)
+            elif probe.space.classes and record.slip.kind == "hypothesis":
+                worst = WorstCases(probe, self.recompiled).search(self.search.budget / 2)
+                self._try(found_without(record.slip, worst), math.inf)
             elif record.slip.kind == "hypothesis":
                 self._on_tapes(record.slip)
             self._climb_ladders(record, _TURN / 2)

@@ -2,14 +2,19 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
 
 from theorycheck.arithmetic.recompile.modules import is_users
 from theorycheck.checking.mutants.sites import Slip
 from theorycheck.checking.mutants.watching import Endless
 from theorycheck.claims.relations import amended
 from theorycheck.claims.space import Instance
+
+T = TypeVar("T")
+
+#: The user's lines that one step of a search may take without a hypothesis.
+_LINES_OF_A_STEP = 100_000
 
 
 @contextmanager
@@ -52,6 +57,17 @@ def at_most_lines(limit: float) -> Iterator[None]:
         yield
     finally:
         sys.settrace(previous)
+
+
+def found_without(slip: Slip, search: Iterator[T]) -> Iterator[T]:
+    """What a search yields if its own runs of the claim skip this hypothesis."""
+    while True:
+        found = None
+        with suppress(Endless), waiving(slip), at_most_lines(_LINES_OF_A_STEP):
+            found = next(search, None)
+        if found is None:
+            return
+        yield found
 
 
 def one_step_past(sizes: dict[str, int]) -> dict[str, int]:
