@@ -54,6 +54,18 @@ class Example(Struct, kw_only=True):
     sides: Sides
 
 
+class Member(Struct, kw_only=True):
+    """About one function or set of a witness, whose table is in the witness itself."""
+
+    #: Why the table is that of a member of its class.
+    why: str
+    #: For a function in one or two dimensions: a grid, and its values there, last axis fastest.
+    axes: list[list[float]] = []
+    heights: list[float] = []
+    #: For a set in one or two dimensions: each point that the claim projects, and its projection.
+    projections: list[tuple[list[float], list[float]]] = []
+
+
 class Counts(Struct, kw_only=True):
     """What became of the instances tried. The first three add up to their number."""
 
@@ -195,6 +207,8 @@ class ClaimResult(Struct, kw_only=True):
     witness: Witness | None = None
     #: What is regular about the witness's arrays, in words that are exactly true of them.
     pattern: str = ""
+    #: By variable, the witness's functions and sets.
+    members: dict[str, Member] = {}
     sides: Sides | None = None
     worst: Example | None = None
     #: The bound would have to be multiplied by at least this. None where no factor would do.

@@ -87,6 +87,7 @@ def _merged(results: Sequence[ClaimResult]) -> ClaimResult:
         found_by=None,
         witness=None,
         pattern="",
+        members={},
         sides=None,
         ladders=ladders,
         remarks=next((c.remarks for c in chunks if c.remarks and c.verdict != "suspicious"), []),

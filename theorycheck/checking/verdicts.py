@@ -10,6 +10,7 @@ from theorycheck.arithmetic import exact_mode
 from theorycheck.checking import reasons
 from theorycheck.checking.inquiry import Inquiry
 from theorycheck.checking.ledger import Case
+from theorycheck.checking.members import members_of
 from theorycheck.checking.parting import where_they_part
 from theorycheck.checking.polishing import plainest_and_worst
 from theorycheck.checking.power import power_of
@@ -81,11 +82,13 @@ def _with_witness(result: ClaimResult, case: Case) -> ClaimResult:
     certificate = case.certificate
     has_sides = certificate.entries and (certificate.trials or not certificate.question.trial)
     witness = witnesses.write(certificate.question.claim.space, case.candidate.instance)
+    members = members_of(certificate.question.claim, case.candidate.instance)
     return replace(
         result,
         found_by=case.candidate.found_by,
         witness=witness,
-        pattern=pattern_of(witness),
+        pattern=pattern_of({name: witness[name] for name in witness if name not in members}),
+        members=members,
         sides=certificate.sides() if has_sides else None,
         remarks=[reasons.beyond_range(name, end) for name, end in certificate.beyond.items()],
     )

@@ -95,13 +95,13 @@ class Frame:
     def trace(self, xs: Iterable[float], ys: Iterable[float]) -> list[Point]:
         return [self.at(x, y) for x, y in zip(xs, ys, strict=False)]
 
-    def draw_axes(self, x_label: str, y_label: str) -> None:
+    def draw_axes(self, x_label: str, y_label: str, *, with_y: bool = True) -> None:
         sheet = self.sheet
         for place, label in self.x.ticks():
             x = self._across(place)
             sheet.line([(x, self.top), (x, self.bottom)], GRID, 0.5)
             sheet.text((x, self.bottom + 11), label, 8.5, text_anchor="middle", fill=MUTED)
-        for place, label in self.y.ticks():
+        for place, label in self.y.ticks() if with_y else []:
             y = self._up(place)
             sheet.line([(self.left, y), (self.right, y)], GRID, 0.5)
             sheet.text((self.left - 4, y + 3), label, 8.5, text_anchor="end", fill=MUTED)

@@ -8,6 +8,7 @@ from theorycheck.report.figures.plots import ladder_plot, sides_plot, speck_size
 from theorycheck.report.numbers import approximate, told_apart
 from theorycheck.report.view import sentences
 from theorycheck.report.view.context import Context
+from theorycheck.report.view.members import members
 from theorycheck.report.view.model import Beside, Block, Figures, Span, Table, Tables
 from theorycheck.report.view.prose import count, formula, paragraph, rich, strong, unique
 from theorycheck.report.view.tables import inline, tabulate, varying
@@ -22,14 +23,17 @@ def witness(claim: ClaimResult, context: Context) -> Iterator[Block]:
     """The instance, both sides there, and the quantities that the claim named."""
     sides = sentences.sides_of(claim)
     instance, quantities = claim.witness or {}, sides.quantities if sides else {}
+    instance = {name: value for name, value in instance.items() if name not in claim.members}
     title = "Witness" if claim.verdict == "refuted" else "The instance concerned"
     title += _ORIGINS[claim.found_by]
     if claim.pattern:
         yield paragraph(strong("Pattern of the instance:"), f"{claim.pattern}.")
     if sides and not quantities and len(tabulate(instance).tables) == 1:
         yield from values(f"{title}, and both sides", instance, after=[_sides_table(claim)])
+        yield from members(claim, context)
         return
     yield from values(title, instance)
+    yield from members(claim, context)
     yield from _diagrams(claim, quantities | instance, context)
     if sides:
         title = "Both sides" + ", and intermediate quantities" * bool(quantities)
