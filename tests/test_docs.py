@@ -40,7 +40,14 @@ def test_the_tutorial(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", ["docs/reference.md", "docs/quantifiers.md", "docs/calculus.md", "README.md"]
+    "page",
+    [
+        "docs/reference.md",
+        "docs/quantifiers.md",
+        "docs/calculus.md",
+        "docs/classes.md",
+        "README.md",
+    ],
 )
 def test_claims_on_a_page_meet_their_expectations(page, tmp_path):
     source = "\n\n".join(text for language, text in blocks(page) if language == "python")
