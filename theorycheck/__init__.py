@@ -31,11 +31,13 @@ if TYPE_CHECKING:
         tv,
     )
     from theorycheck.checking import check
-    from theorycheck.claims.calculus import grad, hessian
+    from theorycheck.claims.calculus import grad, hessian, integral
+    from theorycheck.claims.classes.domains import Convex, ConvexSet, Smooth
     from theorycheck.claims.domains import PSD, Ball, Index, Real, Simplex, Symmetric
     from theorycheck.claims.draws import Draw
     from theorycheck.claims.logic import any_of, iff
     from theorycheck.claims.paper import Claim, Paper, forall
+    from theorycheck.claims.quantifiers.calls import exists, inf, sup
     from theorycheck.claims.relations import (
         Relation,
         assume,
@@ -59,6 +61,8 @@ __all__ = [
     "Ball",
     "Built",
     "Claim",
+    "Convex",
+    "ConvexSet",
     "Domain",
     "Draw",
     "Index",
@@ -68,6 +72,7 @@ __all__ = [
     "Relation",
     "Simplex",
     "Size",
+    "Smooth",
     "Symmetric",
     "any_of",
     "assume",
@@ -76,6 +81,7 @@ __all__ = [
     "det",
     "eig_min",
     "eq",
+    "exists",
     "exp",
     "expm",
     "floor",
@@ -87,6 +93,8 @@ __all__ = [
     "hessian",
     "iff",
     "in_expectation",
+    "inf",
+    "integral",
     "inv",
     "kl",
     "le",
@@ -106,6 +114,7 @@ __all__ = [
     "sqrt",
     "sqrtm",
     "strategy",
+    "sup",
     "tv",
     "with_probability",
 ]

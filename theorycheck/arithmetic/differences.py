@@ -64,7 +64,7 @@ def derivative(
 
     found = np.zeros(centre.shape + (n,) * order)
     for i in range(n):
-        found[(..., *[i] * order)] = along(i)
+        found[(..., i, i) if order == 2 else (..., i)] = along(i)
     for i, j in combinations(range(n), 2) if order == 2 else ():
         found[..., i, j] = found[..., j, i] = (
             along(i, j) - found[..., i, i] - found[..., j, j]

@@ -29,7 +29,10 @@ def _ladders(chunks: list[ClaimResult]) -> list[Ladder]:
         ratios = list(accumulate(best.values(), max))
         was_flagged = any(each.growing for each in (first, *others))
         growing = was_flagged and is_growing(first.variable, ratios)
-        merged.append(replace(first, rungs=list(best), ratios=ratios, growing=growing))
+        rising = any(each.rising for each in (first, *others))
+        merged.append(
+            replace(first, rungs=list(best), ratios=ratios, growing=growing, rising=rising)
+        )
     return merged
 
 
@@ -84,6 +87,7 @@ def _merged(results: Sequence[ClaimResult]) -> ClaimResult:
         found_by=None,
         witness=None,
         pattern="",
+        members={},
         sides=None,
         ladders=ladders,
         remarks=next((c.remarks for c in chunks if c.remarks and c.verdict != "suspicious"), []),

@@ -60,6 +60,23 @@ def at_edge(witness: Witness) -> str:
     )
 
 
+def for_inner_search(certificates: list[str]) -> str:
+    shown = "The sides are those at the best inner points found"
+    if not certificates:
+        return f"{shown}, and better points could not undo the violation."
+    methods = " and ".join(certificates)
+    return f"{shown}. That no other points undo the violation was certified by {methods}."
+
+
+def for_coarse_solver(settings: list[float]) -> str:
+    numbers = " and ".join(f"{x:g}" for x in settings)
+    return (
+        f"But the violation fades when an iteration in the claim's code, which stops at {numbers}, "
+        "runs on. If that is a solver, state the claim with tc.exists, tc.sup or tc.inf; if the "
+        "number is part of the statement, make it a variable."
+    )
+
+
 def for_refutation(result: ClaimResult) -> str:
     return " ".join([_what_refutes(result), *result.remarks])
 
@@ -146,6 +163,12 @@ def for_coverage(result: ClaimResult) -> str:
         weakest = min(result.power, key=lambda power: 1 if power.ratio is None else power.ratio)
         which = f"relation {weakest.part + 1}: " if len(result.power) > 1 else ""
         reason += f"; {which}{weakest.summary}"
+    rising = sorted({each.variable for each in result.ladders if each.rising} & set(result.ranges))
+    if rising:
+        reason += (
+            f". The ratio was still rising at the largest {' and '.join(rising)}, so the claim may "
+        )
+        reason += "fail beyond: widen that range"
     reason = f"{reason}. {mutants_in_words(result)}".rstrip()
     if result.domains and not result.mutants and result.kind != "identity":
         reason += " It has no mutants, since no term, factor or hypothesis was found to drop."

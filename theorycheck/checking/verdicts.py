@@ -10,10 +10,12 @@ from theorycheck.arithmetic import exact_mode
 from theorycheck.checking import reasons
 from theorycheck.checking.inquiry import Inquiry
 from theorycheck.checking.ledger import Case
+from theorycheck.checking.members import members_of
 from theorycheck.checking.parting import where_they_part
 from theorycheck.checking.polishing import plainest_and_worst
 from theorycheck.checking.power import power_of
 from theorycheck.checking.regularities import pattern_of
+from theorycheck.checking.truncation import coarse_settings
 from theorycheck.claims import witnesses
 from theorycheck.claims.loading import users_line
 from theorycheck.claims.paper import Claim
@@ -28,7 +30,7 @@ from theorycheck.search.stages import Search
 
 #: A traceback leaves out the frames in these folders, which only called the claim.
 _CALLERS = [Path(__file__).parents[1] / name for name in ("checking", "decide", "search")]
-COMPOUND = "For `any_of` and `iff`, the left side is by how much the nearest alternative fails."
+COMPOUND = "For `any_of`, `iff` and `exists`, the left side is by how much the nearest case fails."
 
 
 def blank_result(claim: Claim, verdict: Verdict, reason: str) -> ClaimResult:
@@ -81,11 +83,13 @@ def _with_witness(result: ClaimResult, case: Case) -> ClaimResult:
     certificate = case.certificate
     has_sides = certificate.entries and (certificate.trials or not certificate.question.trial)
     witness = witnesses.write(certificate.question.claim.space, case.candidate.instance)
+    members = members_of(certificate.question.claim, case.candidate.instance)
     return replace(
         result,
         found_by=case.candidate.found_by,
         witness=witness,
-        pattern=pattern_of(witness),
+        pattern=pattern_of({name: witness[name] for name in witness if name not in members}),
+        members=members,
         sides=certificate.sides() if has_sides else None,
         remarks=[reasons.beyond_range(name, end) for name, end in certificate.beyond.items()],
     )
@@ -117,12 +121,18 @@ def refutation(smallest: Case, worst: Case, kind: Kind | None) -> ClaimResult:
     elif not certificate.trials:
         witness = witnesses.write(claim.space, worst.candidate.instance)
         result.worst = Example(witness=witness, sides=worst.certificate.sides())
-        result.best_constant = _best_constant(worst.certificate)
+        # Where a certificate was needed, better inner points may call for a smaller constant.
+        result.best_constant = None if certificate.inner else _best_constant(worst.certificate)
     result.remarks += [COMPOUND] * any(
         e.fails and e.relation.is_compound for e in certificate.entries
     )
+    if certificate.question.findings is not None:
+        result.remarks.append(reasons.for_inner_search(certificate.inner))
     result.remarks += [reasons.SIMULATED] * certificate.run.has_simulated
     result.reason = reasons.for_refutation(result)
+    if settings := coarse_settings(certificate):
+        reason = f"{result.reason} {reasons.for_coarse_solver(settings)}"
+        result = replace(result, verdict="suspicious", evidence=None, reason=reason)
     return _noting_prose(result, claim)
 
 
@@ -197,7 +207,12 @@ def _survival(inquiry: Inquiry) -> ClaimResult:
     elif judged and not any(found.beats_trivial for found in judged + supplied):
         result.verdict = "vacuous"
     result = with_coverage(result, search)
-    return replace(result, reason=reasons.for_coverage(result))
+    result.reason = reasons.for_coverage(result)
+    if error := inquiry.probe.divergence:
+        place = users_line(error) or inquiry.claim.place
+        result.remarks.append(f"Some instances were skipped: at {place}, {error}.")
+        result.reason += f" {result.remarks[-1]}"
+    return result
 
 
 def outcome(inquiry: Inquiry) -> ClaimResult:

@@ -1,10 +1,12 @@
 """What an author writes: a paper, its claims, their variables and their relations."""
 
-from theorycheck.claims.calculus import grad, hessian
+from theorycheck.claims.calculus import grad, hessian, integral
+from theorycheck.claims.classes.domains import Convex, ConvexSet, Smooth
 from theorycheck.claims.domains import PSD, Ball, Index, Real, Simplex, Symmetric
 from theorycheck.claims.draws import Draw
 from theorycheck.claims.logic import any_of, iff
 from theorycheck.claims.paper import Claim, Paper, forall
+from theorycheck.claims.quantifiers.calls import exists, inf, sup
 from theorycheck.claims.relations import (
     Relation,
     assume,
@@ -26,6 +28,8 @@ __all__ = [
     "Ball",
     "Built",
     "Claim",
+    "Convex",
+    "ConvexSet",
     "Domain",
     "Draw",
     "Index",
@@ -34,10 +38,12 @@ __all__ = [
     "Relation",
     "Simplex",
     "Size",
+    "Smooth",
     "Symmetric",
     "any_of",
     "assume",
     "eq",
+    "exists",
     "forall",
     "ge",
     "grad",
@@ -45,10 +51,13 @@ __all__ = [
     "hessian",
     "iff",
     "in_expectation",
+    "inf",
+    "integral",
     "le",
     "lesssim",
     "lt",
     "psd",
     "record",
+    "sup",
     "with_probability",
 ]

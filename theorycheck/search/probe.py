@@ -11,9 +11,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from theorycheck.arithmetic import Array, exact_mode
+from theorycheck.arithmetic.integration.estimates import Divergent
 from theorycheck.arithmetic.mode import Undefined, tally
 from theorycheck.arithmetic.recompile.modules import is_users
-from theorycheck.claims import witnesses
+from theorycheck.claims import classes, witnesses
 from theorycheck.claims.floats import means_undefined
 from theorycheck.claims.paper import Claim
 from theorycheck.claims.relations import Chance, Rejected, Sides, as_list
@@ -29,7 +30,7 @@ MAX_PARTS = 6
 #: What makes one evaluation count as two: this many numbers, lines of the claim, or trials.
 _NUMBERS, _LINES, _TRIALS = 600, 400, 6
 #: So do this many calls of a function under a derivative or an integral.
-_CALLS = 12
+_CALLS = 24
 
 
 @dataclass(slots=True)
@@ -62,7 +63,9 @@ def counting_lines(action: Callable[[], T]) -> tuple[T, int]:
         return count
 
     def enter(frame: Any, event: str, argument: Any) -> Any:
-        return count if is_users(frame.f_globals) else None
+        # A call to a member of a class is as slow as its many lines.
+        is_member = frame.f_globals.get("__package__") == classes.__name__
+        return count if is_member or is_users(frame.f_globals) else None
 
     previous = sys.gettrace()
     sys.settrace(enter)
@@ -94,6 +97,8 @@ class Probe:
         #: The first error in the claim's code, and the latest that only meant "undefined".
         self.failure: Failure | None = None
         self.undefined_by: Failure | None = None
+        #: The first integral that floats found no value for.
+        self.divergence: Divergent | None = None
         self._lines: dict[tuple[int, ...], int] = {}
 
     def fresh_seed(self) -> int:
@@ -137,7 +142,7 @@ class Probe:
         """Evaluate one instance. The claim may change the arrays in it."""
         self.heartbeat()
         self.spent += 1
-        calls = tally.calls
+        calls, searches = tally.calls, tally.searches
         try:
             parts = self._measures(instance, max(trials, self.trials))
         except Rejected as rejection:
@@ -148,16 +153,23 @@ class Probe:
                 self.counts.undefined += 1
                 is_raised = not isinstance(error, Undefined)
                 self.undefined_by = Failure(error, instance) if is_raised else None
+                if isinstance(error, Divergent):
+                    self.divergence = self.divergence or error
             else:
                 self.failure = self.failure or Failure(error, instance)
             return Observation()
         finally:
-            self.spent += (tally.calls - calls) / _CALLS / max(self.claim.cost, 1)
+            self.charge_calls_since(calls)
+        if tally.searches > searches:
+            parts = [replace(each, is_rough=True) for each in parts]
         if parts:
             self.counts.valid += 1
         else:
             self.counts.rejected += 1
         return Observation(parts)
+
+    def charge_calls_since(self, calls: int) -> None:
+        self.spent += (tally.calls - calls) / _CALLS / max(self.claim.cost, 1)
 
     def surcharge(self, layout: Layout) -> float:
         """What an evaluation at these sizes costs beyond a plain one."""

@@ -10,6 +10,7 @@ from theorycheck.findings.words import count, unique
 from theorycheck.report.figures.game import game_diagram
 from theorycheck.report.figures.plots import ladder_plot, sides_plot, speck_size
 from theorycheck.report.view.context import Context
+from theorycheck.report.view.members import members
 from theorycheck.report.view.model import Beside, Block, Figures, Span, Table, Tables
 from theorycheck.report.view.prose import formula, paragraph, rich, strong
 from theorycheck.report.view.tables import inline, tabulate
@@ -24,14 +25,17 @@ def witness(claim: ClaimResult, context: Context) -> Iterator[Block]:
     """The instance, both sides there, and the quantities that the claim named."""
     sides = sentences.sides_of(claim)
     instance, quantities = claim.witness or {}, sides.quantities if sides else {}
+    instance = {name: value for name, value in instance.items() if name not in claim.members}
     title = "Witness" if claim.verdict == "refuted" else "The instance concerned"
     title += _ORIGINS[claim.found_by]
     if claim.pattern:
         yield paragraph(strong("Pattern of the instance:"), f"{claim.pattern}.")
     if sides and not quantities and len(tabulate(instance).tables) == 1:
         yield from values(f"{title}, and both sides", instance, after=[_sides_table(claim)])
+        yield from members(claim, context)
         return
     yield from values(title, instance)
+    yield from members(claim, context)
     yield from _diagrams(claim, quantities | instance, context)
     if sides:
         title = "Both sides" + ", and intermediate quantities" * bool(quantities)
