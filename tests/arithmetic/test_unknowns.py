@@ -181,10 +181,18 @@ def test_polynomials():
     assert Expansion([long]).tightened([long])[0].span == long.span
 
 
+def test_relative_entropy_branches_only_where_it_must():
+    p, half = number(0, 1), exact("1/2")
+    assert answers(lambda: p.relative_entropy(exact(0)).value) == [INF, 0]
+    assert len(answers(lambda: p.relative_entropy(p + half))) == 2
+    assert half.relative_entropy(p + half).is_symbolic
+
+
 def test_infinities():
     x = number(-1, 1)
     assert (x + INF).value.span.low > 1e308 and (INF - x).value.span.high == INF
     assert (x / 0).value.span == (-INF, INF) and (x / -INF).value.span.is_bounded
+    assert (x.value / arb(0, 1)).operands[1].operands[0].number.rad() >= 1
     assert (x / INF).value.span == pytest.approx((0, 0))
     assert x.maximum(INF).value.span == (INF, INF) and x.maximum(-INF).value.span == (-1, 1)
     nan = exact(math.nan)

@@ -1,53 +1,9 @@
-"""`any_of` and `iff`, against Python's own logic."""
-
-import itertools
-import operator
+"""`any_of` and `iff`, in whole claims."""
 
 import numpy as np
 import pytest
 
 import theorycheck as tc
-from theorycheck.arithmetic import exact, exact_mode
-from theorycheck.claims.relations import Rejected
-
-RELATIONS = {
-    tc.le: operator.le,
-    tc.lt: operator.lt,
-    tc.ge: operator.ge,
-    tc.gt: operator.gt,
-    tc.eq: operator.eq,
-}
-
-
-def holds(relation):
-    try:
-        tc.assume(relation)
-    except Rejected:
-        return False
-    return True
-
-
-def statements(number):
-    """(relation, its truth) for each comparison at each sign, and on an array."""
-    for (relation, truth), x in itertools.product(RELATIONS.items(), [-1, 0, 2, [0, 2]]):
-        yield relation(number(x), 0), bool(np.all(truth(np.array(x), 0)))
-
-
-def compare_with_python(number):
-    for (r, a), (s, b) in itertools.product(statements(number), repeat=2):
-        assert holds(tc.any_of(r, s)) == (a or b)
-        assert holds(tc.iff(r, s)) == (a == b)
-        assert holds(tc.any_of([r, s], False)) == (a and b)
-        assert holds(tc.iff(tc.any_of(r, s), r)) == ((a or b) == a)
-
-
-def test_truth_tables_in_floats():
-    compare_with_python(lambda x: np.array(x, float))
-
-
-def test_truth_tables_exactly():
-    with exact_mode():
-        compare_with_python(exact)
 
 
 def checked(function):

@@ -37,11 +37,13 @@ def arithmetic(request):
         (lambda: tc.sup(lambda n, s: s.sum() - n, n=tc.Size(0, 3), s=tc.Index(3, shape="n")), 3),
         (lambda: tc.sup(lambda i: under(tc.le(i, 1), i), i=THREE), 1),
         (lambda: tc.sup(lambda i: under(i > 0, -i), i=THREE), -1),
+        (lambda: tc.sup(lambda i: 0.25 * i, i=THREE) * 2, 1),
         (lambda: tc.inf(lambda i: 2 // i, i=THREE), 1),
         (lambda: tc.sup(lambda i: i if i else math.nan, i=THREE), 2),
         (lambda: tc.sup(lambda ab: ab, ab=PRODUCTS), 4),
         (lambda: tc.exists(lambda i: [tc.ge(i, 1), tc.le(i, 1)], i=THREE).lhs, 0),
         (lambda: tc.exists(lambda i: tc.ge(i, 5), i=THREE).lhs, 3),
+        (lambda: tc.exists(lambda i: tc.ge(i if i else math.nan, 5), i=THREE).lhs, 3),
     ],
 )
 def test_a_few_cases_are_all_tried(arithmetic, call, expected):
@@ -65,6 +67,8 @@ def test_an_exact_run_does_not_search():
         with pytest.raises(Uncertifiable, match="inner inf"):
             tc.inf(lambda i: i, i=tc.Index(257))
         assert run.needs_findings
+        with pytest.raises(Uncertifiable, match="inner exists"):
+            tc.exists(lambda x: [], x=UNIT)
 
 
 def coupled(x):
@@ -91,6 +95,11 @@ def test_the_search_in_floats(body, domain, most):
     assert tc.inf(lambda x: -body(x), x=domain) == pytest.approx(-most, abs=1e-6)
 
 
+def test_exists_in_floats_holds_but_for_rounding():
+    assert tc.exists(lambda x: tc.eq(x * x, 0.5), x=UNIT).lhs == 0
+    assert tc.exists(lambda x: tc.eq(x * x, 1.5), x=UNIT).lhs == 0.5
+
+
 def test_a_body_may_fail_only_past_an_unmet_hypothesis():
     problem = Problem("sup", lambda x: [tc.assume(tc.ge(x, 1)), {}[x]], {"x": UNIT})
     with pytest.raises(Rejected):
@@ -111,6 +120,9 @@ def test_cases_are_complete_or_absent():
     assert cases(3, i=THREE, x=UNIT) == [{"i": 0}, {"i": 1}, {"i": 2}]
     assert cases(2, i=THREE) is cases(8, i=tc.Index(3, shape=2)) is None
     assert len({str(each) for each in cases(9, i=tc.Index(3, shape=2))}) == 9
+    assert type(cases(3, i=THREE)[0]["i"]) is int
+    assert cases(4, i=tc.Index(1, shape=(2, 3)))[0]["i"].shape == (2, 3)
+    assert len(cases(9, n=tc.Size(1, 3), i=tc.Index("n"))) == 6
     assert cases(9, n=tc.Size(0, 2), x=tc.Ball("n")) == [{"n": 1}, {"n": 2}]
 
 
@@ -141,6 +153,7 @@ def test_corners_are_complete_or_absent():
         (lambda: tc.sup(tc.le(0, 1), x=UNIT), "sup takes a function first"),
         (lambda: tc.sup(1, x=UNIT), "sup takes a function first"),
         (lambda: tc.sup(max), "sup needs a variable"),
+        (lambda: tc.sup(max, f=tc.Convex(1)), "only forall"),
         (lambda: tc.sup(max, x=(0, 1)), r"x=\(0, 1\) is not a domain"),
         (lambda: tc.sup(max, x=tc.Ball("d")), 'x in sup names "d"; .* as d without'),
         (lambda: tc.sup(max, x=tc.Ball("d"), d=UNIT), 'names "d"; inside'),

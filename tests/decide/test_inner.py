@@ -12,18 +12,20 @@ import pytest
 import theorycheck as tc
 from theorycheck.arithmetic.mode import current_run, tally
 from theorycheck.claims import witnesses
+from theorycheck.claims.loading import load_paper
 from theorycheck.claims.quantifiers.findings import Finding
 from theorycheck.decide.certificate import BOXES, CASES, DUAL
-from theorycheck.decide.inner import confirming
+from theorycheck.decide.inner import confirming, subdivision
 from theorycheck.decide.judge import certify
+from theorycheck.decide.statements import Question
 from theorycheck.decide.trials import replayed
-from theorycheck.decide.verify import verify_claim
+from theorycheck.decide.verify import _same_number, verify_claim
 from theorycheck.results import ClaimResult
 
 UNIT, SIGNED, OPEN = tc.Real(0, 1), tc.Real(-1, 1), tc.Real(0, 1, open=True)
 TENTH, ROW = tc.Real(0, 0.1), tc.Real(0, 1, shape="n")
 NOTHING = Finding(None)
-HAIR = Fraction(1, 10**9)
+HAIR, NEARLY_ROOT_2 = Fraction(1, 10**9), Fraction(math.isqrt(2 * 10**140), 10**70)
 
 
 def at(*inner, **point):
@@ -95,6 +97,7 @@ THRESHOLDS = [
 CURVED = [
     (lambda c: reaches(c, lambda x: x * (1 - x), x=UNIT), "1/4"),
     (lambda c: reaches(c, lambda x: x * (100 - x) / 2500, x=tc.Real(10, 90)), 1),
+    (lambda c: reaches(c, lambda x, y: x - x * x - y / 1e9, x=UNIT, y=tc.Real(0, 1e6)), "1/4"),
     (lambda c: reaches(c, lambda p: p.prod(), p=tc.Simplex(3)), "1/27"),
     (lambda c: reaches(c, lambda p: -(p @ p), p=tc.Simplex(2)), "-1/2"),
     (lambda c: reaches(c, lambda p: p[0] ** 2 + p[1] ** 2 / 2, p=tc.Simplex(2)), 1),
@@ -142,6 +145,8 @@ def test_a_curved_body_is_subdivided(judge, claim, most):
         (lambda c: tc.exists(lambda x: tc.eq(x, np.sqrt(c)), x=tc.Real(np.sqrt(c), 1)), True),
         (lambda c: reaches(0, lambda M: [M[0, 1] - 0.5, 0.3 - M[0, 0]], M=tc.PSD(2)), True),
         (lambda c: reaches(0, lambda M: [-M[0, 1] - 0.5, -M[0, 0]], M=tc.PSD(2)), False),
+        (lambda c: reaches(NEARLY_ROOT_2, lambda x: x.sum(), x=tc.Ball(2)), True),
+        (lambda c: reaches(2.4, lambda x: x + np.sqrt(2) * x, x=UNIT), True),
         (lambda c: reaches(1.5, stepped, x=UNIT), False),
         (lambda c: reaches(1.499, stepped, x=UNIT), True),
         (lambda c: reaches(1, lambda x: np.exp(-1e20 * (x - c) ** 2), x=UNIT), True),
@@ -370,6 +375,108 @@ def test_true_nested_claims_stand(judge, claim, finding):
     assert judge(claim, 0, finding).status == "unknown"
 
 
+def over_y(c, body, **domains):
+    """For some x, the supremum over the other variables reaches c."""
+    return reaches(c, lambda x: tc.sup(lambda **y: x + body(**y), **domains), x=UNIT)
+
+
+@pytest.mark.parametrize(
+    ("claim", "most"),
+    [
+        (lambda c: over_y(c, lambda y: y - y * y, y=UNIT), 1.25),
+        (lambda c: over_y(c, lambda y, z: y * z - y * y, y=UNIT, z=UNIT), 1.25),
+        (lambda c: over_y(c, lambda y: y * (1 - y), y=UNIT), 1.25),
+        (lambda c: over_y(c, lambda y: y, y=tc.Real(2, 3)), 4),
+        (lambda c: over_y(c, lambda y: -y, y=tc.Real(-3, 2)), 4),
+        (lambda c: over_y(c, lambda y: y[0], y=tc.Ball(1)), 2),
+        (lambda c: over_y(c, lambda y, i: y + i, y=UNIT, i=tc.Index(2)), 3),
+        (lambda c: over_y(c, lambda n, y: y.sum(), n=tc.Size(2, 2), y=ROW), 3),
+    ],
+)
+def test_a_nested_supremum_is_at_a_corner_only_if_it_is_linear(judge, claim, most):
+    assert judge(claim, most, NOTHING).status == "unknown"
+    assert judge(claim, most + 0.5, NOTHING).status == "violated"
+
+
+def hopeless(c):
+    return reaches(c, lambda x: tc.eig_min(np.diag([x, 2])), x=UNIT)
+
+
+@pytest.mark.parametrize(
+    ("claim", "findings", "methods"),
+    [
+        (lambda c: [hopeless(2), tc.le(c, 0)], [NOTHING], []),
+        (lambda c: tc.le(c, np.minimum(wild(c), 0)), [NOTHING], []),
+        (lambda c: tc.le(np.inf, hill(c)), [at(x=0.5)], [BOXES]),
+        (lambda c: tc.lt(0, tc.sup(lambda x: -x, x=UNIT)), [at(x=0.0)], [DUAL]),
+        (
+            lambda c: tc.any_of(reaches(c, lambda x: x, x=UNIT), tc.ge(hill(c), c)),
+            [NOTHING, at(x=0.5)],
+            [DUAL, BOXES],
+        ),
+    ],
+)
+def test_only_what_matters_is_certified(judge, claim, findings, methods):
+    found = judge(claim, 5, *findings)
+    assert (found.status, found.inner) == ("violated", methods)
+
+
+def test_a_point_with_no_value_settles_nothing(judge):
+    def undefined(c):
+        return [tc.le(c, 0), tc.le(0, np.fmin(tc.sup(lambda x: x / x, x=UNIT), 1))][0]
+
+    def kept(c):
+        return tc.le(np.nan_to_num(tc.sup(lambda x: x / x, x=UNIT), nan=5), c)
+
+    assert judge(undefined, 1, at(x=0.0)).status == "violated"
+    assert judge(kept, 2, at(x=0.0)).status == "unknown"
+
+
+def test_an_infimum_over_no_point_that_was_found_is_not_infinite(judge):
+    def claim(c):
+        return tc.le(tc.inf(lambda x: tc.eig_min(np.diag([x, 2])), x=UNIT), c)
+
+    assert judge(lambda c: tc.le(abs(wild(c)), c), 5, NOTHING).status == "unknown"
+
+    def other_way(c):
+        return under(tc.le(wild(c), 0), tc.le(c, 0))
+
+    assert judge(claim, 1, NOTHING).status == judge(other_way, 1, NOTHING).status == "unknown"
+
+
+def test_cases_may_depend_on_an_earlier_supremum(judge):
+    def claim(c):
+        top = wild(c)
+        return reaches(c, lambda i: -1 if i else top, i=tc.Index(300))
+
+    assert judge(claim, 1, at(x=0.0), NOTHING).status == "unknown"
+
+
+def test_no_batch_of_boxes_is_lost(judge, monkeypatch):
+    monkeypatch.setattr(subdivision, "_MOST", 50)
+
+    def claim(c):
+        return reaches(
+            0, lambda x: np.maximum(-((x - c) ** 2), np.exp(x) * np.exp(-x) - 1.004), x=UNIT
+        )
+
+    assert judge(claim, "0.1", NOTHING).status == "unknown"
+
+
+def test_a_faint_violation_gets_less_work(judge, monkeypatch):
+    monkeypatch.setattr(confirming, "_LITTLE_WORK", 1)
+
+    def claim(c):
+        return tc.ge(tc.sup(lambda x: x, x=UNIT), c)
+
+    assert [judge(claim, c, at(x=1.0)).status for c in ("1.0001", 2)] == ["holds", "violated"]
+
+
+def test_the_worst_relation_is_heard_first(judge):
+    found = judge(lambda c: [tc.le(wild(c), 0.9), tc.le(wild(c), c)], 0, at(x=1.0), at(x=1.0))
+    assert [entry.fails for entry in found.entries] == [False, True]
+
+
 def bumps(n):
     return reaches(0.2 * n, lambda x: x @ (1 - x), x=tc.Real(0, 1, shape=n))
 
@@ -387,6 +494,8 @@ def bumps(n):
         ),
         (lambda c: reaches(1, lambda i: 0, i=tc.Index(2, shape=15)), "over 20,000 cases"),
         (lambda c: reaches(5, lambda i: i, i=tc.Index(300)), "missed a better case"),
+        (lambda c: over_y(9, lambda y: under(y > 0.5, y), y=UNIT), "nested body has hypotheses"),
+        (lambda c: over_y(c, lambda y: under(tc.le(y, 1), y), y=UNIT), "nested body has hyp"),
         (lambda c: reaches(5, lambda x: x[0], x=DISC), "a Disc cannot be cut"),
         (lambda c: tc.ge(wild(c), 2), r"its sup, test_inner.py:\d+: `[^`]*` cannot be bounded"),
         (lambda c: reaches(5, lambda x: x**x, x=SIGNED), r"test_inner.py:\d+.*varying power"),
@@ -452,6 +561,28 @@ def test_a_remembered_value_is_no_bound(judge):
         assert judge(claim, "1/5", at(x=0.1)).status == "unknown"
 
 
+WITH_A_CACHE = """
+import functools
+import theorycheck as tc
+
+paper = tc.Paper("Notes")
+
+@functools.cache
+def hill():
+    return tc.sup(lambda x: x * (1 - x), x=tc.Real(0, 1))
+
+@paper.claim("Lemma")
+def high():
+    return tc.ge(hill(), 1)
+"""
+
+
+def test_a_cache_keeps_each_run_apart(tmp_path):
+    (tmp_path / "cached.py").write_text(WITH_A_CACHE, "utf-8")
+    [claim] = load_paper(tmp_path / "cached.py").claims
+    assert certify(Question(claim, {}, findings=(at(x=0.5),))).status == "violated"
+
+
 def test_a_claimed_probability_needs_its_bound_too(ask):
     def claim(c):
         return tc.with_probability(1 - c * wild(c), lambda draw: tc.le(1 + draw.uniform(), 0))
@@ -467,9 +598,14 @@ def test_a_claimed_probability_needs_its_bound_too(ask):
 
 
 def test_a_certificate_is_charged_to_the_search(judge):
-    before = tally.calls
-    judge(CURVED[0][0], "0.26", NOTHING)
-    assert 5 < tally.calls - before < 200
+    def charge(claim, count):
+        tally.calls = before = tally.calls + 1000
+        judge(claim, "0.26", *[NOTHING] * count)
+        return tally.calls - before
+
+    once = charge(CURVED[0][0], 1)
+    assert 10 < once < 200
+    assert charge(lambda c: tc.any_of(CURVED[0][0](c), CURVED[0][0](c)), 2) >= 2 * once
 
 
 @pytest.mark.parametrize(
@@ -485,3 +621,23 @@ def test_verify_searches_again_and_allows_for_another_machine(judge, lhs, stands
         name="f", label="L", verdict="refuted", reason="", witness=witness, sides=sides
     )
     assert (verify_claim(claim, stored) is None) == stands
+
+
+def test_an_integral_in_a_body_is_reached_but_not_bounded(judge):
+    def area():
+        return tc.sup(lambda x: tc.integral(lambda t: x * t, 0, 1), x=UNIT)
+
+    assert judge(lambda c: tc.le(area(), c), "0.4", at(x=1.0)).status == "violated"
+    assert judge(lambda c: tc.ge(area(), c), "0.4", at(x=0.5)).status == "unknown"
+
+
+def test_only_rough_sides_get_room():
+    assert _same_number("1000", "2001/2", is_rough=True) and _same_number("inf", "inf", True)
+    assert not _same_number("[1 +/- 1e-9]", "10001/10000", is_rough=False)
+
+
+def test_a_relation_after_a_mean_that_is_integrated(judge):
+    def claim(c):
+        return [tc.in_expectation(lambda draw: tc.le(draw.uniform(), 1)), tc.le(wild(c), c)]
+
+    assert judge(claim, 0, at(x=1.0)).status == "violated"

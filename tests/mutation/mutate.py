@@ -29,9 +29,9 @@ _ENCLOSURES = ["calculus/test_bounds", "calculus/test_enclosures"]
 #: A module of the package -> the tests that must kill its mutants.
 TARGETS = {
     "decide/agreement": ["decide/test_agreement", "decide/test_limits", "decide/test_integrals"],
-    "decide/certificate": ["decide/test_exact_run", "decide/test_verify"],
+    "decide/certificate": ["decide/test_exact_run", "decide/test_verify", "decide/test_inner"],
     "decide/entries": ["decide/test_exact_run", "decide/test_limits"],
-    "decide/exact_run": ["decide/test_exact_run", "decide/test_integrals"],
+    "decide/exact_run": ["decide/test_exact_run", "decide/test_integrals", "decide/test_inner"],
     "decide/judge": ["decide/test_agreement", "decide/test_logarithms", "decide/test_integrals"],
     "decide/invented": ["decide/test_invented"],
     "decide/limits": ["decide/test_limits", "decide/test_invented"],
@@ -43,15 +43,24 @@ TARGETS = {
         "decide/test_exact_run",
         "decide/test_limits",
     ],
-    "decide/statements": ["decide/test_exact_run", "decide/test_trials", "decide/test_integrals"],
-    "decide/trials": ["decide/test_trials"],
-    "decide/verify": ["decide/test_verify", "decide/test_recompiling"],
+    "decide/statements": [
+        "decide/test_exact_run",
+        "decide/test_trials",
+        "decide/test_integrals",
+        "decide/test_inner",
+    ],
+    "decide/trials": ["decide/test_trials", "decide/test_inner"],
+    "decide/verify": ["decide/test_verify", "decide/test_recompiling", "decide/test_inner"],
+    "arithmetic/scalar": [
+        "arithmetic/test_exact_numbers",
+        "calculus/test_enclosures",
+        "arithmetic/test_unknowns",
+    ],
+    "arithmetic/values": ["arithmetic/test_exact_numbers", "arithmetic/test_unknowns"],
     "claims/classes/domains": ["classes/test_domains"],
     "claims/classes/members": ["classes/test_members"],
     "claims/classes/maxima": ["classes/test_members"],
     "claims/classes/tables": ["classes/test_members"],
-    "arithmetic/scalar": ["arithmetic/test_exact_numbers", "calculus/test_enclosures"],
-    "arithmetic/values": ["arithmetic/test_exact_numbers"],
     "arithmetic/integration/balls": [*_ENCLOSURES, "calculus/test_rough_integrals"],
     "arithmetic/integration/boxes": _ENCLOSURES,
     "arithmetic/integration/enclosures": _ENCLOSURES,
@@ -60,6 +69,18 @@ TARGETS = {
     "arithmetic/integration/monomials": [*_ENCLOSURES, "calculus/test_rough_integrals"],
     "arithmetic/integration/pieces": [*_ENCLOSURES, "calculus/test_rough_integrals"],
     "claims/averages": ["decide/test_integrals"],
+    **{
+        f"decide/inner/{name}": ["decide/test_inner"]
+        for name in ("bounding", "confirming", "linear", "regions", "subdivision")
+    },
+    "claims/logic": ["claims/test_logic_rules"],
+    "claims/reals": ["claims/test_reals"],
+    "claims/quantifiers/calls": ["claims/test_quantifiers", "decide/test_inner"],
+    "claims/quantifiers/problems": ["claims/test_quantifiers", "decide/test_inner"],
+    **{
+        f"arithmetic/unknowns/{name}": ["arithmetic/test_unknowns"]
+        for name in ("paths", "polynomials", "spans", "terms")
+    },
     "scripts/intervals": ["scripts/test_intervals", "scripts/test_interval_edges"],
 }
 EXPLAINED = tomllib.loads(Path(__file__).with_name("explained.toml").read_text())
@@ -191,7 +212,10 @@ def main():
     parser.add_argument("modules", nargs="*", help="only these, such as decide/limits")
     parser.add_argument("--again", action="store_true", help="skip the explained and the killed")
     options = parser.parse_args()
-    judge = {f"decide/{file.stem}" for file in ROOT.glob("theorycheck/decide/[!_]*.py")}
+    package = ROOT / "theorycheck"
+    judge = {
+        str(x.relative_to(package).with_suffix("")) for x in package.glob("decide/**/[!_]*.py")
+    }
     if unknown := {*options.modules, *judge} - TARGETS.keys():
         parser.error(f"TARGETS names no tests for {', '.join(sorted(unknown))}")
     files = {

@@ -91,7 +91,7 @@ class Term:
     sin, cos = partialmethod(_apply, "sin"), partialmethod(_apply, "cos")
     atan, tanh = partialmethod(_apply, "atan"), partialmethod(_apply, "tanh")
     erf = partialmethod(_apply, "erf")
-    erfinv = gamma = lgamma = digamma = whole_part = whole_part = _refuse
+    erfinv = gamma = lgamma = digamma = whole_part = _refuse
 
     def erfc(self) -> Term:
         return -applied("erf", self) + fmpq(1)

@@ -65,7 +65,7 @@ def _require_plain(name: str, domains: Mapping[str, Domain]) -> None:
 
 class Problem:
     def __init__(self, name: str, body: Callable[..., Any], domains: Mapping[str, Domain]) -> None:
-        if not callable(body) or isinstance(body, Relation):
+        if not callable(body):
             raise InputError(f"{name} takes a function first, as in {name}(lambda x: ..., x=...)")
         _require_plain(name, domains)
         self.name, self.space, self._given = name, Space(domains), body

@@ -5,6 +5,7 @@ The point that the search found bounds it from one side. A bound on the other, a
 """
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial, reduce
@@ -212,7 +213,7 @@ class Bounding:
             path.forget(before)
             return reduce(Exact.maximum, (self._at(problem, finding, x).value for x in corners))
         sample = self._reached(problem, finding)
-        return value.maximum(sample.value) if sample and not sample.conditions else value
+        return value.maximum(sample.value) if sample else value
 
 
 def _rule_out(path: Path, allowance: Allowance) -> str:
@@ -229,6 +230,7 @@ def _rule_out(path: Path, allowance: Allowance) -> str:
 
 def _in_words(error: Exception) -> str:
     why = explain(error)
-    if " k " in why:  # These refusals are worded for the other kind of unknown, a family's k.
+    # These refusals are worded for another kind of unknown, a family's k.
+    if re.search(r"\bk\b", str(error)):
         return f"{why.rpartition('`: ')[0]}` cannot be bounded over a range"
     return why

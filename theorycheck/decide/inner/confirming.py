@@ -49,11 +49,12 @@ def _fails_within(certificate: Certificate, entry: Entry, terms: Terms) -> bool:
     try:
         with exact_mode(run, certificate.precision), holding(solver, bounding):
             stated = stated_by(claim, values, question.trial, question.integrates)
-            if question.trial and stated.quantities[CLAIMED] < certificate.quantities[CLAIMED]:
-                return False
             relation = relations_of(stated.statements)[entry.part]
             lhs, rhs = (side[entry.index] for side in exact_sides(relation))
             fails = entries_of(replace(relation, lhs=lhs, rhs=rhs))[0].fails
+            if question.trial:
+                # The test of the trials takes the claimed probability from the certificate.
+                fails &= stated.quantities[CLAIMED] >= certificate.quantities[CLAIMED]
             return fails and bounding.has_used_all
     except (Exception, Rejected):
         return False
