@@ -79,10 +79,16 @@ class Run:
     left_floats: bool = False
     #: Whether it took in numbers that were already rounded. More precision cannot narrow those.
     has_rounded_data: bool = False
-    #: Whether to take a simulation's floats as good to their last digits, which cannot refute.
+    #: Whether to take a simulation's floats, or a wide integral, at face value. That cannot refute.
     trusts_simulation: bool = False
+    #: Whether it enclosed an integral, which more precision does not narrow either.
+    has_integrated: bool = False
     #: Whether it stepped out to run a simulation in floats.
     has_simulated: bool = False
+    #: Whether it stopped at a quantifier, for which floats have to find a point first.
+    needs_findings: bool = False
+    #: Whether it has such points. A cache must then keep its numbers from any other run.
+    has_findings: bool = False
 
 
 _current: ContextVar[Run | None] = ContextVar("exact run", default=None)
@@ -93,9 +99,11 @@ is_differentiating = _differentiating.get
 
 @dataclass
 class Tally:
-    """The calls that derivatives and integrals have made so far, for the search to charge."""
+    """The calls that derivatives, integrals and quantifiers have made, for the search to charge."""
 
     calls: int = 0
+    #: The inner searches among them, whose results are rough.
+    searches: int = 0
 
 
 tally = Tally()

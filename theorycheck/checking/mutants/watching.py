@@ -21,12 +21,16 @@ from theorycheck.checking.mutants.formulas import TRANSPARENT, Formula, listed, 
 from theorycheck.checking.mutants.sites import Site, Slip, watched_codes
 from theorycheck.claims import relations
 from theorycheck.claims.paper import Claim
+from theorycheck.claims.quantifiers.calls import exists, inf, sup
+from theorycheck.claims.quantifiers.problems import holding
 from theorycheck.claims.relations import Sides
 
 # By id, since not all that is called can be hashed.
 _TRANSPARENT = set(map(id, TRANSPARENT))
+_SUMS = (sum, np.sum)
 _STATING = {id(vars(relations)[name]) for name in ("le", "lt", "ge", "gt", "eq", "lesssim", "psd")}
 _TAKING_TRIALS = {id(relations.with_probability), id(relations.in_expectation)}
+_QUANTIFIERS = {id(exists), id(inf), id(sup)}
 _ENUMERATING = {id(vars(itertools)[name]) for name in ("product", "permutations", "combinations")}
 #: Limits on the steps of a formula, the entries of an array in one, and the results that a site
 #: is remembered for. Beyond them a number is taken as given.
@@ -51,6 +55,8 @@ class Watch:
         #: Of the latest run: the formulas of each relation's arguments, and the work done.
         self.stated: dict[Sides, list[Formula]] = {}
         self.steps = 0
+        #: The latest list that each site has written out.
+        self.lists: dict[Site, Any] = {}
         self._most_steps = np.inf
         self._formulas: dict[int, Formula] = {}
         self._remembered: dict[Site, deque[Any]] = defaultdict(deque)
@@ -65,6 +71,7 @@ class Watch:
         finally:
             _watch.reset(token)
             self._formulas.clear()
+            self.lists.clear()
             self._remembered.clear()
 
     def step(self, count: int = 1) -> None:
@@ -126,6 +133,10 @@ class Watch:
     def through(self, site: Site, function: Any, *arguments: Any, **options: Any) -> Any:
         if options:
             return function(*arguments, **options)
+        if function in _SUMS and len(arguments) == 1:
+            for written, items in self.lists.items():
+                if items is arguments[0] and len(items) > max(written.drops):
+                    return self.apply(written, lambda *terms: function(terms), items)
         given = [list(x) if type(x) is GeneratorType else x for x in arguments]
         return self.apply(site, function, given)
 
@@ -141,6 +152,14 @@ class Watch:
 _watch: ContextVar[Watch | None] = ContextVar("watch", default=None)
 
 
+def _unwatched(quantifier: Any, /, *arguments: Any, **domains: Any) -> Any:
+    """A slip in a body would move its best point, so a quantifier is not taken apart."""
+    with holding(_watch, None):
+        found = quantifier(*arguments, **domains)
+    # A new number, since the body may have returned one that has a formula.
+    return found if quantifier is exists else found * 1
+
+
 class _Hooks:
     """What watched code calls. A closure of it may outlive its run, and then only computes."""
 
@@ -152,6 +171,11 @@ class _Hooks:
         function, in_place = (getattr(operator, i + site.operator) for i in ("", "i"))
         watch = _watch.get()
         return watch.apply(site, function, operands, in_place) if watch else in_place(*operands)
+
+    def listing(self, site: Site, items: Any) -> Any:
+        if watch := _watch.get():
+            watch.lists[site] = items
+        return items
 
     def callee(self, site: Site, function: Any) -> Any:
         if (watch := _watch.get()) is None:
@@ -168,6 +192,8 @@ class _Hooks:
             return lambda *given, **named: function(
                 *map(watched, given), **{name: watched(x) for name, x in named.items()}
             )
+        if id(function) in _QUANTIFIERS:
+            return partial(_unwatched, function)
         if id(function) in _ENUMERATING:
             return lambda *given, **named: watch.counted(function(*given, **named))
         if function is relations.assume:
