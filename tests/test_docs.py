@@ -3,6 +3,7 @@
 import linecache
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -30,11 +31,11 @@ def output_of(command, folder):
 
 
 def test_the_tutorial(tmp_path):
-    source = ""
+    shutil.copy(ROOT / "examples/bandits.tex", tmp_path)
     for language, text in blocks("docs/tutorial.md"):
         if language == "python":
-            source += text + "\n\n"
-            (tmp_path / "notes.py").write_text(source, "utf-8")
+            with (tmp_path / "notes.py").open("a", encoding="utf-8") as notes:
+                notes.write("\n\n" + text)
         for command, line in re.findall(r"^\$ (.*)\n(.*)", text, re.MULTILINE):
             assert line in output_of(command, tmp_path)
 
