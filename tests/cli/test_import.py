@@ -78,7 +78,7 @@ def test_the_file_and_where_to_begin(imported):
 
 def test_stubs_run_at_once_and_have_no_verdict(imported):
     checked = run("check", "claims.py", "--jobs", "1", "--no-report")
-    assert checked.exit_code == 0 and "3 of 3 results not yet checked" in checked.output
+    assert checked.exit_code == 0 and "Theorem 1 is not yet checked" in checked.output
     assert "survived" not in checked.output + Path("reports/claims/results.json").read_text("utf-8")
 
 

@@ -133,15 +133,17 @@ def test_unpacking_stops_at_the_limit(tmp_path):
 def test_bad_pdfs_and_other_files(read):
     good = typst.compile(b"*Lemma 1.* _It holds._")
     assert read(good, "good.pdf").statements[0].text == "It holds."
+    png = typst.compile(b"*Lemma 1.* _It holds._", format="png", ppi=20)
     writer, locked = pypdf.PdfWriter(clone_from=io.BytesIO(good)), io.BytesIO()
     writer.encrypt("secret")
     writer.write(locked)
     for content, cause in [
         (locked.getvalue(), "is encrypted"),
         (typst.compile(b"#rect(fill: black)"), "probably scanned"),
+        (typst.compile(b"Stamped here. #image(bytes(%a))" % (tuple(png),)), "probably scanned"),
         (good[:200], "damaged PDF"),
         (tar({"main.tex": paper()})[:-30], "damaged archive"),
-        (typst.compile(b"A picture", format="png"), "is not a PDF, LaTeX"),
+        (png, "is not a PDF, LaTeX"),
         (b"", "no numbered result"),
     ]:
         with pytest.raises(InputError, match=cause):

@@ -45,7 +45,8 @@ def test_shared_counters_sections_and_the_appendix(read):
     body = rf"""\section{{One}} {stated("lemma", "remark", "theorem", "assumption")}
     \section*{{Aside}} \begin{{lemma}} So. \end{{lemma}}
     \section{{Two}} \begin{{lemma}} So. \end{{lemma}}
-    \appendix \section{{More}} \section{{Last}} \begin{{lemma}} So. \end{{lemma}}"""
+    \begin{{appendix}} \section{{More}} \section{{Last}} \begin{{lemma}} So. \end{{lemma}}
+    \end{{appendix}}"""
     assert labels(read(body)) == [
         "Lemma 1.1", "Theorem 1.3", "Assumption 1", "Lemma 1.4", "Lemma 2.1", "Lemma B.1",
     ]  # fmt: skip

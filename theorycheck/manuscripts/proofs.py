@@ -13,7 +13,6 @@ from theorycheck.manuscripts.citations import (
     proved_by_proof,
     proved_in_section,
 )
-
 from theorycheck.manuscripts.model import ASIDES, KINDS, Passage, Statement
 
 MOST_RESULTS = 2000

@@ -101,9 +101,12 @@ def _members(content: bytes, path: Path) -> Iterator[tuple[str, bytes]]:
             entries = _few(zipped.infolist(), path)
             require_inside([e.filename for e in entries], [e.file_size for e in entries])
             for entry in entries:
-                yield posixpath.normpath(entry.filename), zipped.open(entry).read(MOST_TEXT + 1)
+                # The other methods of compression cannot be stopped at a size.
+                if not entry.is_dir() and entry.compress_type <= zipfile.ZIP_DEFLATED:
+                    with zipfile.Path(zipped, entry.filename).open("rb") as member_file:
+                        yield posixpath.normpath(entry.filename), member_file.read(MOST_TEXT + 1)
         return
-    with tarfile.open(fileobj=io.BytesIO(content), mode="r:") as tar:
+    with tarfile.TarFile(fileobj=io.BytesIO(content)) as tar:
         members = _few(tar, path)
         links = [posixpath.join(posixpath.dirname(m.name), m.linkname) for m in members]
         require_inside([m.name for m in members] + links, [m.size for m in members])

@@ -39,13 +39,16 @@ def read_pdf(content: bytes, name: object) -> Manuscript:
         for number, page in enumerate(document, 1):
             with closing(page), closing(page.get_textpage()) as text:
                 pages.append(rows_of(runs_of(text.raw), boxes_of(page.raw), number))
+        images = [pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]
+        has_image = bool(pages) and any(document[0].get_objects(images))
     lines = lines_of(pages)
-    if not lines:
+    statements = linked(passages_of(lines, " "))
+    # A scan may have a line or two of real text, such as a library's stamp.
+    if not lines or (has_image and not statements and len(lines) < 5 * len(pages)):
         raise InputError(
-            f"{name} holds no text, so it is probably scanned; run OCR on it, and import the text"
+            f"{name} holds no running text, so it is probably scanned; run OCR on it first"
         )
-    passages = passages_of(lines, " ")
-    return Manuscript(title_of(pages[0]), linked(passages), has_latex=False)
+    return Manuscript(title_of(pages[0]), statements, has_latex=False)
 
 
 def pictures(content: bytes, statements: list[list[Region]]) -> Iterator[tuple[bytes, float]]:
