@@ -604,7 +604,7 @@ def test_a_certificate_is_charged_to_the_search(judge):
         return tally.calls - before
 
     once = charge(CURVED[0][0], 1)
-    assert 10 < once < 200
+    assert 10 < once < 200 and type(once) is int
     assert charge(lambda c: tc.any_of(CURVED[0][0](c), CURVED[0][0](c)), 2) >= 2 * once
 
 
