@@ -75,6 +75,7 @@ DOUBLINGS = "".join(rf"\def\m{'i' * n}{{\m{'i' * (n + 1)}\m{'i' * (n + 1)}}}" fo
         (r"\input{gone}", r"main.tex:1: \\input names gone, which is missing"),
         (r"\input{main}", "cycle: main.tex -> main.tex"),
         (r"\input{../outside}", "outside the paper's folder"),
+        (r"\input{../outside.tex}", r"\./outside\.tex lies outside"),
         (r"\import{../}{outside}", "outside the paper's folder"),
         (r"\usepackage{../outside}", "outside the paper's folder"),
         ("Only words.", "no numbered result"),

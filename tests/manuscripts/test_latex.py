@@ -239,3 +239,43 @@ def test_macros_and_wording(read):
 def test_the_formula_typesets_or_there_is_none(statement, formula):
     assert formula_of(statement) == formula
     assert not (formula and problem_with(formula))
+
+
+@pytest.mark.parametrize(
+    ("between", "owner"),
+    [
+        (
+            r"We are ready to prove our main result, \cref{t}. \begin{proof}",
+            "Theorem 1.1",
+        ),
+        (r"We now turn to the proof of \cref{t}. \begin{proof}", "Theorem 1.1"),
+        (r"\begin{laterproof}{Theorem~\ref{t}}", "Theorem 1.1"),
+        (r"\section{Proof of the upper bound (Theorem \ref{t})} \begin{proof}", "Theorem 1.1"),
+        (r"We use this to prove Theorem~\ref{t}. \begin{proof}", "Lemma 1.3"),
+        (r"Now we could prove \cref{t}. But the lemma comes first. \begin{proof}", "Lemma 1.3"),
+    ],
+)
+def test_the_words_before_a_proof_may_name_what_it_proves(read, between, owner):
+    body = r"""\section{One} \begin{theorem}\label{t} So. \end{theorem}
+    \begin{lemma}\label{a} So. \end{lemma} \begin{lemma} So. \end{lemma} """
+    later = r"\newenvironment{laterproof}[1]{\trivlist\item[\hskip\labelsep{\bf Proof of #1.}]}{}"
+    ending = r"\end{laterproof}" if "laterproof" in between else r"\end{proof}"
+    manuscript = read(body + between + r" By \ref{a}. " + ending, AMS + later)
+    assert uses(manuscript) == {owner: ["Lemma 1.2"]}
+
+
+@pytest.mark.parametrize(
+    ("package", "written", "formula"),
+    [
+        ("braket", r"$\Set{x | x > 0}$", r"\left\{x | x > 0\right\}"),
+        ("breqn", r"$a \hiderel{=} b \condition{if so}$", r"a = b ,\quad\text{if so}"),
+        ("colonequals", r"$a \colonequals b$", r"a \coloneqq b"),
+        ("acronym", r"\acp{MDP} $M$", r"\text{MDPs } M"),
+        ("amsmath", r"$a,\enskip b$", r"a,\; b"),
+        ("amsmath", r"$\texttt{\textsc{Next}}(v)$", r"\textsc{Next}(v)"),
+    ],
+)
+def test_the_notation_of_a_package(read, package, written, formula):
+    body = rf"\section{{One}} \begin{{lemma}} {written} \end{{lemma}}"
+    (lemma,) = read(body, AMS + rf"\usepackage{{{package}}}").statements
+    assert formula_of(lemma.text) == formula

@@ -9,6 +9,9 @@ from PIL import Image
 from theorycheck.manuscripts import read_manuscript
 from theorycheck.manuscripts.citations import cited
 from theorycheck.manuscripts.pdf import pictures
+from theorycheck.manuscripts.pdf.glyphs import readable
+from theorycheck.manuscripts.pdf.layout import Row, lines_of, title_of
+from theorycheck.manuscripts.pdf.runs import Font, Run
 
 STYLE = """
 #set page(width: 480pt, height: 300pt, margin: 40pt, numbering: "1", header: [A running head])
@@ -150,6 +153,7 @@ def test_a_text(tmp_path, text, encoding, line_end):
         ("Apply Lemma 2 to 4 points", "2"),
         ("By Lemma 2, 3 terms vanish", "2"),
         ("As in [7], Lemma 2 gives", "2"),
+        ("Apply Lemma 2 in [0, 1], and Lemma 3 in [-1, 1]", "23"),
         ("By Lemma 12 and Theorem 1", ""),
         ("By Lemma 2 in [41], Lemma 3 of (30), and [5, Lemma 4]", ""),
         ("By Lemma 2 of Smith et al. (2019) and (Jones, 2020, Lemma 3)", ""),
@@ -159,3 +163,36 @@ def test_a_text(tmp_path, text, encoding, line_end):
 def test_citations(sentence, numbers):
     known = [f"Lemma {n}" for n in range(1, 5)]
     assert set(cited(sentence, known)) == {f"Lemma {n}" for n in numbers}
+
+
+def test_a_triangle_opens_a_statement_wherever_it_stands(tmp_path):
+    opens, closes = readable("I", "MSAM10"), readable("J", "MSAM10")
+    (tmp_path / "paper.txt").write_text(
+        f"What we find is the\n{opens} Lemma 1. So.\n{opens} Lemma 2. x = y.\n"
+        f"Proof. By Lemma 1. {closes}\nLater comes Lemma 3.\n{opens} Lemma 3. So.",
+        "utf-8",
+    )
+    assert outline(read_manuscript(tmp_path / "paper.txt")) == [
+        ("Lemma 1", "", []),
+        ("Lemma 2", "", ["Lemma 1"]),
+        ("Lemma 3", "", []),
+    ]
+
+
+def row(*pieces):
+    """From pairs of a text and the name of its font."""
+    runs = [
+        Run(text, Font(name, False, "TI" in name, False), 10, 100, 50 * n, 98, 50 * n + 48, 108)
+        for n, (text, name) in enumerate(pieces)
+    ]
+    return Row(1, runs, 100, 10)
+
+
+def test_small_capitals_do_not_end_an_italic_statement():
+    (line,) = lines_of([[row(("Next Step Back ", "CMCSC10"), ("is fast", "CMTI10"))]])
+    assert line.is_italic
+
+
+def test_a_title_has_its_accents_and_no_footnote_mark():
+    title = row(("Na\u00a8\u0131ve H\u00a8older and R\u00b4enyi\u2217", "CMR17"))
+    assert title_of([title]) == "Naïve Hölder and Rényi"

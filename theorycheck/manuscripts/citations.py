@@ -36,7 +36,11 @@ _CITATION = re.compile(
 
 _YEAR = r"(?:19|20)\d\d[a-z]?"
 _AUTHORS = r"[A-Z][\w'\u00a8\u00b4-]+(?: et al\.?| (?:and|&) [A-Z][\w'\u00a8\u00b4-]+)?"
-_WORK = rf"\[[^\]]{{1,80}}\]|\(\d+\)|\(?(?:[a-z]{{2,3}} )?{_AUTHORS},? ?[(\[]?{_YEAR}|{_AUTHORS} \["
+#: No work is numbered 0 or -1, so "in [0, 1]" names an interval.
+_WORK = (
+    rf"\[(?![-\u2212]|0\b)[^\]]{{1,80}}\]|\(\d+\)"
+    rf"|\(?(?:[a-z]{{2,3}} )?{_AUTHORS},? ?[(\[]?{_YEAR}|{_AUTHORS} \["
+)
 _ELSEWHERE_AFTER = re.compile(
     rf",? \(?(?:in|of|from) (?:the \w+ (?:of|by) )?(?:{_WORK}|[A-Z]\w+ et al|their\b)"
     rf"| therein| \[[\w+, ]+\]| \({_AUTHORS},? {_YEAR}"
@@ -63,6 +67,11 @@ _LEAD = re.compile(rf"{_MARKS}(?i:(?:[\w()-]+ ){{0,5}}?(?:of|in|for) |the |main 
 _ANNOUNCEMENT = re.compile(
     r"(?i)\b(?:we (?:now |will |shall |are (?:now )?ready to )?prove"
     r"|this (?:\w*section|appendix)[^.]{0,60}? (?:proves?|proving|proofs? of)) "
+)
+#: The last sentence before a proof.
+_INTRODUCTION = re.compile(
+    r"(?i)\b(?:now|ready|finally|position)\b[^.]{0,30}? (?:prove|proof of) "
+    r"(?:(?:the|our) [\w ]{1,30}, (?:namely )?)?(?=(?:[^.]|\.\w)*\.?$)"
 )
 _AND = re.compile(rf"{_PART}{_JOINT}(?:of )?{_NOUN}")
 
@@ -156,7 +165,11 @@ def proved_in_section(title: str, known: Sequence[str]) -> list[str]:
     """An appendix may have a section for each proof, with only the label as its title."""
     words = re.sub(rf"^(?i:appendix )?{NUMBER}[.:]? | ?\(.*\)$", "", _flat(title))
     is_label = re.fullmatch(rf"{_NOUN}(?:{_CITATION.pattern})", words)
-    return proved(f"Proof of {words}" if is_label else title, known)
+    if labels := proved(f"Proof of {words}" if is_label else title, known):
+        return labels
+    # As in "Proof of the variance bound (Lemma 3)".
+    aside = re.search(r"(?i)\bproof of [^()]*\((.*)\)\.?$", _flat(title))
+    return proved(f"Proof of {aside[1]}", known) if aside else []
 
 
 def announced(prose: str, known: Sequence[str]) -> list[str]:
@@ -166,10 +179,18 @@ def announced(prose: str, known: Sequence[str]) -> list[str]:
     return proved(f"Proof of {text[words.end() :]}", known) if words else []
 
 
+def introduced(prose: str, known: Sequence[str]) -> list[str]:
+    """What the words just before a proof say that it proves: "Now we can prove Theorem 1"."""
+    text = _flat(prose[-300:])
+    words = _INTRODUCTION.search(text)
+    return proved(f"Proof of {text[words.end() :]}", known) if words else []
+
+
 def proved_by_proof(text: str, known: Sequence[str]) -> list[str]:
     """Only the first words count: "Proof. As in the proof of Lemma 2" does not prove Lemma 2."""
     flat = _flat(text[:400])
     words = _PROOF_OF.search(flat)
     before = flat[: words.start()] if words else ""
+    before = re.sub(r"\\[a-zA-Z]+", "", before)  # The layout of a paper's own environment.
     is_opening = re.fullmatch(r"(?i)(\W|proof|sketch|of|the|end|full|formal|complete)*", before)
     return proved(flat, known) if is_opening else []

@@ -120,7 +120,9 @@ def _heads(lines: list[Line]) -> set[int]:
         runs_on = _continues_sentence(lines, position)
         before = lines[max(0, position - 1) : position]
         is_italic = any(each.is_italic for each in lines[position : position + 2])
-        if line.bold >= head.length - 1:
+        if line.text.startswith("\u25b6") and starts_sentence:  # The mark of LIPIcs.
+            marked.add(position)
+        elif line.bold >= head.length - 1:
             ends_here = line.bold <= head.length + 1 or line.first_font <= head.length + 1
             in_heading = runs_on and lines[position - 1].bold >= len(lines[position - 1].text) - 1
             is_word = ends_here and head.rest and not re.match(r"[a-z]{2}|[,;)]", head.rest)

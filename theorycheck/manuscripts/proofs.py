@@ -10,6 +10,7 @@ from theorycheck.manuscripts.citations import (
     announced,
     cited,
     cited_equations,
+    introduced,
     proved_by_proof,
     proved_in_section,
 )
@@ -130,6 +131,9 @@ def _with_owners(passages: list[Passage], known: list[str]) -> Iterator[tuple[Pa
     closed, context, follows_statement = _marked_off(passages), _Context(), False
     written = [(n, each) for n, each in enumerate(passages) if each.text or each.statement]
     openings = {n for (_, before), (n, _) in pairwise(written) if before.role == "heading"}
+    lead_ins = {
+        n: before.text for (_, before), (n, _) in pairwise(written) if before.role == "prose"
+    }
     for position, passage in enumerate(passages):
         if passage.statement:
             # Where no mark ends a proof, a claim is part of it, and a lemma comes after it.
@@ -148,6 +152,7 @@ def _with_owners(passages: list[Passage], known: list[str]) -> Iterator[tuple[Pa
             context.sections[max(context.sections)] = announced(passage.text, known)
         if passage.role == "proof":
             owners = proved_by_proof(passage.text, known)
+            owners = owners or introduced(lead_ins.get(position, ""), known)
             owners = owners or context.owners_of_unnamed(passage.text, follows_statement)
             context.waiting = [label for label in context.waiting if label not in owners]
             context.earlier = min(context.earlier, len(context.waiting))

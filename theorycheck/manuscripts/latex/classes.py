@@ -46,10 +46,22 @@ _STANDARD = re.compile(
     r"|etoolbox|x?ifthen|xparse|comment|mathtools|chngcntr|appendix|enumitem|x?color|environ"
     r"|fancyhdr|algorithm\w*|lineno|url|cite|caption|eso-pic|todonotes"
 )
-_PHYSICS = (
-    r"\DeclarePairedDelimiter\abs||\DeclarePairedDelimiter\norm\|\|"
-    r"\DeclareMathOperator\tr{tr}\DeclareMathOperator\Tr{Tr}\DeclareMathOperator\rank{rank}"
+#: An acronym is shown by its key.
+_ACRONYMS = (
+    r"\def\ac#1{#1}\let\acs\ac\let\acl\ac\let\acf\ac\def\acp#1{#1s}\let\acsp\acp\let\aclp\acp"
 )
+_NOTATION = {
+    "physics.sty": r"\DeclarePairedDelimiter\abs||\DeclarePairedDelimiter\norm\|\|"
+    r"\DeclareMathOperator\tr{tr}\DeclareMathOperator\Tr{Tr}\DeclareMathOperator\rank{rank}",
+    "braket.sty": r"\DeclarePairedDelimiter\set\{\}\let\Set\set"
+    r"\DeclarePairedDelimiter\bra\langle|\DeclarePairedDelimiter\ket|\rangle"
+    r"\DeclarePairedDelimiter\braket\langle\rangle",
+    "breqn.sty": r"\def\hiderel#1{#1}"
+    r"\NewDocumentCommand\condition{som}{,\quad\IfBooleanTF{#1}{#3}{\text{#3}}}",
+    "colonequals.sty": r"\def\colonequals{\coloneqq}",
+    "acronym.sty": _ACRONYMS,
+    "acro.sty": _ACRONYMS,
+}
 
 
 def in_place_of(file: str, options: list[str]) -> str | None:
@@ -82,4 +94,4 @@ def for_want_of(file: str) -> str:
         return r"\LoadClass{jmlr}"
     if re.fullmatch(r"(jmlr2e|jmlr2e.*|dmlr2e)\.sty", file):
         return _JMLR
-    return _PHYSICS * (file == "physics.sty")
+    return _NOTATION.get(file, "")

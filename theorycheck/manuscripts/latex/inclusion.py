@@ -44,7 +44,7 @@ class Inclusion:
         try:
             for folder in dict.fromkeys([self._folders[-1], ""]):
                 for suffix in suffixes:
-                    path = self.project.locate(name + suffix, folder)
+                    path = self.project.locate(name.removesuffix(suffix) + suffix, folder)
                     if (text := self.project.text(path)) is not None:
                         return Source(path, text)
         except InputError as error:

@@ -17,7 +17,8 @@ _LIGATURES = {"---": "\u2014", "--": "\u2013", "``": "\u201c", "''": "\u201d", "
 
 def _formula(tokens: Tokens) -> str:
     tex = " ".join(joined(tokens).split())
-    tex = re.sub(r"\\(text|mbox)\{(\\text[a-z]{2}\{[^{}$]*\})(\{\})?\}", r"\2", tex)
+    # The reader takes one font for a piece of text, so the inner one stands.
+    tex = re.sub(r"\\(text(?:[a-z]{2})?|mbox)\{(\\text[a-z]{2}\{[^{}$]*\})(\{\})?\}", r"\2", tex)
     # A reference to an equation that is tagged with a formula.
     tex = re.sub(r"\(\$([^$]*)\$\)", r"(\1)", tex) if "\\text" not in tex else tex
     # The reader has no columns for the relations of an eqnarray.

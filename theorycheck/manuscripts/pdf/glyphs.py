@@ -6,7 +6,7 @@ from functools import cache
 
 #: A pattern for the font's name, the letters as they come out, and what they are.
 _FONTS = [
-    ("(?i)msam|txsya|pxsya", "\x03\x04\x06.&,", "□■♦≲≳≜"),
+    ("(?i)msam|txsya|pxsya", "\x03\x04\x06.&,IJ", "□■♦≲≳≜▶◀"),
     ("(?i)cmmi|MathItalic", "\x0f`", "ϵℓ"),
     (
         "(?i)cmb?sy|MathSymbols",
@@ -19,6 +19,16 @@ _LIGATURES = {"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "
 _LIGATURES |= {
     chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)
 }
+#: TeX's older fonts draw an accent and then its letter.
+_ACCENTS = dict(zip("\u00a8\u00b4\u02c7\u02dd", "\u0308\u0301\u030c\u030b", strict=True))
+_ACCENTED = re.compile(f"([{''.join(_ACCENTS)}]) ?([A-Za-z\u0131])")
+
+
+def with_accents(text: str) -> str:
+    def letter(found: re.Match[str]) -> str:
+        return unicodedata.normalize("NFC", found[2].replace("\u0131", "i") + _ACCENTS[found[1]])
+
+    return _ACCENTED.sub(letter, text)
 
 
 @cache

@@ -11,13 +11,15 @@ from theorycheck.manuscripts.citations import NUMBER
 from theorycheck.manuscripts.heads import PROOF, head_of
 from theorycheck.manuscripts.lines import Line
 from theorycheck.manuscripts.model import Region
-from theorycheck.manuscripts.pdf.glyphs import readable
+from theorycheck.manuscripts.pdf.glyphs import readable, with_accents
 from theorycheck.manuscripts.pdf.runs import Run
 
 _WORD = re.compile(r"[A-Za-z]{2,}")
 _OPERATORS = {"max", "min", "log", "exp", "sup", "inf", "lim", "arg", "det", "tr", "ln", "def"}
 _NUMBERED = re.compile(r"(?:(?i:appendix) )?((?:\d{1,2}|[A-Z]|[IVX]+)(?:\.\d+)*)[.:]? +\D")
 _TAG = re.compile(rf"\(({NUMBER})\)")
+_FOOTNOTE_MARK = re.compile(r"\^?[*\u2217\u2020\u2021\u22c6]+$")
+_SMALL_CAPITALS = re.compile("(?i)csc|caps|sfcc")
 _BACK_MATTER = re.compile(r"(?i)references|bibliography|acknowledge?ments?|appendix( [A-Z]+)?")
 
 
@@ -59,7 +61,7 @@ class Row:
 
     @cached_property
     def text(self) -> str:
-        return " ".join("".join(self.texts).split())
+        return with_accents(" ".join("".join(self.texts).split()))
 
     @cached_property
     def region(self) -> Region:
@@ -174,7 +176,8 @@ def _columns(rows: list[Row], size: float) -> Iterator[list[Row]]:
 def title_of(rows: list[Row]) -> str:
     worded = [row for row in rows if row.words]
     largest = max((row.size for row in worded), default=0)
-    return " ".join(row.text for row in worded if row.size > largest - 0.1)[:200]
+    title = " ".join(row.text for row in worded if row.size > largest - 0.1)
+    return _FOOTNOTE_MARK.sub("", title)[:200]
 
 
 def lines_of(pages: list[list[Row]]) -> list[Line]:
@@ -242,7 +245,9 @@ def _line(row: Row, size: float, margin: float) -> Line:
     first = row.runs[0].font
     line.bold = _length(row, len(list(takewhile(lambda run: run.font.is_bold, row.runs))))
     line.first_font = _length(row, len(list(takewhile(lambda run: run.font == first, row.runs))))
-    slants = [run.font.is_italic for _, run in row.words if not run.font.is_bold]
+    # Names in bold or in small capitals stay upright in an italic statement.
+    fonts = [run.font for _, run in row.words if not _SMALL_CAPITALS.search(run.font.name)]
+    slants = [font.is_italic for font in fonts if not font.is_bold]
     line.is_indented = 0.7 * size < row.region.left - margin < 2.6 * size
     is_centred = row.region.left > margin + 3.5 * size
     line.is_display = not row.words or ((is_centred or line.equation != "") and len(row.words) < 6)
@@ -264,7 +269,7 @@ def _level(line: Line, row: Row, size: float) -> int:
     title, word_font = line.text[numbered.end() - 1 :], row.words[0][1].font
     is_whole = len(title) < 70 and title[-1] not in ".,;:" and title[0].isupper()
     is_marked = title.isupper() and len(title) > 5
-    is_marked |= bool(re.search("(?i)csc|caps|sfcc", word_font.name))
+    is_marked |= bool(_SMALL_CAPITALS.search(word_font.name))
     is_subsection = "." in numbered[1]
     is_bold = word_font.is_bold and (is_subsection or (is_whole and line.bold >= len(title)))
     is_titled = is_subsection and is_whole and (word_font.is_italic or PROOF.match(title))
