@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+import typst
 from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -154,3 +155,11 @@ def test_the_papers_text_stays_text(text):
     printed = paper.printed["Lemma 1"]
     assert [paper.title, paper.source, paper.macros[r"\a"], printed.name] == [text] * 4
     assert printed.text.split() == text.split()
+
+
+def test_a_pdf_is_no_revision_of_latex(imported):
+    before = claims()
+    Path("paper.pdf").write_bytes(typst.compile(b"*Theorem 1.* _Means are in order._"))
+    result = run("import", "paper.pdf")
+    assert result.exit_code == 2 and "compared only with a PDF" in result.output
+    assert claims() == before

@@ -13,6 +13,7 @@ from theorycheck.findings import Review
 from theorycheck.findings.standing import Standing
 from theorycheck.manuscripts.quoting import quote_in
 from theorycheck.report import write_report
+from theorycheck.report.markdown import referee_note
 
 USES = {"Lemma 1": [], "Lemma 2": ["Lemma 1"], "Lemma 3": [], "Theorem 1": ["Lemma 2"]}
 
@@ -81,3 +82,17 @@ def test_a_stored_picture_that_is_none_stays_out(results, tmp_path):
     results.printed[0].picture, results.printed[0].width = "'/><script>", 100
     page, _, _ = pages(results, tmp_path)
     assert "<img" not in page and "&lt;b&gt;real" in page
+
+
+def test_stubs_alone_give_no_all_clear(results):
+    assert "found nothing refuted" in referee_note(Review(results))
+    results.claims = []
+    assert "found nothing refuted" not in referee_note(Review(results))
+
+
+@pytest.mark.parametrize("has_changed", [True, False])
+def test_a_fault_says_that_its_statement_has_changed(results, has_changed):
+    results.claims = [r.ClaimResult(name="squares", label="Lemma 2", verdict="refuted")]
+    results.printed[0].has_changed = has_changed
+    fault = referee_note(Review(results)).partition("\n1. ")[2].splitlines()[0]
+    assert ("has since changed this statement" in fault) == has_changed

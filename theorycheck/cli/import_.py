@@ -114,6 +114,12 @@ def _revise(output: Path, manuscript: Manuscript, source: str) -> None:
     is_same_paper = revision.recognised or paper.title == manuscript.title
     if not ((paper.stubs or paper.source) and is_same_paper):
         raise InputError(f"{refusal}: it was not imported from this paper; name another with -o")
+    # Every formula would seem changed, and a renumbered result would not be known again.
+    if paper.source and _is_pdf(paper.source) != _is_pdf(source):
+        raise InputError(
+            f"{refusal}: it was imported from {paper.source}, and a PDF can be compared only with "
+            "a PDF; give the new version in the same form, or name another file with -o"
+        )
 
     _say_what_changed(revision)
     if not (revision.new or revision.renumbered or source != str(paper.source)):
@@ -126,6 +132,10 @@ def _revise(output: Path, manuscript: Manuscript, source: str) -> None:
     _write(output, "a", text)
     stubs = f"{len(revision.new)} stub{'s' * (len(revision.new) != 1)}"
     click.echo(f"Added the new version to the end of {output}, with {stubs}.")
+
+
+def _is_pdf(source: str | Path) -> bool:
+    return Path(source).suffix.lower() == ".pdf"
 
 
 def _say_what_changed(revision: Revision) -> None:

@@ -80,6 +80,7 @@ class Writer:
         is_refuted = lead.verdict == "refuted"
         return joined(
             Piece(sentences.headline(lead), "strong", lead.name),
+            self._if_reworded(lead),
             _labelled("Claim", _statement(lead)) or _labelled("Claim, in code", _code(lead)),
             *(self._counterexample(lead) if is_refuted else self._doubt(lead)),
             sentences.ONLY_A_STEP * (is_refuted and lead.scope == "step"),
@@ -90,6 +91,12 @@ class Writer:
             self._also_refuted(others, [lead, *followers], only_as_printed=False),
             *self._repairs(lead, "Repair" + f" of {lead.label}" * bool(followers)),
         )
+
+    def _if_reworded(self, claim: ClaimResult) -> str:
+        """A paragraph may be pasted alone, without the caveat at the head of the review."""
+        label = self._audit.label_of(claim.label)
+        has_changed = any(each.has_changed for each in self._results.printed if each.label == label)
+        return "The paper has since changed this statement, and may have mended it." * has_changed
 
     def _followers(self, lead: Check, others: list[Check]) -> list[ClaimResult]:
         """A refutation of each of a few other statements, those of main results first."""

@@ -19,7 +19,7 @@ def referee_note(review: Review) -> str:
         parts.append(f"## {section.heading}")
         parts += [f"{point.number}. {_paragraph(point.text)}" for point in section.points]
     parts += map(_paragraph, review.rest)
-    if not review.causes:
+    if review.checks and not review.causes:
         parts.append("This run found nothing refuted, suspicious, vacuous or inconsistent.")
     parts += [_text(review.coverage)] * bool(review.coverage)
     if review.conventions:
