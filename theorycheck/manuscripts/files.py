@@ -1,18 +1,18 @@
 """A paper's bytes, and its text."""
 
-import codecs
 import gzip
 import io
 import re
 import zlib
 from pathlib import Path
 
+from bs4 import UnicodeDammit
+
 from theorycheck.errors import InputError
 
 #: Limits, in bytes: on a PDF, or an archive once unpacked; and on one file of text.
 MOST_BYTES, MOST_TEXT = 200_000_000, 5_000_000
 
-_UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
 
@@ -46,11 +46,7 @@ def decoded(content: bytes, name: object) -> str:
     """With Unix line ends."""
     if len(content) > MOST_TEXT:
         raise too_large(name, MOST_TEXT)
-    # A detector would not do: charset-normalizer takes UTF-8 that is full of symbols for cp1252.
-    try:
-        text = content.decode("utf-16" if content[:2] in _UTF_16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", "replace")
+    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     # Text from a PDF has a few control characters, where its formulas had large brackets.
     text, controls = _CONTROL.subn("", text)
     if controls > 2 + len(text) / 20:
