@@ -48,7 +48,7 @@ def plain_hypothesis(claim: tc.Claim) -> tuple[bool, int]:
             data.draw(arrays(float, slot.shape, elements=st.floats(0, 1))).ravel()
             for slot in layout.slots
         ]
-        for found in probe.run(Point(layout, np.concatenate(parts)).floats(), 50).parts:
+        for found in probe.run(Point(layout, np.concatenate([[], *parts])).floats(), 50).parts:
             if found.is_hidden:
                 assert found.small <= 10 * found.large + TOLERANCE
             elif found.is_sampled:
