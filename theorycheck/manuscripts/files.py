@@ -44,6 +44,8 @@ def read_bytes(file: Path, limit: int = MOST_BYTES) -> bytes:
 
 def decoded(content: bytes, name: object) -> str:
     """With Unix line ends."""
+    if not content:
+        return ""
     if len(content) > MOST_TEXT:
         raise too_large(name, MOST_TEXT)
     text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
