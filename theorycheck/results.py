@@ -66,6 +66,8 @@ class Sides(Struct, kw_only=True):
     entry: list[int] = []
     #: The intermediate quantities that the claim named with `record`, written as in a witness.
     quantities: dict[str, Any] = {}
+    #: How an `any_of`, `iff` or `exists` fails, as a clause. Its left side is by how much.
+    in_words: str = ""
 
 
 class Example(Struct, kw_only=True):
@@ -135,6 +137,8 @@ class Mutant(Struct, kw_only=True):
     witness: Witness | None = None
     #: For one that was not caught: the sizes towards whose ends it came ever closer to failing.
     widen: list[str] = []
+    #: For a part of a bound that was not caught: at how many instances it was measured.
+    tried: int | None = None
 
 
 class Ladder(Struct, kw_only=True):

@@ -58,7 +58,15 @@ def test_an_integral_that_always_diverges_is_named_with_its_line():
         checked(harmonic)
 
 
-def test_so_is_one_that_diverges_at_some_instances():
+def test_a_mean_that_diverges_is_called_a_mean():
+    def heavy(c):
+        return tc.in_expectation(lambda draw: tc.le(np.exp((1 + c) * draw.normal() ** 2), 10))
+
+    with pytest.raises(tc.InputError, match=r"test_claims.py:\d+: .* the mean may diverge"):
+        checked(heavy)
+
+
+def test_so_is_an_integral_that_diverges_at_some_instances():
     def tail(n):
         return tc.le(tc.integral(lambda x: 1 / x**n, 1, np.inf), 1)
 

@@ -9,6 +9,7 @@ import pytest
 import scipy.optimize
 
 import theorycheck as tc
+from theorycheck.arithmetic.mode import current_run
 from theorycheck.claims.loading import load_paper
 from theorycheck.decide.verify import verify_claim
 
@@ -17,8 +18,8 @@ UNIT, POSITIVE = tc.Real(0, 1), tc.Real(0.1, 2)
 LAWS = {"n": tc.Size(2, 3), "p": tc.Simplex("n"), "q": tc.Simplex("n")}
 
 
-def checked(function, **variables):
-    claim = tc.Paper("Test").claim("Test")(tc.forall(**variables)(function))
+def checked(function, cost=1, **variables):
+    claim = tc.Paper("Test").claim("Test", cost=cost)(tc.forall(**variables)(function))
     return tc.check(claim, effort="quick")
 
 
@@ -110,3 +111,46 @@ def test_a_body_that_returns_no_relation_is_named_with_its_place():
     line = claim.__code__.co_firstlineno + 1
     with pytest.raises(tc.InputError, match=f"test_inner_searches.py:{line}: .*body of exists"):
         checked(claim, a=UNIT)
+
+
+def giving_up(*arguments, **options):
+    """As SciPy's does at a few programs that have a solution."""
+    result = scipy.optimize.linprog(*arguments, **options)
+    if current_run() is None and result.fun > 0.9:
+        result.fun = None
+    return result
+
+
+@pytest.mark.parametrize("computes_on", [False, True])
+def test_a_solver_that_gives_up_in_floats_only_costs_that_instance(computes_on):
+    def least(a):
+        value = giving_up([1], bounds=(a, 1)).fun
+        return tc.eq(value + 0 if computes_on else value, a)
+
+    result = checked(least, a=UNIT)
+    assert result.verdict == "survived" and result.counts.undefined, result.reason
+
+
+@pytest.mark.parametrize("low", [0, 2])
+def test_a_program_that_has_no_solution_is_still_bad_input(low):
+    def least(a):
+        return tc.eq(scipy.optimize.linprog([1], [[1]], [1], bounds=(a, None)).fun, a)
+
+    with pytest.raises(tc.InputError, match="must hold numbers, not None"):
+        checked(least, a=tc.Real(low, 3))
+
+
+def test_a_root_is_found_between_flat_parts():
+    def step(a):
+        return tc.exists(lambda x: tc.eq(np.clip(10**6 * (x - a), -1, 1), 0.5), x=tc.Real(0, 3))
+
+    assert checked(step, a=POSITIVE, cost=20).verdict == "survived"
+
+
+def test_the_error_of_an_inner_search_hides_no_mutant():
+    def kink(a, b):
+        return tc.eq(tc.sup(lambda x: a / b - a * np.sqrt(abs(x * x - 0.5)), x=UNIT), a / b)
+
+    result = checked(kink, a=tc.Real(0, 0.5), b=tc.Real(2, 3), cost=20)
+    assert result.verdict == "survived" and "any other factor" in result.reason
+    assert {each.without for each in result.mutants if each.caught} == {"a", "b"}

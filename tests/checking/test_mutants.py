@@ -242,3 +242,18 @@ def test_a_ratio_that_rises_only_at_the_end_of_its_range_is_pointed_out(power):
     result = check(late, T=tc.Size(3, 10**6))
     assert result.verdict == "survived"
     assert ("still rising at the largest T" in result.reason) == (power == 1)
+
+
+def test_a_part_that_was_barely_tried_is_not_called_unneeded():
+    def tail(t):
+        density = np.exp(-t * t / 2) / 3
+        return tc.in_expectation(lambda draw: tc.ge(draw.normal() > t, t / (1 + t * t) * density))
+
+    result = check(tail, t=tc.Real(0, 12))
+    assert "Too few instances were tried without" in result.reason
+    assert "never needed" not in result.reason
+
+
+def test_an_identity_with_0_would_catch_no_factor():
+    assert "any other factor" in check(lambda x: tc.eq(x + x, 2 * x), x=tc.Real(0, 1)).reason
+    assert "any term that is not 0" in check(lambda x: tc.eq(x - x, 0), x=tc.Real(0, 1)).reason

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import theorycheck as tc
+from theorycheck.findings.margins import failure
 
 
 def checked(function):
@@ -69,3 +70,22 @@ def test_false_ones_are_refuted(function):
 def test_bad_input_is_named_with_its_place(function):
     with pytest.raises(tc.InputError, match=r"test_logic.py:\d+.*(any_of|iff)"):
         checked(function)
+
+
+@pytest.mark.parametrize(
+    ("function", "words"),
+    [
+        (lambda x: tc.iff(tc.ge(x, 0), tc.ge(x, 1)), "the first side of the equivalence holds"),
+        (lambda x: tc.iff(tc.gt(x, 0), tc.ge(x, 0)), "the second side of the equivalence holds"),
+        (without_the_tie, "the nearest one found has a tie in a strict inequality"),
+        (lambda x: tc.any_of(tc.le(x, 1), tc.ge(x, 5)), "the nearest one found misses by"),
+    ],
+)
+def test_a_refutation_says_how_the_statement_fails(function, words):
+    result = checked(function)
+    assert words in result.reason and words in failure(result)
+    assert "reads" not in result.reason
+
+
+def test_a_survivor_has_no_closeness():
+    assert "has no sides whose closeness could be measured" in checked(trichotomy).reason

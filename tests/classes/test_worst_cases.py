@@ -147,3 +147,28 @@ def test_an_empty_class_is_named_with_its_file_and_line(tmp_path):
     (tmp_path / "empty.py").write_text(source, "utf-8")
     with pytest.raises(InputError, match=r"empty.py:3: .*is empty: strong is above smooth"):
         load_paper(tmp_path / "empty.py")
+
+
+def about_convex(function, **limits):
+    variables = {"d": tc.Size(1, 3), "x": tc.Ball("d"), "f": tc.Convex("d", **limits)}
+    claim = tc.Paper("Test").claim("Test")(tc.forall(**variables)(function))
+    return tc.check(claim, effort="quick")
+
+
+def test_each_direction_of_an_equivalence_is_searched():
+    def is_least(f, x):
+        return tc.iff(tc.eq(f.grad(x), 0), tc.eq(f(x), f.minimum))
+
+    assert "the second side of the equivalence holds" in about_convex(is_least).reason
+    assert about_convex(is_least, smooth=1).verdict == "survived"
+
+
+def test_a_members_curvature_is_found_and_its_table_repeats_no_row():
+    def curvature(f, x):
+        return tc.le(tc.hessian(f)(x), 1)
+
+    result = about_convex(curvature, smooth=2)
+    assert result.verdict == "refuted"
+    rows = list(map(str, zip(*result.witness["f"].values(), strict=True)))
+    assert len(set(rows)) == len(rows)
+    assert about_convex(curvature, smooth=1).verdict == "survived"

@@ -583,6 +583,28 @@ def test_a_cache_keeps_each_run_apart(tmp_path):
     assert certify(Question(claim, {}, findings=(at(x=0.5),))).status == "violated"
 
 
+WITH_A_DICT = """
+import theorycheck as tc
+
+paper = tc.Paper("Notes")
+
+def spike(known={}):
+    if not known:
+        known[0] = tc.sup(lambda x: max(x / 10, 1 - 10**7 * abs(x - 0.3141592)), x=tc.Real(0, 1))
+    return known[0]
+
+@paper.claim("Lemma")
+def high():
+    return tc.ge(spike(), 1)
+"""
+
+
+def test_a_dict_carries_no_inner_value_to_a_later_judgement(tmp_path):
+    (tmp_path / "kept.py").write_text(WITH_A_DICT, "utf-8")
+    [claim] = load_paper(tmp_path / "kept.py").claims
+    assert [certify(Question(claim, {})).status for _ in range(3)] == ["unknown"] * 3
+
+
 def test_a_claimed_probability_needs_its_bound_too(ask):
     def claim(c):
         return tc.with_probability(1 - c * wild(c), lambda draw: tc.le(1 + draw.uniform(), 0))

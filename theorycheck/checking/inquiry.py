@@ -4,13 +4,14 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from functools import partial
 
-from theorycheck.arithmetic.mode import tally
+from theorycheck.arithmetic.mode import exact_mode, tally
 from theorycheck.checking.families import case_of, in_words, limit_within_budget
 from theorycheck.checking.ledger import Case, Ledger
 from theorycheck.checking.mutants.guiding import follow
 from theorycheck.checking.mutants.hunt import Hunt
 from theorycheck.checking.settings import Settings, chunk_count
 from theorycheck.checking.supplied import FamilyWalk, supplied_examples
+from theorycheck.claims import witnesses
 from theorycheck.claims.paper import Claim
 from theorycheck.claims.space import Instance
 from theorycheck.decide.certificate import Certificate
@@ -22,12 +23,15 @@ from theorycheck.decide.trials import FALSE_ALARM_RATE, binomial_test
 from theorycheck.results import Mutant
 from theorycheck.search import shrinking
 from theorycheck.search.candidates import Candidate
+from theorycheck.search.classes.tabling import plain_instances
 from theorycheck.search.probe import Probe
 from theorycheck.search.stages import Search
 from theorycheck.search.swarm import EVALUATION, Swarm
 
 #: At this many places where the runs differ or lack a certificate, instances around are tried.
 _MOST_DETOURS = 3
+#: An exact run in place of one in floats counts as this many plain evaluations.
+_EXACT_RUN = 10
 
 
 class Inquiry:
@@ -35,6 +39,7 @@ class Inquiry:
         self.claim, self.settings, self.chunk = claim, settings, chunk
         self.probe = Probe(claim, settings.seeds(claim, chunk), recompiled(claim).space)
         self.ledger = Ledger(self.probe)
+        self.probe.holds_exactly = self._holds_exactly
         in_full = settings.effort != "quick" and claim.cost <= 1
         self.search = Search(
             Swarm(self.probe, recompiled(claim)),
@@ -108,6 +113,15 @@ class Inquiry:
             self.probe.charge_calls_since(calls)
         return Case(candidate, certificate)
 
+    def _holds_exactly(self, floats: Instance) -> bool:
+        try:
+            with exact_mode():
+                instance = witnesses.snapped(self.probe.exact_space, floats, witnesses.faithfully)
+        except (KeyError, ValueError, ArithmeticError):  # The claim overwrote its arrays.
+            return False
+        self.probe.spent += _EXACT_RUN / max(self.claim.cost, 1)
+        return self.judge(Candidate(instance)).certificate.status == "holds"
+
     def _hear(
         self, candidate: Candidate, share: float = 0, is_member: bool = False
     ) -> Iterator[Case]:
@@ -123,10 +137,21 @@ class Inquiry:
             around = shrinking.rounder if is_uncertified else shrinking.nearby
             for instance in around(self.probe, candidate.instance):
                 yield self.judge(Candidate(instance, candidate.found_by), is_member)
+        elif status == "holds" and self._detours < _MOST_DETOURS:
+            yield from self._with_round_tables(candidate)
         self.ledger.note(case)
         if case.certificate.status in ("sampled", "unknown"):
             for part in candidate.sampled:
                 yield from self._on_trials(case, part, share / len(candidate.sampled))
+
+    def _with_round_tables(self, candidate: Candidate) -> Iterator[Case]:
+        """A table in floats meets the equation of an `iff` only nearly, and a round one exactly."""
+        point, found = candidate.point, candidate.violation
+        is_iff = found is not None and found.relation.first_side is not None
+        if point and is_iff and candidate.is_glaring and self.claim.space.classes:
+            self._detours += 1
+            for instance in plain_instances(self.claim, recompiled(self.claim), [point]):
+                yield self.judge(Candidate(instance, candidate.found_by))
 
     def _on_trials(self, case: Case, part: int, share: float) -> Iterator[Case]:
         nominees, question = self.search.nominees, case.certificate.question

@@ -106,8 +106,11 @@ def power_of(
         return Power(part=part, ratio=None, summary="no power: floats fail here by rounding alone")
     if found.about == "probability":
         return _of_probability(part, found, ratio)
+    if found.relation.is_compound:
+        summary = "an `any_of`, `iff` or `exists` has no sides whose closeness could be measured"
+        return Power(part=part, ratio=None, summary=summary)
     if found.relation.comparison == "==" and not found.is_sampled:
-        if found.scale == 0:
+        if not record.has_nonzero_sides:
             return Power(part=part, ratio=None, summary="would have caught any term that is not 0")
         return Power(
             part=part, ratio=1.0, summary="an identity: would have caught any other factor"

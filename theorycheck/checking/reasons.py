@@ -3,6 +3,9 @@
 import math
 from fractions import Fraction
 
+from theorycheck.arithmetic import exact_mode
+from theorycheck.decide.certificate import Certificate
+from theorycheck.decide.entries import entries_of
 from theorycheck.results import ClaimResult, Ladder, Sides, Witness
 from theorycheck.search.growth import ALONG, EXPLODING, INVENTED, NEARING, VANISHING
 from theorycheck.worth import mutants_in_words
@@ -77,6 +80,19 @@ def for_coarse_solver(settings: list[float]) -> str:
     )
 
 
+def for_compound(certificate: Certificate) -> str:
+    """How an `any_of`, `iff` or `exists` fails, as a clause."""
+    entry = certificate.closest
+    if (first_side := entry.relation.first_side) is not None:
+        with exact_mode(certificate.run, certificate.precision):
+            [first] = entries_of(first_side)
+        holding, failing = ("second", "first") if first.fails else ("first", "second")
+        return f"the {holding} side of the equivalence holds, and the {failing} does not"
+    miss = entry.lhs.approximately()
+    how = f"misses by {miss:.5g}" if miss else "has a tie in a strict inequality"
+    return f"none of the alternatives holds, and the nearest one found {how}"
+
+
 def for_refutation(result: ClaimResult) -> str:
     return " ".join([_what_refutes(result), *result.remarks])
 
@@ -97,6 +113,8 @@ def _what_refutes(result: ClaimResult) -> str:
             "with k, so no constant will do."
         )
     assert result.sides is not None and result.worst is not None
+    if result.sides.in_words:
+        return f"At the witness {result.sides.in_words}."
     left, right = _shown(result.sides)
     if result.sides.relation == "lesssim":
         return (

@@ -21,7 +21,7 @@ from theorycheck.claims.loading import users_line
 from theorycheck.claims.paper import Claim
 from theorycheck.decide.certificate import Certificate
 from theorycheck.errors import InputError
-from theorycheck.results import ClaimResult, Example, Kind, Verdict
+from theorycheck.results import ClaimResult, Example, Kind, Sides, Verdict
 from theorycheck.scripts.writing import script_for
 from theorycheck.search.archive import ENOUGH_INSTANCES
 from theorycheck.search.measuring import Measure
@@ -30,7 +30,6 @@ from theorycheck.search.stages import Search
 
 #: A traceback leaves out the frames in these folders, which only called the claim.
 _CALLERS = [Path(__file__).parents[1] / name for name in ("checking", "decide", "search")]
-COMPOUND = "For `any_of`, `iff` and `exists`, the left side is by how much the nearest case fails."
 
 
 def blank_result(claim: Claim, verdict: Verdict, reason: str) -> ClaimResult:
@@ -79,6 +78,12 @@ def with_coverage(result: ClaimResult, search: Search) -> ClaimResult:
     )
 
 
+def _sides(certificate: Certificate) -> Sides:
+    is_compound = certificate.closest.fails and certificate.closest.relation.is_compound
+    in_words = reasons.for_compound(certificate) if is_compound else ""
+    return replace(certificate.sides(), in_words=in_words)
+
+
 def _with_witness(result: ClaimResult, case: Case) -> ClaimResult:
     certificate = case.certificate
     has_sides = certificate.entries and (certificate.trials or not certificate.question.trial)
@@ -90,7 +95,7 @@ def _with_witness(result: ClaimResult, case: Case) -> ClaimResult:
         witness=witness,
         pattern=pattern_of({name: witness[name] for name in witness if name not in members}),
         members=members,
-        sides=certificate.sides() if has_sides else None,
+        sides=_sides(certificate) if has_sides else None,
         remarks=[reasons.beyond_range(name, end) for name, end in certificate.beyond.items()],
     )
 
@@ -120,12 +125,9 @@ def refutation(smallest: Case, worst: Case, kind: Kind | None) -> ClaimResult:
             result.remarks += map(reasons.if_range_is_meant, list(certificate.beyond)[:1])
     elif not certificate.trials:
         witness = witnesses.write(claim.space, worst.candidate.instance)
-        result.worst = Example(witness=witness, sides=worst.certificate.sides())
+        result.worst = Example(witness=witness, sides=_sides(worst.certificate))
         # Where a certificate was needed, better inner points may call for a smaller constant.
         result.best_constant = None if certificate.inner else _best_constant(worst.certificate)
-    result.remarks += [COMPOUND] * any(
-        e.fails and e.relation.is_compound for e in certificate.entries
-    )
     if certificate.question.findings is not None:
         result.remarks.append(reasons.for_inner_search(certificate.inner))
     result.remarks += [reasons.SIMULATED] * certificate.run.has_simulated

@@ -134,7 +134,10 @@ def estimated(function: Callable[..., Array], kinds: list[Kind], cut: float = 0)
         coarse, fine = _by_gauss(function, kinds)
         if np.allclose(coarse, fine, rtol=1e-9, atol=1e-15):
             return fine
-    return over()
+    try:
+        return over()
+    except estimates.Divergent as error:
+        raise type(error)("the mean may diverge, or a side is undefined at some draws") from None
 
 
 def integrated(trial: Trial) -> list[Sides]:

@@ -1,5 +1,6 @@
 """`any_of` and `iff`. Each comes down to one number: by how much the nearest alternative fails."""
 
+from dataclasses import replace
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from theorycheck.arithmetic import Number, exact, maximum, minimum
 from theorycheck.arithmetic.arrays import wants_exact
+from theorycheck.arithmetic.mode import replaceable
 from theorycheck.claims.floats import real_floats
 from theorycheck.claims.relations import Comparison, Relation, Sides
 from theorycheck.errors import InputError
@@ -87,8 +89,10 @@ def any_of(*alternatives: Any) -> Relation:
     return _relation(_any([_excess(each, "any_of") for each in alternatives]))
 
 
+@replaceable
 def iff(first: Any, second: Any) -> Relation:
     """Both hold, or neither does."""
     a, b = _excess(first, "iff"), _excess(second, "iff")
     forwards, backwards = _any([a.negated(), b]), _any([a, b.negated()])
-    return _relation(_any([forwards.negated(), backwards.negated()]).negated())
+    both = _any([forwards.negated(), backwards.negated()]).negated()
+    return replace(_relation(both), first_side=_relation(a))

@@ -47,6 +47,8 @@ class Sides(Relation):
     matrix: Number = None
     #: From `any_of`, `iff` or `exists`: the left side is by how much the statement fails.
     is_compound: bool = False
+    #: For `iff`: its first statement, by which a report tells which way it fails.
+    first_side: "Sides | None" = None
 
     def __post_init__(self) -> None:
         # A loop may go on to update these arrays in place, after it has stated the relation.

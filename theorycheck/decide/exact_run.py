@@ -9,7 +9,7 @@ from theorycheck.claims.relations import Rejected
 from theorycheck.decide.certificate import Certificate, Status
 from theorycheck.decide.entries import closest, entries_of, relations_of
 from theorycheck.decide.inner.confirming import confirmed, with_findings
-from theorycheck.decide.recompiling import recompiled
+from theorycheck.decide.recompiling import UsersState, recompiled
 from theorycheck.decide.statements import Question, Stated, stated_by
 from theorycheck.errors import InputError
 
@@ -18,6 +18,7 @@ def stated_exactly(question: Question) -> Stated:
     """What the recompiled claim states. Call it in exact mode."""
     claim = recompiled(question.claim)
     values = witnesses.with_indices(claim.space, question.instance)
+    UsersState.may_hold_findings |= question.findings is not None
     with question.following():
         return stated_by(claim, values, question.trial, question.integrates)
 
@@ -64,6 +65,7 @@ def attempt(question: Question, run: Run, precision: int) -> Certificate:
 
 def exact_run(question: Question) -> Certificate:
     """Decide the domains, the hypotheses and the conclusion, at the precision that they need."""
+    UsersState.clear_of_findings()
     first, *higher = PRECISIONS
     tries = [(first, False), *((precision, ties) for precision in higher for ties in (False, True))]
     why = ""

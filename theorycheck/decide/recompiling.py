@@ -59,3 +59,17 @@ def recompiled(claim: Claim) -> Claim:
         space=Space({name: _domain(domain) for name, domain in copy.space.variables.items()}),
         family=_function(copy.family) if copy.family else None,
     )
+
+
+class UsersState:
+    """What recompiled code keeps from one run to the next, such as a dict of earlier results."""
+
+    #: Whether it has been handed the value of an inner search, which no certificate backs.
+    may_hold_findings = False
+
+    @classmethod
+    def clear_of_findings(cls) -> None:
+        if cls.may_hold_findings:
+            modules.forget_users_copies()
+            recompiled.cache_clear()
+            cls.may_hold_findings = False

@@ -58,6 +58,8 @@ def failure(claim: ClaimResult) -> str:
         )
     if claim.sides is None:
         return ""
+    if claim.sides.in_words:
+        return claim.sides.in_words
     if is_about_chance(claim):
         shown = told_apart(claim.sides.lhs, claim.sides.rhs, brief=True)
         actual, stated = (side.replace("≈", "about") for side in shown)

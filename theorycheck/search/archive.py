@@ -42,6 +42,8 @@ class Part:
     ends: list[float] = field(default_factory=list)
     #: Whether its trials were sampled at some instance, and not enumerated.
     has_sampled: bool = False
+    #: Whether at some instance neither side was 0.
+    has_nonzero_sides: bool = False
 
     @property
     def beats_trivial(self) -> bool:
@@ -87,6 +89,7 @@ class Archive:
     def _update(self, part: Part, point: Point, found: Measure) -> None:
         score, key = found.score(), point.layout.magnitudes
         part.has_sampled |= found.is_sampled
+        part.has_nonzero_sides |= min(abs(found.small), abs(found.large)) > 0
         if found.headroom is not None and (
             part.most_useful is None or found.headroom > part.most_useful.score
         ):

@@ -90,6 +90,8 @@ class Probe:
         self.listeners: list[Listener] = []
         #: Called before each step that may take long.
         self.heartbeat: Callable[[], None] = lambda: None
+        #: Whether the claim holds in exact numbers at an instance where floats gave it a None.
+        self.holds_exactly: Callable[[Instance], bool] = lambda _: False
         self.counts = Counts()
         #: Evaluations so far, where a large or slow one counts as several.
         self.spent = 0.0
@@ -149,7 +151,8 @@ class Probe:
             self.counts.rejected += 1
             return Observation(excess=rejection.excess)
         except (Exception, SystemExit) as error:
-            if means_undefined(error):
+            # A solver in floats may give up, with None, on a program that has a solution.
+            if means_undefined(error) or ("None" in str(error) and self.holds_exactly(instance)):
                 self.counts.undefined += 1
                 is_raised = not isinstance(error, Undefined)
                 self.undefined_by = Failure(error, instance) if is_raised else None

@@ -16,6 +16,7 @@ from operator import attrgetter
 from pathlib import Path
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
+from weakref import WeakSet
 
 import numpy as np
 
@@ -32,6 +33,7 @@ _FLAGS = __future__.annotations.compiler_flag
 
 #: Whether the top level of the `__main__` script is being run again.
 in_script: ContextVar[bool] = ContextVar("in script", default=False)
+_users_copies: WeakSet[ModuleType] = WeakSet()
 
 
 @cache
@@ -95,6 +97,8 @@ def recompiled_module(original: dict[str, Any]) -> ModuleType:
     copy = original[_COPY] = ModuleType(original["__name__"])
     namespace = vars(copy)
     namespace.update(new_namespace(original), __lost__={})
+    if not is_library(original["__name__"]):
+        _users_copies.add(copy)
 
     def submodule(name: str) -> Any:
         if name in namespace["__lost__"]:
@@ -116,6 +120,12 @@ def recompiled_module(original: dict[str, Any]) -> ModuleType:
         finally:
             in_script.reset(token)
     return copy
+
+
+def forget_users_copies() -> None:
+    """Have the user's modules run again when they are next needed, with their state as new."""
+    while _users_copies:
+        vars(_users_copies.pop())[_ORIGINAL].pop(_COPY, None)
 
 
 def _execute(statements: list[tuple[ast.stmt, CodeType]], namespace: dict[str, Any]) -> None:

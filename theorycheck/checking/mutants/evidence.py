@@ -116,7 +116,12 @@ class Evidence:
 
     def _fails(self, slip: Slip, part: int, found: Measure, certificate: Certificate) -> bool:
         real = self.probe.real[part]
-        if slip.kind != "hypothesis" and seems_to_fail(slip, real):
+        is_rough = certificate.question.findings is not None
+
+        def is_inner_error(x: Measure) -> bool:
+            return is_rough and x.gap <= INNER_PRECISION * max(x.scale, 1)
+
+        if slip.kind != "hypothesis" and seems_to_fail(slip, real) and not is_inner_error(real):
             return False
         if found.is_sampled and found.odds:
             return found.odds.z > _SIGNIFICANT + (found.about == "expectation")
@@ -124,8 +129,7 @@ class Evidence:
             return certificate.status == "violated"
         if slip.kind == "hypothesis" and found.is_hidden:
             return False
-        is_rough = certificate.question.findings is not None
-        if is_rough and found.gap <= INNER_PRECISION * max(found.scale, 1):
+        if is_inner_error(found):
             return False
         is_finite = math.isfinite(found.small + found.large)
         return is_finite and found.gap > 10 * self._error(certificate, part) + 1e-12 * real.scale

@@ -74,6 +74,7 @@ def described(records: list[Record], changes: dict[Slip, Change], space: Space) 
                 place=slip.place,
                 part_of=next(around, None),
                 witness=witnesses.write(space, instance) if is_shown and instance else None,
+                tried=None if instance is not None or is_shown else len(record.tried),
                 widen=record.widen if instance is None else [],
             )
         )

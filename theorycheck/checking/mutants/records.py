@@ -37,6 +37,8 @@ class Record:
     best: Elite | None = None
     suspect: Elite | None = None
     false_alarms: int = 0
+    #: The instances at which it was measured.
+    tried: set[int] = field(default_factory=set)
     #: (a size's name, its value) -> the highest ratio of the two sides there.
     ratios: dict[tuple[str, int], float] = field(default_factory=dict)
     #: For each relation with a hidden constant.
@@ -44,6 +46,7 @@ class Record:
     widen: list[str] = field(default_factory=list)
 
     def note(self, probe: MutantProbe, point: Point, part: int, found: Measure) -> None:
+        self.tried.add(hash((*point.layout.sizes.values(), point.cube.tobytes())))
         if (score := height(point, [found])) is not None:
             if not self.best or score > self.best.score:
                 self.best = Elite(point, found, score)

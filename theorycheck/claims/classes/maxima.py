@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from theorycheck.arithmetic import Array, Number, elimination, exact
-from theorycheck.arithmetic.mode import Undefined
+from theorycheck.arithmetic.mode import Undefined, is_differentiating
 
 
 def squares(vectors: Array) -> Any:
@@ -28,6 +28,12 @@ def inner_products(left: Array, right: Array) -> Array:
 def rounding_of(*terms: Array) -> Number:
     """By how much sums of such terms may differ and still be tied: by nothing, if exact."""
     return 0 if terms[0].dtype == object else 1e-13 * sum(abs(term).max() for term in terms)
+
+
+def distinct_rows(*columns: Array) -> list[int]:
+    """The numbers of the rows that repeat no earlier one."""
+    rows = list(map(tuple, np.column_stack(columns)))
+    return [rows.index(row) for row in dict.fromkeys(rows)]
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,10 @@ class Pieces:
 
     def at(self, x: Array) -> tuple[Number, Array]:
         """h(x) and its gradient, for a softness above 0."""
+        firsts = distinct_rows(self.slopes, self.intercepts) if is_differentiating() else []
+        if 0 < len(firsts) < len(self.slopes):
+            # A piece is tied with its copy at every x, which would pass for a kink.
+            return Pieces(self.slopes[firsts], self.intercepts[firsts], self.softness).at(x)
         weights = self._best_weights(x)
         slope = weights @ self.slopes
         return weights @ self.intercepts + slope @ x - self.softness * squares(slope) / 2, slope

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from theorycheck.arithmetic import Array, Number, minimum, to_float
+from theorycheck.arithmetic.mode import Uncertifiable, is_differentiating
 from theorycheck.claims.classes.maxima import inner_products, squares
 from theorycheck.claims.classes.members import Function, Set
 from theorycheck.claims.classes.tables import FunctionLimits, Limits, SetLimits, Table
@@ -37,6 +38,9 @@ class _Memory:
         self._rows.append((to_float(question), row))
 
     def find(self, question: Array) -> int | None:
+        if is_differentiating():
+            # A free answer does not move with its point, so every derivative would be 0.
+            raise Uncertifiable("it takes a derivative through one of its functions or sets")
         asked = to_float(question)
         noise = 1e-12 * abs(asked).max()
         alike = ((x, row) for x, row in self._rows if x.shape == asked.shape)

@@ -100,6 +100,17 @@ def _step_indices(terrain: Terrain) -> None:
                     terrain.trials(cubes)
 
 
+def _bisect(terrain: Terrain, starts: list[tuple[Trial, Array]]) -> None:
+    """One equation has a root between gaps of both signs, where flat parts may stop a climb."""
+    by_sign = {trial.lone_gap > 0: cube for trial, cube in starts if trial.lone_gap}
+    while len(by_sign) == 2 and abs(by_sign[True] - by_sign[False]).max() > 1e-15:
+        middle = (by_sign[True] + by_sign[False]) / 2
+        [trial] = terrain.trials(middle[None])
+        if not (trial and trial.lone_gap) or trial.is_tied:
+            return
+        by_sign[trial.lone_gap > 0] = middle
+
+
 def _explore(terrain: Terrain, is_thorough: bool) -> None:
     dimension, stop = terrain.layout.dimension, tally.calls + CALL * _MOST_CALLS
     if all(slot.path in terrain.case for slot in terrain.layout.slots):
@@ -123,6 +134,8 @@ def _explore(terrain: Terrain, is_thorough: bool) -> None:
     if len(starts) > 1 and (terrain.best_cube == 0.5).all():
         # The centre is often a saddle, from which no slope leads away.
         climb(terrain, starts[-2][1], starts[-2][0], 20)
+    if not terrain.best.is_tied:
+        _bisect(terrain, starts)
     if not is_thorough:
         return
     for trial, cube in starts[-2:-12:-3]:

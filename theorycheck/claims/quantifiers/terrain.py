@@ -76,6 +76,13 @@ class Trial:
         strict = _margins([each for each in self.outcome.conditions if each.is_strict])[0]
         return bool((strict > 0).all())
 
+    @property
+    def lone_gap(self) -> float:
+        """For an `exists` of one equation between numbers, their difference. Otherwise 0."""
+        is_lone = [each.comparison for each in self.outcome.conditions] == ["=="]
+        is_lone &= self.problem.name == "exists" and len(self.heights) == 2
+        return float(self.heights[0]) if is_lone else 0.0
+
     def again(self) -> "Trial | None":
         return tried(self.problem, self.point)
 

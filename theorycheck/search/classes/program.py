@@ -6,6 +6,7 @@ The answers are free numbers, under the interpolation conditions. The program is
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
+from inspect import unwrap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,9 +23,10 @@ from theorycheck.claims.classes.open_members import (
 )
 from theorycheck.claims.classes.tables import Limits
 from theorycheck.claims.domains import Ball
+from theorycheck.claims.logic import all_of, iff
 from theorycheck.claims.paper import Claim
 from theorycheck.claims.reals import Between, Real
-from theorycheck.claims.relations import Rejected, Sides
+from theorycheck.claims.relations import Rejected, Sides, assume
 from theorycheck.claims.space import Layout, Point, Slot, Space
 from theorycheck.claims.variables import (
     ArrayDomain,
@@ -87,12 +89,20 @@ class Reading(NamedTuple):
 
 class Program:
     def __init__(
-        self, space: Space, recompiled: Claim, sizes: Sizes, rows: Mapping[str, int], width: int
+        self,
+        space: Space,
+        recompiled: Claim,
+        sizes: Sizes,
+        rows: Mapping[str, int],
+        width: int,
+        premise: int | None = None,
     ) -> None:
         """`rows` says how many answers each class may give.
 
         With a `width` above 0, vectors have that length, whatever the claim declares.
+        With a `premise`, that side of each `iff` is assumed, and the other one is claimed.
         """
+        self.premise, self.has_iff = premise, False
         self.claim, self.sizes, self.rows = recompiled, dict(sizes), dict(rows)
         self.extent = next(iter(space.classes.values())).dimension
         self.width = width or measure(self.extent, sizes)
@@ -174,9 +184,18 @@ class Program:
         self._parts = len(stated)
         return [*stated, *(Sides("<=", np.concatenate(x), 0) for x in (conditions, tables))]
 
+    def _iff(self, first: Any, second: Any) -> Any:
+        self.has_iff = True
+        if self.premise is None:
+            return unwrap(iff)(first, second)
+        premise, conclusion = (second, first) if self.premise else (first, second)
+        assume(premise)
+        return conclusion if isinstance(conclusion, Sides | list) else all_of([conclusion])
+
     def record(self, cube: Array) -> int:
         """Follow the branches that the claim takes at a point. Gives the operations it took."""
         recorder = Recorder(_MOST_OPERATIONS, hopeful=True)
+        recorder.trace.shortcuts[iff] = self._iff
         space = self._opened(self.claim.space)
         opened = replace(self.claim, function=lambda **x: self._stated(recorder, x), space=space)
         self.start = cube

@@ -29,7 +29,9 @@ Start = Callable[[Program], Array]
 
 
 class Solver:
-    def __init__(self, probe: Probe, recompiled: Claim) -> None:
+    def __init__(self, probe: Probe, recompiled: Claim, premise: int | None) -> None:
+        #: The side of each `iff` that its programs assume, and whether they have met one.
+        self.premise, self.has_iff = premise, False
         self.probe, self.claim, self.noise = probe, recompiled, probe.noise
         #: The dimension of the claim's first class.
         self.extent = next((each.dimension for each in probe.space.classes.values()), None)
@@ -60,7 +62,7 @@ class Solver:
         """It takes the branches of a guess, or random ones. Raises TooLong."""
         if kept := self._programs.get(key := (*sizes.values(), *rows.values(), width)):
             return kept
-        program = Program(self.probe.space, self.claim, sizes, rows, width)
+        program = Program(self.probe.space, self.claim, sizes, rows, width, self.premise)
         cubes = list(self._random_cubes(program))
         if near:
             cubes.insert(0, cube_of(program, near.flattened(program.width)) + 1e-6 * cubes[0])
@@ -79,6 +81,7 @@ class Solver:
                 self.obstacle = str(error) if is_ours else "its exact run does not finish"
                 return None
             self.may_differ |= program.has_branches
+            self.has_iff |= program.has_iff
             if not program.has_branches:
                 self._programs[key] = program
             return program if len(program.entries) else None

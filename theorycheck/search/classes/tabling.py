@@ -14,6 +14,7 @@ import numpy as np
 from theorycheck.arithmetic import Array, Number, exact, exact_mode, to_float
 from theorycheck.arithmetic.mode import ExactFailure, Run, float_mode
 from theorycheck.claims import witnesses
+from theorycheck.claims.classes.maxima import distinct_rows
 from theorycheck.claims.classes.members import Function, Set
 from theorycheck.claims.classes.open_members import Call, OpenFunction, OpenMember, open_member
 from theorycheck.claims.classes.tables import Table
@@ -103,12 +104,13 @@ class Tabler:
                 table = [np.frompyfunc(rational, 1, 1)(exact(x)) for x in member.table()]
                 if isinstance(member, OpenFunction):
                     table = list(_lifted(member, Table(*table)))
-                else:
-                    table = [np.array(list(dict.fromkeys(map(tuple, table[0]))))]
                 paths = (f"{name}.{part}" for part in space.classes[name].parts)
                 instance |= dict(zip(paths, table, strict=True))
                 if member.limits.problem(*table):
                     return None
+            for name, each in space.classes.items():
+                kept = distinct_rows(*each.table(name, instance))
+                instance |= {f"{name}.{x}": instance[f"{name}.{x}"][kept] for x in each.parts}
             return instance
         return None
 

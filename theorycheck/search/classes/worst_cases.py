@@ -35,8 +35,11 @@ def _ordinary(program: Program) -> list[Slot]:
 
 
 class WorstCases:
-    def __init__(self, probe: Probe, recompiled: Claim) -> None:
-        self.probe, self.noise, self.solver = probe, probe.noise, Solver(probe, recompiled)
+    def __init__(self, probe: Probe, recompiled: Claim, premise: int | None = None) -> None:
+        self.probe, self.noise = probe, probe.noise
+        self.solver = Solver(probe, recompiled, premise)
+        #: The searches of each direction of an `iff`.
+        self._directions: list[WorstCases] = []
         #: All that were found, and where each came from. Each has a layout of its own.
         self.points: list[Point] = []
         self.places: dict[Layout, Place] = {}
@@ -44,6 +47,13 @@ class WorstCases:
         self._choices: list[Sizes] = []
 
     def search(self, budget: float) -> Iterator[Point]:
+        yield from self._at_all_sizes(budget)
+        # A program meets an equation only if that is a hypothesis.
+        for premise in (0, 1) if self.solver.has_iff else ():
+            self._directions.append(direction := WorstCases(self.probe, self.solver.claim, premise))
+            yield from direction._at_all_sizes(budget / 2)
+
+    def _at_all_sizes(self, budget: float) -> Iterator[Point]:
         solver, space = self.solver, self.probe.space
         with suppress(TooLong):
             for sizes in self._rising_sizes():
@@ -151,6 +161,9 @@ class WorstCases:
 
     def around(self, point: Point) -> tuple[Point, list[Point]]:
         """The worst case near a violation, and violations that may round to a plainer witness."""
+        for direction in self._directions:
+            if point.layout in direction.places:
+                return direction.around(point)
         if not (place := self.places.get(point.layout)):
             return point, [point]
         solver = self.solver
