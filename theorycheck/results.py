@@ -205,6 +205,8 @@ class ClaimResult(Struct, kw_only=True):
     domains: dict[str, str] = {}
     #: Variable to the paper's symbol for it, in LaTeX.
     symbols: dict[str, str] = {}
+    #: What the left and the right side of its first relation are, in words.
+    side_names: tuple[str, str] | None = None
     kind: Kind | None = None
 
     verdict: Verdict

@@ -52,7 +52,7 @@ paper.cause(
 paper.cause(
     "The planner and the deviator use what a player cannot see",
     """Equation 1 plans on the joint history: guessing a coin that only another player sees, it
-    earns 1 where a real player earns 1/2. Definition 3's deviator reads the state, so in a blind
+    beats every real player. Definition 3's deviator reads the state, so in a blind
     guess every policy has a CE gap of 1/2.""",
     weight="breaks",
     claims=["equation_1", "definition_3", "l_step_equilibrium"],
@@ -103,7 +103,9 @@ paper.cause(
     ],
     given=["lemma_34_repaired", "lemma_45_repaired"],
 )
-paper.cause(r"The theorems' $\alpha_n$ lacks a factor $H$", weight="minor", claims="optimism_in_H")
+paper.cause(
+    r"Theorem 21's $\alpha_n$ appears to lack a factor $H$", weight="minor", claims="optimism_in_H"
+)
 paper.cause(
     "Lemma 54 has a stray factor 2", weight="minor", claims="lemma_54", given="lemma_54_repaired"
 )

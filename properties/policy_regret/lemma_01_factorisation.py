@@ -42,7 +42,13 @@ def fits_small_operators(law: Array, game: POMG) -> tc.Relation:
 
 
 @paper.claim(
-    LABEL, tex=PRODUCT + SMALL, uses=USES, examples=echoing_opponent, expect="refuted", cost=20
+    LABEL,
+    tex=PRODUCT + SMALL,
+    sides=("the rank", "$O_A$"),
+    uses=USES,
+    examples=echoing_opponent,
+    expect="refuted",
+    cost=20,
 )
 @tc.forall(**FOUR_STEPS)
 def factorisation(game: POMG, policy: Policy, response: Policy) -> tc.Relation:

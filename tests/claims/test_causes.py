@@ -2,6 +2,7 @@
 
 import pytest
 
+import theorycheck as tc
 from theorycheck.claims.loading import load_paper
 from theorycheck.errors import InputError
 
@@ -74,3 +75,16 @@ def test_a_bad_cause_is_refused_with_its_place(load, arguments, complaint):
 def test_bad_options_of_a_paper_are_refused(load, options, complaint):
     with pytest.raises(InputError, match=complaint):
         load(options=options)
+
+
+def test_the_names_of_sides_have_their_macros_written_out():
+    paper = tc.Paper("P", macros={"step": r"\eta"})
+    claim = paper.claim("Lemma 1", sides=["the rank", r"$\step$"])(lambda: tc.le(0, 1))
+    assert claim.side_names[0] == "the rank"
+    assert r"\eta" in claim.side_names[1]
+
+
+@pytest.mark.parametrize("sides", ["ab", ("a",), ("a", 1), ("a", " "), ("a", "b", "c")])
+def test_sides_are_two_names(sides):
+    with pytest.raises(InputError, match="sides names the left and the right"):
+        tc.Paper("P").claim("Lemma 1", sides=sides)(lambda: tc.le(0, 1))

@@ -7,9 +7,10 @@ import msgspec
 import numpy as np
 import pytest
 
+from theorycheck.cli._findings import print_findings
 from theorycheck.findings import Review
 from theorycheck.findings.standing import Audit, Standing
-from theorycheck.findings.words import labels_in_words, plain
+from theorycheck.findings.words import labels_in_words, plain, sentence
 from theorycheck.report.markdown import referee_note
 from theorycheck.results import DeclaredCause, Example, Limit, Note, Sides, Trials
 from theorycheck.runs.files import read_results
@@ -265,3 +266,91 @@ def test_labels_are_gathered_by_kind():
     assert (
         labels_in_words(labels, 2) == "Lemmas 6 and 9, Theorem 1, Appendix F, and 2 other results"
     )
+
+
+def test_dependants_of_a_doubt_are_traced_to_what_is_refuted(claim, results):
+    cause = declared("Title", "breaks", "a", "b")
+    cause.rests_on["a"] = "suspicious"
+    claims = claim("A", "suspicious"), claim("B", "refuted"), claim("C", uses=["A", "B"])
+    said = note(results(*claims, causes=[cause]))
+    assert "A is in doubt as printed, but not refuted. Refuted as printed: B." in said
+    assert "C depends on what is refuted in B." in said
+    claims[1].scope = "step"
+    assert "C depends on refuted steps of B." in note(results(*claims, causes=[cause]))
+
+
+def test_a_declared_cause_lists_a_result_as_refuted_or_as_a_dependant(claim, results):
+    paper = results(
+        claim("A", "refuted", uses=["Z"]),
+        claim("Z", "refuted", scope="step"),
+        claim("B", "refuted", uses=["A"]),
+        claim("C", "refuted", uses=["A"], reading="in the mean"),
+        claim("D", "refuted", uses=["A"], reading="in the mean"),
+        causes=[declared("Title", "breaks", *"azbcd")],
+        main_results=["C"],
+    )
+    lists = "Also refuted as printed: B. Refuted under a named reading: C. D depends on this."
+    assert lists in note(paper)
+
+
+@pytest.mark.parametrize(
+    ("fields", "said"),
+    [
+        ({"side_names": ("the rank", "$d$"), "tex": "a = b"}, "the rank is 9/4 and $d$ is 3/2, a"),
+        ({"tex": r"x^2 \le x"}, r"$x^2 \le x$ would need 9/4 ≤ 3/2"),
+        ({"source": "def a(x):\n    return tc.le(x, 1)"}, "`tc.le(x, 1)` would need 9/4"),
+        ({"tex": "x + " * 30 + "x < 1"}, "it would need 9/4"),
+    ],
+)
+def test_a_margin_says_what_its_numbers_are(claim, results, fields, said):
+    paper = results(claim("A", "refuted", **fields), causes=[declared("Title", "repair", "a")])
+    assert f"on the counterexample {said}" in note(paper)
+
+
+def test_the_names_of_sides_are_those_of_the_first_relation(claim, results):
+    second = Sides(relation="<=", lhs="2", rhs="1", part=1)
+    refuted = claim("A", "refuted", sides=second, side_names=("the rank", "the size"))
+    assert "rank" not in paragraph(results(refuted))
+
+
+@pytest.mark.parametrize(
+    ("label", "verdict", "said"),
+    [
+        ("Definition 3", "refuted", "Definition 3 does not work as printed."),
+        ("Definition 3", "suspicious", "Definition 3 is in doubt as printed, but not refuted."),
+        ("Lemma 3", "refuted", "A proof step of Lemma 3 is refuted as printed."),
+        ("Lemma 3", "suspicious", "A proof step of Lemma 3 is in doubt as printed"),
+    ],
+)
+def test_a_step_is_worded_by_what_it_belongs_to(claim, results, label, verdict, said):
+    assert paragraph(results(claim(label, verdict, scope="step"))).startswith(said)
+
+
+def test_a_theorem_with_only_a_note_is_said_to_be_unchecked(claim, results):
+    paper = results(claim("A", "refuted"), notes=[Note(label="Theorem 1", text="", uses=["A"])])
+    assert "Theorem 1 was not checked, but its proof uses what is refuted in A." in note(paper)
+
+
+def test_a_formula_that_the_docstring_has_is_not_repeated(claim, results):
+    said = paragraph(results(claim("A", "refuted", description="So $x < 1$.", tex="x < 1")))
+    assert said.count("x < 1") == 1
+
+
+def test_a_symbol_does_not_replace_part_of_a_path(claim, results):
+    fields = {"witness": {"policy": list("1234567890" * 9)}, "symbols": {"policy": r"\pi"}}
+    refuted = claim("A", "refuted", pattern="policy.table is 1; policy is pure", **fields)
+    assert r"policy.table is 1; $\pi$ is pure" in paragraph(results(refuted))
+
+
+def test_a_sentence_ends_once():
+    endings = ['It is "small."', "(It is.)", "It is (small)", "It is “small”"]
+    assert [sentence(each).removeprefix(each) for each in endings] == ["", "", ".", "."]
+
+
+def test_the_terminal_has_no_latex(claim, results, capsys):
+    shown = declared(r"$\alpha_n$ lacks $H^2$", "minor", "a")
+    lapsed = declared(r"$\beta_1$ is large", "minor", "b")
+    print_findings(results(claim("A", "refuted"), claim("B"), causes=[shown, lapsed]))
+    said = capsys.readouterr().out
+    assert "1. \N{GREEK SMALL LETTER ALPHA}_n lacks H²." in said
+    assert "The cause “β₁ is large” is not shown: b came out “survived”, not “refuted”." in said

@@ -47,6 +47,7 @@ def blank_result(claim: Claim, verdict: Verdict, reason: str) -> ClaimResult:
         place=claim.place,
         domains={name: domain.describe() for name, domain in claim.space.variables.items()},
         symbols=claim.symbols,
+        side_names=claim.side_names,
         verdict=verdict,
         reason=reason,
     )

@@ -104,6 +104,7 @@ class Claim(Entry):
     proof: Callable[[], Any] | None
     argued: str | None
     symbols: dict[str, str] = field(default_factory=dict)
+    side_names: tuple[str, str] | None = None
     #: Set by `derive`: the claim that this one was made from, and how.
     derived_from: tuple[Claim, Callable[[Claim], Claim]] | None = None
 
@@ -247,6 +248,14 @@ class Paper:
             return text
         return re.sub(r"\$[^$]+\$", lambda formula: self._in_formula(formula[0]) or "", text)
 
+    def _side_names(self, sides: object) -> tuple[str, str] | None:
+        match sides:
+            case None:
+                return None
+            case [str(left), str(right)] if left.strip() and right.strip():
+                return self._in_prose(left), self._in_prose(right)
+        raise InputError('sides names the left and the right, as in sides=("the rank", "$d$")')
+
     def _in_symbols(self, symbols: object) -> dict[str, str]:
         """Each as LaTeX that can be typeset, whether or not it was given between dollars."""
         if not isinstance(symbols, Mapping) or not all(
@@ -280,6 +289,7 @@ class Paper:
         proof: Callable[[], Any] | None = None,
         argued: str | None = None,
         symbols: Mapping[str, str] | None = None,
+        sides: tuple[str, str] | None = None,
         name: str | None = None,
     ) -> Callable[[Quantified | Callable[..., Any]], Claim]:
         """Declare a claim. docs/reference.md describes each option."""
@@ -317,6 +327,7 @@ class Paper:
                 proof=proof,
                 argued=argued,
                 symbols=self._in_symbols(symbols or {}),
+                side_names=self._side_names(sides),
             )
             for argument in required_parameters(function):
                 if argument not in claim.space.variables:

@@ -6,13 +6,14 @@ import click
 
 from theorycheck.cli._terminal import one_line
 from theorycheck.findings import Review
-from theorycheck.findings.words import Text
+from theorycheck.findings.words import Text, marked
+from theorycheck.formulas import in_one_line
 from theorycheck.results import Results
 from theorycheck.runs.files import RESULTS_FILE
 
 
 def _bare(text: Text) -> str:
-    return "".join(piece.text for piece in text)
+    return "".join(in_one_line(p.text) if p.style == "math" else p.text for p in text)
 
 
 def print_findings(results: Results) -> None:
@@ -23,7 +24,7 @@ def print_findings(results: Results) -> None:
     click.echo()
     click.secho(one_line(f"Findings on {review.title}"), bold=True)
     for line in lines:
-        click.echo(one_line(line))
+        click.echo(one_line(_bare(marked(line))))
     click.echo()
 
 

@@ -93,8 +93,11 @@ def scalars(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def in_symbols(words: str, symbols: Mapping[str, str]) -> Text:
-    """The checker's words about variables. A name of one letter might be an ordinary word."""
-    parts = re.split(r"(\w\w+)", words)
+    """The checker's words about variables. A name of one letter might be an ordinary word.
+
+    A path such as policy.table is code, and stays whole.
+    """
+    parts = re.split(r"(\w\w+(?:\.\w+)*)", words)
     return glued(*(symbol(part, symbols) if part in symbols else part for part in parts))
 
 

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from theorycheck.findings.numbers import approximate, quotient, told_apart, value_of
 from theorycheck.findings.sentences import RELATIONS, is_about_chance, sides_of, why_no_factor
-from theorycheck.findings.words import count
+from theorycheck.findings.words import Text, Words, count, joined, marked
 from theorycheck.results import ClaimResult, Sides
 
 #: Below this ratio, a margin is said as a percentage.
@@ -49,29 +49,34 @@ def elsewhere(claim: ClaimResult) -> str:
     return "The report has an instance that misses by more." if is_wider else ""
 
 
-def failure(claim: ClaimResult) -> str:
+def failure(claim: ClaimResult, subject: Words = "it") -> Text:
     """How a claim fails at its witness, as a clause: both sides, and the margin."""
     if trials := claim.trials:
-        return (
-            f"it failed in {len(trials.failures):,} of {count(trials.count, 'fresh trial')}, where "
-            f"it allows a failure probability of {_brief(trials.allowed)}"
+        return joined(
+            subject,
+            f"failed in {len(trials.failures):,} of {count(trials.count, 'fresh trial')}, where "
+            f"it allows a failure probability of {_brief(trials.allowed)}",
         )
     if claim.sides is None:
-        return ""
+        return []
     if claim.sides.in_words:
-        return claim.sides.in_words
-    if is_about_chance(claim):
-        shown = told_apart(claim.sides.lhs, claim.sides.rhs, brief=True)
-        actual, stated = (side.replace("≈", "about") for side in shown)
-        return f"it holds with probability {actual}, not {stated}"
+        return joined(claim.sides.in_words)
     shown = told_apart(claim.sides.lhs, claim.sides.rhs, brief=True)
+    about_left, about_right = (side.replace("≈", "about") for side in shown)
+    if is_about_chance(claim):
+        return joined(subject, f"holds with probability {about_left}, not {about_right}")
     left, right = (side.removeprefix("≈ ") for side in shown)
     rounded = " (rounded)" * ((left, right) != shown)
-    if claim.limit is not None:
-        # One member of a family shows no margin: the constant might be larger.
-        return f"the two sides are {left} and {right}{rounded}"
-    needed = f"it would need {left} {RELATIONS[claim.sides.relation]} {right}{rounded}"
-    return ", ".join(filter(None, [needed, margin(claim)]))
+    if claim.side_names and claim.sides.part == 0:
+        first, second = map(marked, claim.side_names)
+        sides = joined(first, f"is {about_left} and", second, f"is {about_right}")
+    elif claim.limit is not None:
+        sides = joined(f"the two sides are {left} and {right}{rounded}")
+    else:
+        relation = RELATIONS[claim.sides.relation]
+        sides = joined(subject, f"would need {left} {relation} {right}{rounded}")
+    # One member of a family shows no margin: the constant might be larger.
+    return joined(sides, margin(claim) * (claim.limit is None), between=", ")
 
 
 def _brief(number: str) -> str:

@@ -69,7 +69,11 @@ def _said(result: PaperResult, audit: Audit, *, many: bool) -> str:
         said = f"{be} refuted only under the reading “{result.refutations[0].reading.strip()}”"
     elif result.standing is Standing.STEP and has_survived:
         said += f", though {its} statement{'s' * many} {survival}"
-    elif result.standing in (Standing.SUSPICIOUS, Standing.INCONSISTENT):
+    elif result.standing is Standing.DEPENDS and result.notes and not result.checks:
+        said = f"{'were' if many else 'was'} not checked"
+    elif result.standing is Standing.SUSPICIOUS:
+        said = f"{be} in doubt but not refuted"
+    elif result.standing is Standing.INCONSISTENT:
         said += " but not refuted"
     elif result.standing is Standing.DEPENDS:
         is_stub = result.stubs and not result.checks
@@ -131,7 +135,8 @@ def lapses(results: Results) -> Iterator[str]:
     for cause in results.causes:
         for name, needed in cause.rests_on.items():
             if name in checks and (found := verdict_of(checks[name])) != needed:
-                yield f"The cause “{cause.title}” is not shown: {name} is {found}, not {needed}."
+                reason = f"{name} came out “{found}”, not “{needed}”"
+                yield f"The cause “{cause.title}” is not shown: {reason}."
         for name in cause.repairs:
             if name in checks and (found := verdict_of(checks[name])) not in PASSED:
-                yield f"The repair for “{cause.title}” is not shown: {name} is {found}."
+                yield f"The repair for “{cause.title}” is not shown: {name} came out “{found}”."

@@ -7,7 +7,7 @@ from theorycheck.findings.causes import Cause, checks_by_name
 from theorycheck.findings.code import only_expression
 from theorycheck.findings.instances import in_symbols, scalars, varying, written
 from theorycheck.findings.numbers import approximate
-from theorycheck.findings.standing import PASSED, Audit, Check, verdict_of
+from theorycheck.findings.standing import PASSED, Audit, Check, Standing, natural_order, verdict_of
 from theorycheck.findings.words import (
     Piece,
     Text,
@@ -28,6 +28,8 @@ from theorycheck.results import ClaimResult, DeclaredCause, Results, StudyResult
 MAX_NAMED = 3
 #: A derived cause gives the counterexamples of this many results that fall with it.
 MAX_FOLLOWERS = 2
+#: A longer formula is no subject for a sentence.
+MAX_SUBJECT = 80
 
 _ARITHMETIC = {"exact": "in exact arithmetic", "interval": "in interval arithmetic"}
 
@@ -58,12 +60,17 @@ class Writer:
         lead, *others = cause.checks
         if cause.declared is None:
             return self._in_full(lead, others, cause.dependants)
+        also = self._also_refuted(others, [lead], is_brief=True)
+        # To say that a result depends on the fault adds nothing once it is said to be false.
+        refuted = {self._audit.label_of(lead.label)} if verdict_of(lead) == "refuted" else set()
+        refuted.update(*also.values())
+        dependants = [label for label in cause.dependants if label not in refuted]
         return joined(
             [_bold(piece, lead) for piece in self.heading(cause)],
             marked(sentence(cause.declared.text)),
             self._in_brief(lead),
-            self._also_refuted(others, [lead], only_as_printed=True),
-            self._dependants(cause.dependants),
+            _lists(also),
+            self._dependants(dependants, on=self._fault(cause, dependants)),
             self._declared_repair(cause.declared),
         )
 
@@ -88,7 +95,7 @@ class Writer:
             *self._other_readings(lead),
             self._dependants(dependants),
             *(self._in_brief(claim, with_witness=True) for claim in followers),
-            self._also_refuted(others, [lead, *followers], only_as_printed=False),
+            _lists(self._also_refuted(others, [lead, *followers], is_brief=False)),
             *self._repairs(lead, "Repair" + f" of {lead.label}" * bool(followers)),
         )
 
@@ -120,7 +127,7 @@ class Writer:
 
     def _how(self, claim: ClaimResult, *, with_witness: bool) -> Text:
         """What follows a colon: the failure, and the witness if it is very short."""
-        if claim.verdict != "refuted" or not (failure := margins.failure(claim)):
+        if claim.verdict != "refuted" or not (failure := margins.failure(claim, _subject(claim))):
             return []
         at = written(claim.witness or {}, self.symbols(claim), room=60) if with_witness else None
         return glued(": ", glued("at ", at, ", ") if at else "on the counterexample ", failure)
@@ -132,7 +139,7 @@ class Writer:
             lead = "Then" if instance else "Here"
             place = sentences.where(claim.sides) if claim.sides and not claim.trials else ""
             lead += f", {grade}," * bool(grade)
-            yield joined(instance, f"{lead} {failure}{f' ({place})' * bool(place)}.")
+            yield joined(instance, lead, glued(failure, f" ({place})" * bool(place), "."))
         named = claim.sides.quantities if claim.sides and not claim.trials else {}
         if quantities := written(named, self.symbols(claim), room=80):
             yield glued("Along the way, ", quantities, ".")
@@ -180,30 +187,46 @@ class Writer:
             yield "This comes from an earlier run, and was not checked again."
 
     def _also_refuted(
-        self, others: list[Check], shown: list[Check], *, only_as_printed: bool
-    ) -> str:
-        """A reading that is not the printed one would need its name, so it is set apart."""
-        named = {self._audit.label_of(check.label) for check in shown}
+        self, others: list[Check], shown: list[Check], *, is_brief: bool
+    ) -> dict[str, list[str]]:
+        """Results under their lead-ins.
+
+        In brief, a named reading counts only where it decides how a main result stands.
+        """
+        named = {self._audit.label_of(c.label) for c in shown if verdict_of(c) == "refuted"}
         leads = {"Also refuted as printed": True, "Refuted under a named reading": False}
-        said = []
-        for lead, is_printed in list(leads.items())[: 1 if only_as_printed else 2]:
+        lists = {}
+        for lead, is_printed in leads.items():
             owners = {
                 self._audit.label_of(claim.label)
                 for claim in _refuted_statements(others)
                 if (claim.reading_kind == "printed") == is_printed
             }
+            if is_brief and not is_printed:
+                main = map(self._audit.owner, self._main)
+                owners &= {result.label for result in main if result.standing is Standing.READING}
             if labels := [label for label in self._audit.results if label in owners - named]:
-                said.append(f"{lead}: {labels_in_words(labels)}.")
+                lists[lead if named or not is_printed else "Refuted as printed"] = labels
             named |= owners
-        return " ".join(said)
+        return lists
 
-    def _dependants(self, labels: list[str]) -> str:
+    def _fault(self, cause: Cause, dependants: list[str]) -> str:
+        """What its dependants use. That is not "this" where the claim shown is not refuted."""
+        if verdict_of(cause.checks[0]) == "refuted":
+            return "this"
+        used = [c for c in cause.checks if set(self._audit.dependants([c])) & set(dependants)]
+        labels = sorted({self._audit.label_of(check.label) for check in used}, key=natural_order)
+        what = "what is refuted in" if _refuted_statements(used) else "refuted steps of"
+        is_few = len(labels) <= MAX_NAMED
+        return f"{what} {labels_in_words(labels) if is_few else f'{len(labels)} results'}"
+
+    def _dependants(self, labels: list[str], on: str = "this") -> str:
         if not labels:
             return ""
         main = [label for label in self._main if label in labels]
         named = labels if len(labels) <= MAX_NAMED else main or labels[:MAX_NAMED]
         who = labels_in_words(named, len(labels) - len(named))
-        return f"{who} {'depends' if len(labels) == 1 else 'depend'} on this."
+        return f"{who} {'depends' if len(labels) == 1 else 'depend'} on {on}."
 
     def _other_readings(self, claim: ClaimResult) -> list[str]:
         """How it fared closer to the letter, and under the author's pleas."""
@@ -238,6 +261,19 @@ def _refuted_statements(checks: list[Check]) -> list[ClaimResult]:
     return [claim for claim in claims if (claim.verdict, claim.scope) == ("refuted", "statement")]
 
 
+def _lists(lists: dict[str, list[str]]) -> str:
+    return " ".join(f"{lead}: {labels_in_words(labels)}." for lead, labels in lists.items())
+
+
+def _subject(claim: ClaimResult) -> Words:
+    """What the two sides belong to, for a sentence that comes without the claim's statement."""
+    tex = (claim.tex or "").strip()
+    if tex and len(tex) <= MAX_SUBJECT and not problem_with(tex):
+        return Piece(tex, "math")
+    expression = only_expression(claim.source)
+    return Piece(expression, "code") if expression and not tex else "it"
+
+
 def _bold(piece: Piece, about: Check) -> Piece:
     return Piece(piece.text, "strong", about.name) if piece.style == "plain" else piece
 
@@ -251,6 +287,8 @@ def _statement(claim: ClaimResult, known: str | None = None) -> Text:
     """In words and in symbols, unless the formula is the `known` one."""
     words = opening(claim.description)
     if not claim.tex or claim.tex.isspace() or claim.tex == known:
+        return words
+    if Piece(claim.tex, "math") in words:
         return words
     return joined(words, glued("In symbols, " * bool(words), Piece(claim.tex, "math"), "."))
 

@@ -22,7 +22,7 @@ ONLY_A_STEP = "This refutes a step of the argument, not the result that it is me
 
 _OUTCOMES = {
     "refuted": "is refuted",
-    "suspicious": "is suspicious, but not refuted",
+    "suspicious": "is in doubt, but not refuted",
     "error": "could not be checked, because of an error",
     "vacuous": "is vacuous",
     "inconclusive": "is undecided",
@@ -40,8 +40,11 @@ def subject(claim: ClaimResult) -> str:
         return claim.label
     if is_equation(claim.label):
         return f"{claim.label}, a proof step,"
-    has_no_proof = claim.label.startswith(("Algorithm", "Assumption", "Definition", "Example"))
-    return f"A {'claim about' if has_no_proof else 'proof step of'} {claim.label}"
+    return f"A {'claim about' if _has_no_proof(claim) else 'proof step of'} {claim.label}"
+
+
+def _has_no_proof(claim: ClaimResult) -> bool:
+    return claim.label.startswith(("Algorithm", "Assumption", "Definition", "Example"))
 
 
 def under(check: Check) -> str:
@@ -57,8 +60,13 @@ def under(check: Check) -> str:
 
 
 def headline(claim: ClaimResult) -> str:
+    """A definition or an algorithm is neither true nor false: it works, or it does not."""
+    is_construction = claim.scope == "step" and _has_no_proof(claim)
+    if claim.verdict == "refuted" and is_construction:
+        return f"{claim.label} does not work {under(claim)}."
     if claim.verdict == "suspicious":
-        return f"{subject(claim)} is suspicious {under(claim)}, but not refuted."
+        doubted = claim.label if is_construction else subject(claim)
+        return f"{doubted} is in doubt {under(claim)}, but not refuted."
     return f"{subject(claim)} {_OUTCOMES[claim.verdict]} {under(claim)}."
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 
 # Dollars count only when they hug their content, so "$5 or $6" stays text.
 _MARKED = re.compile(r"`([^`]+)`|\$(?=\S)([^$`]+)(?<=\S)\$(?!\d)")
+_ENDING = re.compile(r"""[.?!]["”')]*$""")
 _PLURALS = {"Corollary": "Corollaries"} | {
     kind: kind + "s"
     for kind in ("Definition", "Equation", "Lemma", "Proposition", "Remark", "Theorem")
@@ -65,7 +66,7 @@ def opening(prose: str) -> Text:
 
 
 def plain(text: Text) -> str:
-    """For a terminal or a clipboard. Formulas stay LaTeX."""
+    """For a clipboard. Formulas stay LaTeX."""
     return "".join(f"${piece.text}$" if piece.style == "math" else piece.text for piece in text)
 
 
@@ -101,7 +102,7 @@ def labels_in_words(labels: Iterable[str], others: int = 0) -> str:
 def sentence(text: str) -> str:
     """End with a full stop. The first letter is left alone: it may be a variable."""
     text = text.strip()
-    return text if not text or text[-1] in ".?!" else text + "."
+    return text if not text or _ENDING.search(text) else text + "."
 
 
 def unique(items: Iterable[str]) -> list[str]:

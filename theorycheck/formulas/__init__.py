@@ -5,9 +5,10 @@ would set it or not at all.
 """
 
 from theorycheck.formulas.breaks import Lines, break_up
+from theorycheck.formulas.linear import in_one_line
 from theorycheck.formulas.reader import TexError, read
 
-__all__ = ["Lines", "TexError", "break_up", "problem_with", "read"]
+__all__ = ["Lines", "TexError", "break_up", "in_one_line", "problem_with", "read"]
 
 
 def problem_with(tex: str) -> str | None:

@@ -62,13 +62,13 @@ def growth(
     trend = _trend(x[usable], ratio[usable], sign)
     if trend is None:
         return "unclear", "it has too few positive points for a slope"
-    evidence = f"its ratio to it has slope {(trend.whole * sign).text('.2f')}"
+    evidence = f"its ratio to it has slope {(trend.whole * sign).text('z.2f')}"
     if _is_level(trend, slack):
         if (ratio.value <= 0).any():
             # Slopes leave out the points at zero, so they cannot vouch for a curve that has some.
             return "unclear", "it is at zero in places, which a log-log slope cannot judge"
         if trend.whole.value > slack:
-            evidence += f", and levels off to {(trend.late * sign).text('.2f')}"
+            evidence += f", and levels off to {(trend.late * sign).text('z.2f')}"
         return "keeps", evidence
     if control:
         # A control is known to be wrong. It only has to show that this range can expose it.

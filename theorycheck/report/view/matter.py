@@ -25,7 +25,7 @@ _TERMS = {
     "Suspicious.": (
         "There is a sign of trouble that falls short of a refutation: a ratio that keeps growing, "
         "a violation in floating point that could not be confirmed exactly, or a family whose "
-        "general step is argued only in prose."
+        "general step is argued only in prose. The review says that such a claim is in doubt."
     ),
     "Vacuous.": "On the instances tried, the bound never beat the one that holds for free.",
     "Inconclusive.": "Too few instances met the hypotheses, or time ran out.",
