@@ -130,7 +130,7 @@ class Performer:
         return _output(checking.check_chunk(claim, self._settings, task.index, progress))
 
     def _study_step(self, study: Study, task: Task) -> Output:
-        plan, seed = study.function(self._settings.effort), self._settings.seed
+        plan, seed = studies.plan_of(study, self._settings.effort), self._settings.seed
         if task.step == "plan":
             return Output(text=str(len(plan.tasks)))
         if task.step == "chunk":

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 import numpy as np
 
+from theorycheck.errors import InputError
 from theorycheck.results import Effort, Finding, StudyResult
 from theorycheck.studies.plan import Plan
 
@@ -16,9 +17,19 @@ if TYPE_CHECKING:
 
 def run_study(study: "Study", effort: Effort = "quick", seed: int = 0) -> StudyResult:
     """Run a whole study in this process. The result is the one that `check` stores."""
-    plan = study.function(effort)
+    plan = plan_of(study, effort)
     outputs = [run_task(study, plan, seed, index) for index in range(len(plan.tasks))]
     return conclude(study, plan, seed, outputs)
+
+
+def plan_of(study: "Study", effort: Effort) -> Plan:
+    plan = study.function(effort)
+    if not isinstance(plan, Plan):
+        raise InputError(
+            "a study returns a plan, such as repeat(experiments, runs, conclude), "
+            f"not a {type(plan).__name__}"
+        )
+    return plan
 
 
 def run_task(study: "Study", plan: Plan, seed: int, index: int) -> str:
