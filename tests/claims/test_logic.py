@@ -5,6 +5,7 @@ import pytest
 
 import theorycheck as tc
 from theorycheck.findings.margins import failure
+from theorycheck.findings.words import plain
 
 
 def checked(function):
@@ -83,7 +84,7 @@ def test_bad_input_is_named_with_its_place(function):
 )
 def test_a_refutation_says_how_the_statement_fails(function, words):
     result = checked(function)
-    assert words in result.reason and words in failure(result)
+    assert words in result.reason and words in plain(failure(result))
     assert "reads" not in result.reason
 
 
