@@ -1,6 +1,7 @@
 """The worker process: `python -m theorycheck.runs.worker`. It reads tasks and writes replies."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import signal
@@ -24,6 +25,8 @@ _SHARED = {"theorycheck", "numpy", "scipy", "sympy", "mpmath", "hypothesis", "nu
 def main() -> None:
     requests, replies = _take_pipes()
     faulthandler.enable()
+    # With SymPy and numba loaded, collecting as often as Python does takes 7% of a run.
+    gc.set_threshold(50_000)
     # Imported only now, because no library may print into the replies.
     from theorycheck.runs.steps import Performer
 
