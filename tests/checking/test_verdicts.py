@@ -78,6 +78,10 @@ def test_an_impossible_hypothesis_is_inconclusive():
     assert check(never).verdict == "inconclusive"
 
 
+def test_a_costly_identity_that_runs_on_tapes_is_not_inconclusive():
+    assert check(lambda x: tc.eq(x + x, 2 * x), cost=20, name="twice").verdict == "survived"
+
+
 def test_a_hypothesis_that_only_floats_meet_refutes_nothing():
     def boundary(x):
         tc.assume(tc.ge(x, 1 + 1e-15))

@@ -88,6 +88,7 @@ class Search:
         elif self.swarm.missed > 0.1:
             yield from self._point_by_point(self.swarm.missed * budget)
         else:
+            yield from self._enough_instances()
             archive.is_sampling = False
             yield from hunting.mutate_the_best(probe, archive, 0.03 * budget)
         yield from hunting.hunt_for_use(probe, archive, 0.2 * budget)
@@ -106,6 +107,15 @@ class Search:
             part.ends.clear()
         yield from hunting.hunt_for_use(self.probe, self.archive, self.budget / 50)
 
+    def _enough_instances(self) -> Pauses:
+        """Only runs of the claim's own function count, and a costly claim gets few of those."""
+        probe = self.probe
+        while len(self.archive.different) < ENOUGH_INSTANCES:
+            if probe.evaluations - probe.counts.replayed >= 80:
+                return
+            sampling.structured(probe, sampling.draw_layout(probe), 1)
+            yield None
+
     def _on_tapes(self) -> Pauses:
         swarm, archive = self.swarm, self.archive
         plain = self.budget * self.probe.claim.cost
@@ -121,9 +131,7 @@ class Search:
     def _point_by_point(self, budget: float) -> Stage:
         probe, archive = self.probe, self.archive
         yield from sampling.sample(probe, 0.25 * budget)
-        while len(archive.different) < ENOUGH_INSTANCES and probe.evaluations < 80:
-            sampling.structured(probe, sampling.draw_layout(probe), 1)
-            yield None
+        yield from self._enough_instances()
         if len(archive.different) < ENOUGH_INSTANCES or probe.counts.valid < probe.evaluations / 50:
             yield from hunting.hunt_for_valid(probe, 0.3 * budget)
         if self.no_tape and budget >= 1000:
