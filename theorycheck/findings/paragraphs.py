@@ -251,8 +251,10 @@ class Writer:
         found = [c for c in checks if c and verdict_of(c) in PASSED]
         if not found or len(found) < len(checks):
             return []
-        is_untested = any(isinstance(check, ClaimResult) and check.is_untested for check in found)
-        lead = Piece("Surviving repair" + ", partly untested" * is_untested, check=found[0].name)
+        untested = [isinstance(check, ClaimResult) and check.is_untested for check in found]
+        kind = "Untested repair" if all(untested) else "Surviving repair"
+        is_partly = any(untested) and not all(untested)
+        lead = Piece(kind + ", partly untested" * is_partly, check=found[0].name)
         return glued(lead, ": ", marked(sentence(declared.repair)))
 
 
