@@ -1,4 +1,4 @@
-"""Lemmas 36 to 38, 45 to 47 and Theorem 40 on the smallest games: toss one of two coins.
+"""Lemmas 36 to 38 and Theorem 40 on the smallest games: toss one of two coins.
 
 Action a leads to a good latent with some chance, and otherwise to a bad one. The next observation
 shows which, and the good one pays 1. So H = L = 1, the spectrum has two eigenvalues, and for a
@@ -68,14 +68,11 @@ if Assumption 5 is changed to bound the squared norm."""
 
 def add_twins(
     online: int,
-    offline: int,
     statement: str,
     tex: str,
     needed: Callable[[Array, Array], Number],
     episode: dict[str, Number],
 ) -> None:
-    """Add the offline lemma, and its online twin: a first episode is the same in both."""
-
     def bonus_covers_the_error(
         truth: Array, rival: Array, action: int, outcome: int, delta: Number, copies: int
     ) -> tc.Relation:
@@ -105,9 +102,6 @@ def add_twins(
         uses=["Lemma 35", "Lemma 51", "Lemma 56"],
         name=f"lemma_{online}_any_constants",
     )(check)
-    add(f"Lemma {offline}", uses=["Lemma 44", "Lemma 51", "Lemma 56"], name=f"lemma_{offline}")(
-        check
-    )
 
 
 UNLUCKY = {"truth": [0.5, 0.5], "rival": [0.25, 0.25], "outcome": 0}
@@ -115,7 +109,6 @@ LUCKY = {"truth": [0.25, 0.25], "rival": [0.5, 0.5], "outcome": 1}
 
 add_twins(
     36,
-    45,
     "optimistic value is at least the value of a best response.",
     r"\bar v_i \ge v_i^{\dagger, \pi_{-i}}",
     shortfall,
@@ -123,7 +116,6 @@ add_twins(
 )
 add_twins(
     37,
-    46,
     "optimistic value is at least that of the best modification of the policy.",
     r"\bar v_i \ge \max_{\omega \in \Omega_i} v_i^{\omega \circ \pi}",
     shortfall,
@@ -131,7 +123,6 @@ add_twins(
 )
 add_twins(
     38,
-    47,
     "pessimistic value is at most the policy's true value.",
     r"\underline{v}_i \le v_i^{\pi}",
     excess,

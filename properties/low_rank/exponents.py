@@ -4,14 +4,12 @@ Every symbol stands for a quantity that is at least 1, so one order covers anoth
 symbol has a higher power in the second. That is why epsilon and gamma enter by their inverses.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import sympy
 
 import theorycheck as tc
-
-from . import paper
 
 Order = Any
 
@@ -52,39 +50,3 @@ def covers(printed: Order, derived: Order) -> list[tc.Relation]:
             tc.record(**{f"printed_power_of_{symbol}": allowed})
         relations.append(tc.le(needed, allowed))
     return relations
-
-
-def exponent_claim(
-    label: str,
-    name: str,
-    description: str,
-    *,
-    printed: Order,
-    derived: Callable[[], Order],
-    quantity: str = "N",
-    **claim: Any,
-) -> None:
-    """Claim that a printed order covers the derived one. This is a step, never the statement."""
-
-    def exponents_agree() -> list[tc.Relation]:
-        return covers(printed, derived())
-
-    exponents_agree.__doc__ = description
-    tex = rf"{quantity} = \tilde{{O}}\left({in_tex(printed)}\right)"
-    paper.claim(label, name=name, tex=tex, scope="step", **claim)(exponents_agree)
-
-
-TEX_NAMES = {
-    "inverse_epsilon": r"(1/\varepsilon)",
-    "inverse_gamma": r"(1/\gamma)",
-    "A_to_the_L": "(A^L)",
-    "omega_to_the_L": r"(\omega^L)",
-    "C_star": "(C^*)",
-}
-
-
-def in_tex(order: Order) -> str:
-    names = {
-        symbol: TEX_NAMES[symbol.name] for symbol in order.free_symbols if symbol.name in TEX_NAMES
-    }
-    return str(sympy.latex(order, symbol_names=names, fold_frac_powers=True, root_notation=False))
