@@ -80,7 +80,9 @@ paper.cause("Squares grow", weight="repair", claims=smaller)
     assert "Fact" not in result.stdout
     assert "Lemma 2, larger (notes.py" in result.stdout
     assert "1. Squares shrink." in result.stdout
-    assert "“Squares grow” is not shown: smaller is survived, not refuted." in result.stdout
+    assert (
+        "“Squares grow” is not shown: smaller came out “survived”, not “refuted”." in result.stdout
+    )
 
 
 def test_an_error_outranks_an_unexpected_verdict():

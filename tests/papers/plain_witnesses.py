@@ -60,7 +60,7 @@ def uneven_steps(x):
     return tc.le(np.diff(x).min(), 0.2)
 
 
-@paper.claim("Maximum, with few outcomes", expect="suspicious")
+@paper.claim("Maximum, with few outcomes", expect="refuted")
 @tc.forall(p=tc.Real(0, 1, shape=30))
 def largest_surprise(p):
     return tc.in_expectation(lambda draw: tc.le(np.max(draw.bernoulli(p) - p), 0.55))

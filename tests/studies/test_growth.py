@@ -19,7 +19,7 @@ def outcome(T, samples, bound, control=None, role="upper", **options):
     curves = [Curve("subject", T, samples), Curve("control", T, control, "control")]
     bounds = [Bound(name="bound", x=T, y=bound, role=role)]
     found = judge(curves, bounds, np.random.default_rng(0), x_label="T", y_label="y", **options)
-    assert "control outgrows" in found.reason
+    assert f"control {'falls behind' if role == 'lower' else 'outgrows'}" in found.reason
     return found.outcome
 
 

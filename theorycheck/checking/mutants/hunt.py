@@ -152,7 +152,9 @@ class Hunt:
     def _on_tapes(self, hypothesis: Slip) -> None:
         """Without a hypothesis the claim can be recorded again, at the sizes that had a tape."""
         real = self.search.swarm
-        layouts = sorted(real.shelf.general, key=lambda layout: layout.dimension)
+        # This space may hold some variables fixed, which the claim's own does not.
+        taped = (self.probe.space.near(layout.sizes) for layout in real.shelf.general)
+        layouts = sorted(dict.fromkeys(filter(None, taped)), key=lambda layout: layout.dimension)
         swarm = Swarm(self.probe, real.shelf.recompiled)
         for layout in layouts[:: len(layouts) // _MOST_VISITS + 1]:
             if hypothesis not in self.probe.settled:
@@ -178,7 +180,7 @@ class Hunt:
         if pinned:
             probe.space = Space(probe.space.variables, pinned)
             for each in self.records.values():
-                each.best, each.ratios = None, {}
+                each.best, each.ratios, each.ascents = None, {}, {}
             self._try(starts.fresh(probe), _TURN)
 
     def _targets(self) -> Iterator[Record]:
@@ -199,7 +201,7 @@ class Hunt:
         self._hold_fixed()
         for record in self._targets():
             if every and record.slip.kind == "hypothesis":
-                self._try(every, math.inf)
+                self._try(every_point(probe.space, len(every)) or [], math.inf)
             elif probe.space.classes and record.slip.kind == "hypothesis":
                 worst = WorstCases(probe, self.recompiled).search(self.search.budget / 2)
                 self._try(found_without(record.slip, worst), math.inf)
