@@ -18,6 +18,7 @@ import numpy as np
 from theorycheck.arithmetic import Array, Number
 from theorycheck.errors import InputError
 from theorycheck.games.deviating import Deviator, choose, own_axis
+from theorycheck.games.forward import forward
 from theorycheck.games.kernels import require_room
 from theorycheck.games.laws import Profile, require_profile, step_rewards
 from theorycheck.games.policies import Policy, joint_policy, policy_from_steps
@@ -78,23 +79,10 @@ def _as_joint(game: POMG, profile: Profile) -> Policy:
     return profile if isinstance(profile, Policy) else joint_policy(profile)
 
 
-def _kernels(game: POMG, h: int, player: int) -> tuple[Array, Array, Array]:
-    """Step h with flat joint symbols: emissions (S, O), rewards (S, O, A), moves (S, A, S)."""
-    S = game.states
-    moves = game.transitions[h].reshape(S, -1, S)
-    return game.emissions[h].reshape(S, -1), step_rewards(game, h)[player], moves
-
-
 def _paid(game: POMG, h: int, player: int, mass: Array) -> Array:
     """Weights on the state (..., S) -> the reward, weighted by the observation too: (..., O, A)."""
-    emission, reward, _ = _kernels(game, h, player)
-    return np.tensordot(mass, emission[:, :, None] * reward, 1)
-
-
-def _moved(game: POMG, h: int, mass: Array) -> Array:
-    """Weights on the state (..., S) -> on the observation and the next state: (..., O, A, S)."""
-    emission, _, moves = _kernels(game, h, 0)
-    return np.tensordot(mass, emission[:, :, None, None] * moves[:, None], 1)
+    reward = step_rewards(game, h)[player]
+    return np.tensordot(mass, game.joint_emissions[h][:, :, None] * reward, 1)
 
 
 def _followed(game: POMG, policy: Policy) -> Array:
@@ -104,7 +92,7 @@ def _followed(game: POMG, policy: Policy) -> Array:
         rule = policy.step(h)
         earned.append([(rule * _paid(game, h, i, mass)).sum() for i in range(game.players)])
         if h + 1 < game.horizon:
-            mass = (rule[..., None] * _moved(game, h, mass)).reshape(-1, game.states)
+            mass = (rule[..., None] * forward(game, h, mass)).reshape(-1, game.states)
     return np.asarray(np.sum(earned, axis=0))
 
 
@@ -126,7 +114,7 @@ def _private(game: POMG, policy: Policy, deviator: Deviator) -> Deviation:
         np.add.at(reward, own_history, np.moveaxis(paid, -1, 2))
         rewards.append(reward)
         if h + 1 < game.horizon:
-            mass = facing[..., None] * _moved(game, h, mass)[:, :, :, None]
+            mass = facing[..., None] * forward(game, h, mass)[:, :, :, None]
             mass = mass.transpose(0, 2, 4, 1, 3, 5).reshape(-1, R ** (h + 1), game.states)
             grown = (own_history[:, None, None] * own_O + seen[:, None]) * own_A + played
             own_history = grown.reshape(-1)
@@ -144,7 +132,7 @@ def _joint(game: POMG, policy: Policy, deviator: Deviator) -> Deviation:
     """Backward induction on joint histories, each weighted by the chance of its observations."""
     masses = [game.initial[None, :]]
     for h in range(game.horizon - 1):
-        masses.append(_moved(game, h, masses[-1]).reshape(-1, game.states))
+        masses.append(forward(game, h, masses[-1]).reshape(-1, game.states))
     choices, later = [], np.zeros(policy.step(game.horizon - 1).size, dtype=int)
     for h in reversed(range(game.horizon)):
         paid = _paid(game, h, deviator.player, masses[h])
@@ -158,13 +146,13 @@ def _state(game: POMG, policy: Policy, deviator: Deviator) -> Deviation:
     """Backward induction on pairs of a joint history and a state."""
     choices, later = [], np.empty(0)
     for h in reversed(range(game.horizon)):
-        emission, reward, moves = _kernels(game, h, deviator.player)
         rule = policy.step(h)
-        worth = reward.swapaxes(0, 1)
+        worth = step_rewards(game, h)[deviator.player].swapaxes(0, 1)
         if h + 1 < game.horizon:
+            moves = game.transitions[h].reshape(game.states, -1, game.states)
             after = later.reshape(*rule.shape, game.states)
             worth = worth + (after[:, :, None] * moves).sum(axis=-1)
         best, chosen = deviator.reply(rule[:, :, None], worth)
-        later = (best * emission.T).sum(axis=1)
+        later = (best * game.joint_emissions[h].T).sum(axis=1)
         choices.append(chosen)
     return Deviation(later[0] @ game.initial, choices[::-1])

@@ -11,6 +11,7 @@ import numpy as np
 
 from theorycheck.arithmetic import Array
 from theorycheck.errors import InputError
+from theorycheck.games.forward import forward, observed
 from theorycheck.games.kernels import require_room
 from theorycheck.games.policies import Policy
 from theorycheck.games.pomg import POMG
@@ -42,7 +43,7 @@ def walk(game: POMG, profile: Profile) -> Iterator[Layer]:
     for h in range(game.horizon):
         entries = len(mass) * O * A * (S + game.players)
         require_room(entries, f"step {h} of {game.horizon}", exact=mass.dtype == object)
-        seen = mass[:, None, :] * game.emissions[h].reshape(S, O).T
+        seen = observed(game, h, mass)
         parent, o = np.nonzero(seen.sum(axis=-1) != 0)
         rules = action_probabilities(game, profile, h, private[parent], joint[parent], o)
         row, a = np.nonzero(rules != 0)
@@ -51,6 +52,7 @@ def walk(game: POMG, profile: Profile) -> Iterator[Layer]:
         private, joint = extend_histories(game, private[parent], joint[parent], o, a)
         yield Layer(private, o, a, mass)
         if h + 1 < game.horizon:
+            # Each history has taken its action, so `moved` would do A times the work.
             moves = game.transitions[h].reshape(S, A, S)
             mass = np.asarray(sum(mass[:, s, None] * moves[s, a] for s in range(S)))
 
@@ -98,9 +100,7 @@ def forced_law(game: POMG, length: int | None = None) -> Array:
     by_player = [*(i + n * kind for i in range(n) for kind in range(3)), 3 * n]
     law = game.initial.reshape((1,) * n + (S,))
     for h in range(length):
-        step = game.emissions[h].reshape(S, -1, 1) * game.transitions[h].reshape(S, 1, -1)
-        grown = law.reshape(-1, S) @ step.reshape(S, -1)
-        grown = grown.reshape(*law.shape[:n], *game.observations, *game.actions, S)
+        grown = forward(game, h, law).reshape(*law.shape[:n], *game.observations, *game.actions, S)
         law = grown.transpose(by_player).reshape(*tree_shape(game, h + 1), S)
     return law
 

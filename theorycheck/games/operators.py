@@ -16,6 +16,7 @@ import numpy as np
 
 from theorycheck.arithmetic import Array
 from theorycheck.errors import InputError
+from theorycheck.games.forward import forward
 from theorycheck.games.kernels import require_room
 from theorycheck.games.laws import require_fit
 from theorycheck.games.policies import Policy
@@ -62,8 +63,7 @@ class HiddenChannels:
         game, S = self.game, self.game.states
         entries = states.size * prod(game.observations) * prod(game.actions)
         require_room(entries, f"the world channel at step {h}", exact=game.exact)
-        step = game.emissions[h].reshape(S, -1, 1) * game.transitions[h].reshape(S, 1, -1)
-        return np.asarray(states.reshape(-1, S) @ step.reshape(S, -1)).reshape(len(states), -1)
+        return forward(game, h, states.reshape(-1, S)).reshape(len(states), -1)
 
     def adversary(self, h: int, middles: Array) -> Array:
         (O_A, O_B), (A, B), K = self.game.observations, self.game.actions, len(middles)

@@ -42,10 +42,6 @@ class Opponent:
         filler = played[0] if self.padding is None else self.padding
         return (filler,) * (self.memory - len(recent)) + recent
 
-    def respond(self, played: Sequence[Policy]) -> Policy:
-        """The opponent's policy in the episode in which played[-1] is used."""
-        return self.react(self.block(played))
-
     def steady(self, policy: Policy) -> Policy:
         """The response once the learner has kept one policy for `memory` episodes."""
         return self.react((policy,) * self.memory)

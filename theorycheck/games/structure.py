@@ -5,6 +5,7 @@ from math import prod
 import numpy as np
 
 from theorycheck.arithmetic import Array, rank
+from theorycheck.games.forward import moved, observed
 from theorycheck.games.kernels import require_room
 from theorycheck.games.pomg import POMG
 from theorycheck.games.windows import window_beliefs
@@ -36,9 +37,8 @@ def observation_ranks(game: POMG) -> list[int]:
     ranks, predicted = [], game.initial[None, :]
     for h in range(game.horizon - 1):
         require_room(len(predicted) * S * max(O, prod(game.actions)), "a rank", exact=game.exact)
-        observed = predicted[:, None, :] * game.emissions[h].reshape(S, O).T
-        moved = _spanning(observed.reshape(-1, S)) @ game.transitions[h].reshape(S, -1)
-        predicted = _spanning(moved.reshape(-1, S))
+        beliefs = _spanning(observed(game, h, predicted).reshape(-1, S))
+        predicted = _spanning(moved(game, h, beliefs).reshape(-1, S))
         ranks.append(int(rank(predicted @ game.emissions[h + 1].reshape(S, O))))
     return ranks
 
@@ -54,10 +54,10 @@ def history_ranks(game: POMG) -> list[int]:
     supports, counts = (game.initial != 0)[None, :], np.ones(1, dtype=object)
     for h in range(game.horizon - 1):
         require_room(len(supports) * O * A * S, "counting the histories")
-        observed = supports[:, None, :] & (game.emissions[h].reshape(S, O).T != 0)
-        parent, o = np.nonzero(observed.any(axis=-1))
-        moved = observed[parent, o] @ (game.transitions[h].reshape(S, -1) != 0)
-        supports, same = np.unique(moved.reshape(-1, S), axis=0, return_inverse=True)
+        possible = supports[:, None, :] & (game.joint_emissions[h].T != 0)
+        parent, o = np.nonzero(possible.any(axis=-1))
+        following = possible[parent, o] @ (game.transitions[h].reshape(S, -1) != 0)
+        supports, same = np.unique(following.reshape(-1, S), axis=0, return_inverse=True)
         inherited, counts = np.repeat(counts[parent], A), np.zeros(len(supports), dtype=object)
         np.add.at(counts, same, inherited)
         ranks.append(int(counts.sum()))

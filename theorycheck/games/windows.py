@@ -15,6 +15,7 @@ from theorycheck.arithmetic import Array
 from theorycheck.equilibria import solve
 from theorycheck.errors import InputError
 from theorycheck.games.deviating import Deviator
+from theorycheck.games.forward import moved
 from theorycheck.games.kernels import FLOAT_TOLERANCE, require_room
 from theorycheck.games.laws import step_rewards
 from theorycheck.games.policies import Policy, history_count, policy_from_steps
@@ -110,7 +111,7 @@ def window_beliefs(game: POMG, length: int) -> Iterator[Beliefs]:
         yield Beliefs(labels, beliefs[first], law, successor)
         if h + 1 < game.horizon:
             require_room(len(first) * A * O * S, f"the windows of step {h + 1}", exact=game.exact)
-            predicted = np.tensordot(beliefs[first], game.transitions[h].reshape(S, A, S), 1)
+            predicted = moved(game, h, beliefs[first])
 
 
 def _ranks(rows: Array) -> Array:
