@@ -1,4 +1,4 @@
-"""The inductive steps of TRAP and of the ambush, run on the algorithm's own code.
+"""Inductive steps over the episodes, run on the algorithm's own code.
 
 Counts, alpha and lambda are positive symbols. A comparison that does not involve a family's k is
 decided for all of their values, or else stops the run. So one run stands for every episode.
@@ -12,19 +12,23 @@ from typing import Any
 
 import sympy
 
-from theorycheck.arithmetic import Array, Exact, Number, exact, exact_mode, frac, log
+from theorycheck.arithmetic import Array, Exact, Number, exact, exact_mode, frac
 from theorycheck.arithmetic.eventual import Eventual, lift
 from theorycheck.arithmetic.mode import Run
-from theorycheck.instances.planted import BAD, Planted, ambush, trap
+from theorycheck.instances.planted import Planted
 from theorycheck.learners.ovi import MLE, OVI, Bonus, Data, Round, parameters
 from theorycheck.learners.ovi.planning import widths
 
-from .guarantees import Method, sizes_of
+from .guarantees import sizes_of
 
 
-def once(check: Callable[..., bool]) -> Callable[..., bool]:
-    """For a costly check that opens its own run, so that no kind of run changes its answer."""
-    remembered = cache(check)
+def with_symbols(check: Callable[..., bool]) -> Callable[..., bool]:
+    """Give a costly check a symbolic run of its own, once, whatever kind of run asks for it."""
+
+    @cache
+    def remembered(*arguments: Any, **options: Any) -> bool:
+        with exact_mode(Run(lift=lift)):
+            return check(*arguments, **options)
 
     @wraps(check)
     def answer(*arguments: Any, **options: Any) -> bool:
@@ -33,32 +37,6 @@ def once(check: Callable[..., bool]) -> Callable[..., bool]:
             return remembered(*arguments, **options)
 
     return answer
-
-
-@once
-def trap_holds(method: Method, oracle: bool) -> bool:
-    """After one vain try of action 1 and any number of action 0, the next episode adds one more."""
-    with exact_mode(Run(lift=lift)):
-        planted = trap()
-        tables = [[[[n, 0], [1, 0]]] for n in (0, any_positive("n"))]
-        stays = all(plays_action_0(planted, method.learner, oracle, table) for table in tables)
-        return stays and bool(planted.game.law[0][0, 0, BAD] == 1)
-
-
-@once
-def ambush_waits(method: Method, k: int) -> bool:
-    """After any visits to the two contexts with action 0 and no rare outcome, action 0 is next."""
-    with exact_mode(Run(lift=lift)):
-        rare = frac(1, 8 * k)
-        # In units of one episode's evidence, SymPy sees that the logarithms cancel.
-        evidence = log(1 - rare) - log(1 - 2 * rare)
-        first, second = (any_positive(name) / evidence for name in "ij")
-        tables = [
-            [[[0, i, 0], [0, 0, 0]], [[j, 0, 0], [0, 0, 0]]]
-            for i, j in ((first, 0), (0, second), (first, second))
-        ]
-        stays = all(plays_action_0(ambush(rare), method.learner, False, table) for table in tables)
-        return stays and bool(evidence > 0)
 
 
 def plays_action_0(
