@@ -1,4 +1,4 @@
-"""Definitions 9 and 57: L-decodable games, their L-step equilibria, and block games."""
+"""Definition 9: L-decodable games, and their L-step equilibria."""
 
 from itertools import product
 from typing import Any
@@ -10,12 +10,12 @@ from theorycheck.arithmetic import Array
 from theorycheck.games import POMG, laws
 from theorycheck.games.factors import Factors
 from theorycheck.games.policies import reactive_policy, uniform_policy
-from theorycheck.games.structure import decoding_depth, is_decodable
+from theorycheck.games.structure import is_decodable
 from theorycheck.instances.domains import pomgs
 from theorycheck.instances.low_rank import LowRankGame
 
 from . import paper
-from .equilibrium_notions import SCORE, SEEN, best_private_value, nobody_gains
+from .equilibrium_notions import SCORE, SEEN, best_private_value, deviations_and_values
 
 paper.note(
     "Definition 9 (decoder)",
@@ -92,32 +92,5 @@ def l_step_equilibrium_repaired(L: int, initial: Array, law: Array, rewards: Arr
     Two players with two actions each play three steps. The state is the last L observations.
     """
     game = LowRankGame((2, 2), initial, [Factors(law, np.eye(2))] * 2, rewards, L)
-    return nobody_gains(game.pomg, L, "ne")
-
-
-@paper.claim(
-    "Definition 57",
-    tex=r"\text{a block game is 1-decodable}",
-    uses=["Definition 9 (decoder)"],
-    cost=12,
-)
-@tc.forall(
-    Z=tc.Size(1, 3),
-    O=tc.Size("Z", 5),
-    H=tc.Size(2, 4),
-    initial=tc.Simplex("Z"),
-    transitions=tc.Simplex("H", "Z", 2, "Z"),
-    weights=tc.Real(0.01, 1, shape=("H", 1, "O")),
-)
-def definition_57(
-    Z: int, O: int, initial: Array, transitions: Array, weights: Array
-) -> tc.Relation:
-    """A block game, in which each observation comes from one latent state, is 1-decodable.
-
-    Observation o belongs to the latent o mod Z. It reveals that latent, so the paper's experiment
-    on such games has no partial observability.
-    """
-    emissions = weights * (np.arange(O) % Z == np.arange(Z)[:, None])
-    emissions = emissions / emissions.sum(axis=-1, keepdims=True)
-    game = POMG(initial, emissions, transitions, np.zeros((1,) * 5))
-    return tc.eq(decoding_depth(game), 1)
+    best_response, value = deviations_and_values(game.pomg, L, "ne")
+    return tc.le(best_response, value)

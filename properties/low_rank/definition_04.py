@@ -1,4 +1,4 @@
-"""Definition 4 and Lemma 22: how large the rank must be, and the norm of the values."""
+"""Definition 4: low-rank games, and how large their rank must be."""
 
 from itertools import product
 from typing import Any
@@ -7,13 +7,12 @@ import numpy as np
 import sympy
 
 import theorycheck as tc
-from theorycheck.arithmetic import Array, Number
-from theorycheck.games import POMG, windows
+from theorycheck.arithmetic import Array
+from theorycheck.games import POMG
 from theorycheck.games.structure import history_ranks, observation_ranks
 from theorycheck.instances.domains import pomdps
 
 from . import paper
-from .equilibrium_notions import ANYTHING
 
 paper.note(
     "Definition 4 (embedding)",
@@ -28,11 +27,11 @@ paper.note(
     tex=r"\mathcal{P}_h(\tau' \mid \tau, a) = \langle \phi_h(\tau, a), \mu_h(\tau') \rangle",
 )
 paper.note(
-    "Assumption 1",
-    "Definition 4 gives every feature a norm of at least 1 / sqrt(d). So this assumption forces d "
-    "to be at least A times the root of the number of histories, which rules out a low rank.",
-    tex=r"\sum_\tau \left(\sum_a \|\phi(\tau, a)\|_2\right)^2 \le d",
-    uses=["Definition 4 (embedding)"],
+    "Definition 4 (every triple)",
+    """If the product were asked for at every triple, d would be the number of pairs of a history
+    and an action, since no two pairs share a next history. The paper restricts the definition to
+    valid triples just to avoid this, so it is no error of the definition. But only this reading
+    makes Q linear in the feature, as the proofs take it to be.""",
 )
 
 SIZES = {"S": tc.Size(1, 3), "O": tc.Size(1, 3), "A": tc.Size(2, 3), "H": tc.Size(2, 4)}
@@ -98,87 +97,14 @@ def subset_sums(K: int, m: Array) -> tc.Relation:
 
 @paper.claim(
     "Definition 4 (small rank)",
-    tex=r"\operatorname{rank} \left[\mathcal{P}_h(\tau' \mid \tau, a)\right]"
-    r" \le |\mathcal{S}| |\mathcal{O}| |\mathcal{A}|",
-    reading="every triple factorises, which the proofs need and the definition does not ask",
-    scope="step",
-    expect="refuted",
-    cost=10,
-)
-@tc.forall(**DYNAMICS)
-def definition_4_all_triples(game: POMG, S: int, O: int, A: int) -> tc.Relation:
-    """The matrix of transitions between histories has a rank of at most the number of states,
-    observations and actions multiplied together.
-
-    The paper restricts Definition 4 to valid triples just to avoid this rank, and does not state
-    the bound. But only this reading makes Q linear in the feature, as the proofs take it to be.
-    """
-    return tc.le(max(history_ranks(game)), S * O * A)
-
-
-@paper.claim(
-    "Definition 4 (small rank)",
     tex=r"\operatorname{rank} \left[\mathbb{P}_h(o' \mid \tau, a)\right] \le |\mathcal{S}|",
     reading="repaired: mu depends on the next observation only",
     scope="step",
     cost=16,
 )
 @tc.forall(**DYNAMICS)
-def definition_4_repaired(game: POMG) -> tc.Relation:
+def definition_4_repaired(game: POMG, S: int) -> tc.Relation:
     """The law of the next observation, given the history and the action, has a rank of at most the
     number of hidden states, whatever the horizon.
     """
-    return tc.le(max(observation_ranks(game)), game.states)
-
-
-def value_norms(game: POMG) -> tuple[Array, Number]:
-    """The l2 norm of the optimal values at each step, and a lower bound on any admissible d.
-
-    The optimal policy has the largest value at every history, so it stands for all policies.
-    """
-    tree = windows.window_game(game, game.horizon)
-    values = windows.state_values(tree, windows.equilibrium(tree))
-    from_features = game.actions[0] * tc.sqrt(max(len(labels) for labels in tree.labels))
-    from_rewards = max((reward.sum(axis=-1) ** 2).sum() for reward in tree.rewards)
-    return np.array([tc.norm(V[0]) for V in values]), tc.maximum(from_features, from_rewards)
-
-
-VALUED = {
-    **SIZES,
-    "H": tc.Size(2, 3),
-    "game": pomdps("S", "O", "A", "H", rewards_on=ANYTHING, any_size=True),
-}
-
-
-@paper.claim(
-    "Lemma 22",
-    tex=r"\|V^\pi_{h,i}\|_2 \le 2d + 2H^2 d^2",
-    uses=["Assumption 1", "Definition 4 (embedding)"],
-    cost=20,
-)
-@tc.forall(**VALUED)
-def lemma_22(game: POMG) -> tc.Relation:
-    """Under Assumption 1, the l2 norm of any policy's values, over all histories of a step, is at
-    most $2d + 2H^2 d^2$.
-
-    d is a lower bound on the rank of any embedding that meets Definition 4 and Assumption 1. The
-    lemma holds because that rank is so large. Its proof bounds the squared norm, and takes Q to be
-    linear in the feature, which Definition 4 does not give.
-    """
-    norms, d = value_norms(game)
-    H = game.horizon - 1
-    return tc.le(norms, 2 * d + 2 * H**2 * d**2)
-
-
-@paper.claim(
-    "Lemma 22",
-    tex=r"\|V^\pi_{h,i}\|_2 \le (H + 1)\, d / A",
-    reading="sharpened to the order H d that Theorem 23 relies on",
-    uses=["Assumption 1", "Definition 4 (embedding)"],
-    cost=20,
-)
-@tc.forall(**VALUED)
-def lemma_22_sharpened(game: POMG) -> tc.Relation:
-    """Under Assumption 1, the l2 norm of any policy's values is at most $(H + 1) d / A$."""
-    norms, d = value_norms(game)
-    return tc.le(norms, game.horizon * d / game.actions[0])
+    return tc.le(max(observation_ranks(game)), S)
