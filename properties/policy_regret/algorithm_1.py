@@ -1,86 +1,83 @@
 """Algorithm 1: lines 6 and 9 can skip the first warm-up."""
 
-from typing import Any
-
 import numpy as np
 
 import theorycheck as tc
+from theorycheck.arithmetic import Array
+from theorycheck.instances.copycat import WIN, alarm
 
 from . import paper
 from .regret_bounds import DELTA
+from .settings import Variables
 
-TEX = r"P\left(\xi^* \in \mathcal C_1(\beta)\right) \ge 1 - \delta"
-
-LOSS, WIN, ALARM = range(3)
-
-#: The alarm game: the law of each policy's outcome against a settled opponent, for the truth, a
-#: lure and a decoy. The opponent copies one of the last m actions, and any mismatch is an alarm.
-ALARM_GAME = [
-    [[0.5, 0.5, 0], [0.3, 0.7, 0]],
-    [[0.1, 0.9, 0], [0.7, 0.3, 0]],
-    [[0.49, 0.5, 0.01], [0.69, 0.3, 0.01]],
-]
-
-FIRST_BATCH: dict[str, Any] = {
-    "m": tc.Size(1, 4),
-    "n": tc.Size(1, 4),
-    "initial_policy": tc.Index(2),
-    "padding": tc.Index(2),
-}
+FIRST_BATCH: Variables = {"m": tc.Size(1, 8), "n": tc.Size(1, 4), "padding": tc.Index(2)}
 
 
-def truth_stays_possible(m: int, n: int, padding: int, initial_policy: int | None) -> tc.Relation:
-    """Batch 1 leaves the truth with a positive likelihood, or else no radius can keep it."""
-    laws = np.array(ALARM_GAME)
-    policy = int(laws[:, :, WIN].max(axis=0).argmax())
-    warm_ups = 0 if policy == initial_policy else m - 1
+def first_choice() -> int:
+    """The optimistic policy before any data, in the game in which a mismatch sets off an alarm."""
+    wins = alarm().outcomes[:, [0, 1], [0, 1], WIN]
+    return int(wins.max(axis=0).argmax())
+
+
+def first_likelihoods(draw: tc.Draw, m: int, n: int, padding: int, warm_ups: int) -> Array:
+    """(models,): the likelihoods of the first batch's n episodes. Model 0 is the truth."""
+    outcomes, policy = alarm().outcomes, first_choice()
+    played = [padding] * m + [policy] * warm_ups
+    likelihoods = np.ones(len(outcomes))
+    for _ in range(n):
+        played.append(policy)
+        seen = draw.categorical(outcomes[0, policy, played[-m:]].sum(axis=0) / m)
+        likelihoods = likelihoods * outcomes[:, policy, policy, seen]
+    tc.record(likelihoods=likelihoods)
+    return likelihoods
+
+
+@paper.claim(
+    "Algorithm 1 (first warm-up)",
+    tex=r"P\left(\xi^* \in \mathcal C_1(\beta)\right) \ge 1 - \delta",
+    reading="against an opponent that starts out remembering another policy",
+    scope="step",
+    expect="refuted",
+    examples=[{"m": 2, "n": 1, "initial_policy": 0, "padding": 1}],
+    cost=20,
+)
+@tc.forall(**FIRST_BATCH, initial_policy=tc.Index(2))
+def algorithm_1(m: int, n: int, padding: int, initial_policy: int) -> tc.Relation:
+    r"""Whatever the initial policy of line 6, some radius keeps the true model in the first
+    confidence set with probability 0.95. This is a slip in the pseudocode: the analysis, from
+    Lemma 4 on, takes a first warm-up for granted.
+
+    Line 9 skips that warm-up if the first optimistic policy is the initial one. Assumption 1 leaves
+    open how the opponent answers fewer than $m$ policies; here it fills its memory with `padding`.
+    It copies one of the $m$ actions that it remembers, and a mismatch sets off an alarm. The truth
+    rules out an alarm from a settled opponent and another model does not, so after one alarm no
+    $\beta$ keeps it. An opponent that starts out settled on the initial policy does no harm.
+    """
+    warm_ups = 0 if first_choice() == initial_policy else m - 1
 
     def trial(draw: tc.Draw) -> tc.Relation:
-        likelihoods = np.ones(len(laws))
-        for t in range(warm_ups + 1, warm_ups + n + 1):
-            mismatch = 0 if padding == policy else max(m - t, 0) / m
-            law = (1 - mismatch) * laws[0, policy] + mismatch * np.eye(3)[ALARM]
-            likelihoods = likelihoods * laws[:, policy, draw.categorical(law)]
-        tc.record(likelihoods=likelihoods)
-        return tc.gt(likelihoods[0], 0)
+        return tc.gt(first_likelihoods(draw, m, n, padding, warm_ups)[0], 0)
 
     return tc.with_probability(1 - DELTA, trial)
 
 
 @paper.claim(
     "Algorithm 1 (first warm-up)",
-    tex=TEX,
-    reading="as printed, against an opponent that starts out remembering another policy",
-    scope="step",
-    expect="refuted",
-    examples=[{"m": 2, "n": 1, "initial_policy": 0, "padding": 1}],
-    cost=20,
-)
-@tc.forall(**FIRST_BATCH)
-def algorithm_1(m: int, n: int, padding: int, initial_policy: int) -> tc.Relation:
-    r"""Whatever the arbitrary initial policy of line 6, some radius keeps the true model in
-    Algorithm 1's first confidence set with probability 0.95.
-
-    Line 9 skips the warm-up if the first optimistic policy is the initial one. Assumption 1 leaves
-    open how the opponent answers fewer than m policies; here it fills its memory with `padding`.
-    The truth rules out an alarm from a settled opponent and another model does not, so after one
-    alarm no $\beta$ keeps it. An opponent that starts out settled on the initial policy does no
-    harm.
-    """
-    return truth_stays_possible(m, n, padding, initial_policy)
-
-
-@paper.claim(
-    "Algorithm 1 (first warm-up)",
-    tex=TEX,
+    tex=r"\text{warm-ups} \ge m - 1 \quad\Rightarrow\quad L_1(\xi^*) > -\infty",
     reading="repaired: always warm up first",
     scope="step",
-    cost=20,
+    cost=8,
 )
-@tc.forall(m=tc.Size(1, 8), n=tc.Size(1, 4), padding=tc.Index(2))
-def algorithm_1_repaired(m: int, n: int, padding: int) -> tc.Relation:
-    """With a warm-up before the first batch, the alarm game's data never rules out the truth."""
-    return truth_stays_possible(m, n, padding, initial_policy=None)
+@tc.forall(**FIRST_BATCH | {"n": tc.Size(1, 2)}, warm_ups=tc.Size(0, 8))
+def algorithm_1_repaired(m: int, n: int, padding: int, warm_ups: int) -> tc.Relation:
+    """After a warm-up of at least $m - 1$ episodes, the first batch's data never rule out the truth
+    in the game in which a mismatch sets off an alarm. Proposition 1 then applies."""
+    tc.assume(tc.ge(warm_ups, m - 1))
+
+    def trial(draw: tc.Draw) -> tc.Relation:
+        return tc.gt(first_likelihoods(draw, m, n, padding, warm_ups)[0], 0)
+
+    return tc.with_probability(1, trial)
 
 
 paper.note(

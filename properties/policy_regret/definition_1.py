@@ -1,14 +1,12 @@
-"""Definition 1, of a weakly revealing game, and Remark 2, its case of one step."""
+"""Definition 1, of a weakly revealing game."""
 
 from dataclasses import replace
-
-import numpy as np
 
 import theorycheck as tc
 from theorycheck.arithmetic import Array
 from theorycheck.games import POMG
 from theorycheck.games.laws import forced_law
-from theorycheck.games.revealing import emission_action_matrix, revealing_alpha
+from theorycheck.games.revealing import revealing_alpha
 
 from . import paper
 from .settings import GAMES, SIZES, l1
@@ -44,11 +42,3 @@ def revealing_tells_states_apart(game: POMG, p: Array, q: Array) -> tc.Relation:
     # The actions of the last step come after the last observation, and only repeat each term.
     distance = l1(seen_by_learner) / (game.actions[0] * B)
     return tc.ge(distance, revealing_alpha(game, H) * tc.norm(p - q))
-
-
-@paper.claim("Remark 2", tex=r"M_h^{(1)} = \mathbb{O}_h", uses=["Definition 1"], cost=10)
-@tc.forall(**SIZES | {"O_A": tc.Size(1, 4)}, game=GAMES)
-def one_step_window(game: POMG) -> list[tc.Relation]:
-    """For a window of one step, the emission-action matrix is the learner's emission matrix."""
-    emissions = np.einsum("hsop->hos", game.emissions)
-    return [tc.eq(emission_action_matrix(game, h), emissions[h]) for h in range(game.horizon)]

@@ -1,19 +1,15 @@
-"""Equation 4 and Remark 3: folding the opponent into a POMDP on (state, learner's history)."""
-
-from collections.abc import Callable
-from dataclasses import replace
+"""Equation 4: folding the opponent into a POMDP on (state, learner's history)."""
 
 import numpy as np
 
 import theorycheck as tc
-from theorycheck.arithmetic import Array
 from theorycheck.games import POMG, Policy
-from theorycheck.games.laws import forced_law, player_law, values
+from theorycheck.games.laws import player_law
 from theorycheck.games.policies import open_loop_policy, point_masses, reactive_policy
-from theorycheck.games.revealing import emission_matrix
 
 from . import paper
-from .settings import ONE_MODEL, Variables, assume_revealing, quotient
+from .folded_opponent import augmented_law, given_history, given_history_and_state
+from .settings import ONE_MODEL, Variables, assume_revealing
 
 KERNEL = (
     r"\mathbb{P}(o_h, s_{h+1} | s_h, \tau_{A,h-1}, a_h)"
@@ -36,31 +32,6 @@ def informed_opponent() -> list[Variables]:
     sizes = {"S": 2, "O_A": 2, "O_B": 2, "A": 1, "B": 2, "H": 2}
     policy, response = open_loop_policy(2, 1, [0, 0]), reactive_policy(np.array([np.eye(2)] * 2))
     return [sizes | {"game": game, "policy": policy, "response": response}]
-
-
-def given_history(joint: Array) -> Array:
-    return quotient(joint.sum(axis=(1, 2), keepdims=True), joint.sum(axis=(1, 2, 3), keepdims=True))
-
-
-def given_history_and_state(joint: Array) -> Array:
-    return quotient(joint, joint.sum(axis=3, keepdims=True))
-
-
-def augmented_law(
-    game: POMG, policy: Policy, response: Policy, project: Callable[[Array], Array]
-) -> Array:
-    """The law of the learner's trajectory in the augmented POMDP.
-
-    `project` turns the true law of (learner's history, s, o_A, b) into the opponent's rule.
-    """
-    mass = game.initial[None, :]
-    for h in range(game.horizon):
-        reach = forced_law(game, h) * response.weights(h)[:, None]
-        acts = np.einsum("sop,jpb->jsob", game.emissions[h], response.step(h))
-        rule = project(np.einsum("ijs,jsob->isob", reach, acts))
-        emitted = mass[:, :, None, None] * emission_matrix(game, h).T[..., None] * rule
-        mass = np.einsum("isob,sabt->ioat", emitted, game.transitions[h]).reshape(-1, game.states)
-    return np.asarray(policy.weights() * mass.sum(axis=1))
 
 
 @paper.claim(
@@ -131,24 +102,3 @@ def equation_4_repaired(game: POMG, policy: Policy, response: Policy) -> tc.Rela
     """
     true_law = player_law(game, [policy, response])
     return tc.eq(augmented_law(game, policy, response, given_history_and_state), true_law)
-
-
-@paper.claim(
-    "Remark 3",
-    tex=r"V^{\pi}(\text{augmented POMDP}) = V_\theta^{\pi,\mu}",
-    reading="as printed, with the true conditional law as the kernel",
-    cost=15,
-)
-@tc.forall(**ONE_MODEL, reward=tc.Real(0, 1, shape=("H", "O_A")))
-def remark_3(game: POMG, policy: Policy, response: Policy, reward: Array) -> tc.Relation:
-    """World and opponent together act on the learner as one partially observable process, whose
-    hidden state is the world's state and the learner's history: every policy keeps its value.
-
-    The remark names no kernel. This one is the repaired equation 4, in which the observation and
-    the next state are drawn together. The process need not be revealing, even if the game is.
-    """
-    (O_A, A), H = (game.observations[0], game.actions[0]), game.horizon
-    law = augmented_law(game, policy, response, given_history_and_state)
-    seen = [law.reshape((O_A * A) ** h, O_A, -1).sum(axis=(0, 2)) for h in range(H)]
-    paid = replace(game, rewards=reward.reshape(1, H, 1, O_A, 1, 1, 1))
-    return tc.eq((np.array(seen) * reward).sum(), values(paid, [policy, response])[0])

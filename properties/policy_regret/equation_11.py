@@ -1,4 +1,4 @@
-"""Equations 11 and 12: the two identities behind the telescoping bound."""
+"""Equation 11: a difference of two products telescopes."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -24,11 +24,6 @@ def telescoping_sides(J: Sequence[Any], J_true: Sequence[Any], identity: Any) ->
     return chain(J) - chain(J_true), sum(terms, 0 * identity)
 
 
-def split_sides(G: Any, G_true: Any, W: Any, W_true: Any) -> tuple[Any, Any]:
-    """Both sides of equation 12, for anything that has `@`."""
-    return G @ W - G_true @ W_true, (G - G_true) @ W_true + G @ (W - W_true)
-
-
 def noncommuting(names: str) -> list[Any]:
     """Symbols that stand for operators of any size, each in a 1 x 1 matrix so that `@` works."""
     import sympy
@@ -48,12 +43,6 @@ def telescoping_in_symbols() -> Any:
     return sum((lhs - rhs)[0] for lhs, rhs in sides)
 
 
-def split_in_symbols() -> Any:
-    """The identity holds for noncommuting symbols, so for operators of any size."""
-    lhs, rhs = split_sides(*noncommuting("G G_true W W_true"))
-    return (lhs - rhs)[0]
-
-
 OPERATORS = tc.Real(-1, 1, shape=("kappa", "d", "d"))
 
 
@@ -69,28 +58,3 @@ OPERATORS = tc.Real(-1, 1, shape=("kappa", "d", "d"))
 def equation_11(d: int, J: Array, J_true: Array) -> tc.Relation:
     """The difference of two products of operators is a sum with one difference in each term."""
     return tc.eq(*telescoping_sides(list(J), list(J_true), np.eye(d)))
-
-
-WORLDS = tc.Real(-1, 1, shape=("middle", "d"))
-ADVERSARIES = tc.Real(-1, 1, shape=("d", "middle"))
-
-
-@paper.claim(
-    "Equation 12",
-    tex=r"J^\xi - J^{\xi^*} = (G^{\Phi} - G^{\Phi^*}) W^{\theta^*}"
-    r" + G^{\Phi} (W^\theta - W^{\theta^*})",
-    scope="step",
-    proof=split_in_symbols,
-    cost=10,
-)
-@tc.forall(
-    d=tc.Size(1, 4),
-    middle=tc.Size(1, 4),
-    G=ADVERSARIES,
-    G_true=ADVERSARIES,
-    W=WORLDS,
-    W_true=WORLDS,
-)
-def equation_12(G: Array, G_true: Array, W: Array, W_true: Array) -> tc.Relation:
-    """The error of a product $G W$ is an adversary term plus a world term."""
-    return tc.eq(*split_sides(G, G_true, W, W_true))

@@ -1,4 +1,4 @@
-"""Equation 17 and the controlled-mass bound: turning a sum over (o, a) into an expectation."""
+"""Equation 17: turning a sum over (o, a) into an expectation."""
 
 import numpy as np
 
@@ -8,59 +8,16 @@ from theorycheck.games.model_errors import model_errors
 from theorycheck.instances.relays import Relay
 
 from . import paper
-from .settings import ONE_MODEL, TWO_MODELS, TWO_RELAYS, hidden_errors, rare_relays, without
+from .settings import TWO_MODELS, TWO_RELAYS, hidden_errors, rare_relays
 
-MASS = "Lemma 9 (controlled-mass bound)"
 ERROR = r"\|(G^{\Phi,\pi} - G^{\Phi^*,\pi})(o,a) \, q^{\mathrm{mid}}\|_1"
-
-
-@paper.claim(
-    MASS,
-    tex=r"\max_{(o,a)} \frac{1}{p_{\xi^*}(o,a|\tau_{h-1};\pi)} \le C(\alpha_\kappa)",
-    reading="as printed, over the outcomes of positive probability",
-    scope="step",
-    uses=["Definition 1"],
-    family=lambda k: without("rival", rare_relays(k)),
-    expect="refuted",
-    cost=12,
-)
-@tc.forall(**without("rival", TWO_RELAYS))
-def controlled_mass(truth: Relay, policy: Policy) -> tc.Relation:
-    """In a weakly revealing game, no possible next observation and action is less likely than a
-    constant that depends on $\\alpha$.
-
-    Here $\\alpha = 1$. The family keeps all sizes fixed and gives the learner one action, so
-    neither a constant that depends on the sizes nor an exploring policy would help.
-    """
-    next_law = model_errors(truth, truth, policy).true_next
-    return tc.lesssim(1 / next_law[next_law > 0].min(), 1)
-
-
-@paper.claim(
-    MASS,
-    tex=r"p_{\xi^*}(o,a|\tau_{h-1};\pi) \ge \pi(a|\tau_{h-1},o) \min_s \mathbb{O}_h(o|s)",
-    reading="repaired: from floors on the emissions and on the policy",
-    scope="step",
-    cost=15,
-)
-@tc.forall(**ONE_MODEL)
-def controlled_mass_repaired(game: POMG, policy: Policy, response: Policy) -> tc.Relation:
-    """The next observation and action are at least as likely as the least emission probability
-    times the policy's own probability.
-
-    A floor on these is a further assumption, which the revealing condition does not give.
-    """
-    errors = hidden_errors(game, response, game, response, policy)
-    rules = [policy.step(h)[i] for h, i in zip(errors.step, errors.history, strict=True)]
-    floors = game.emissions.sum(axis=3).min(axis=1)[errors.step]
-    return tc.ge(errors.true_next, floors[..., None] * np.array(rules))
 
 
 @paper.claim(
     "Equation 17",
     tex=rf"\sum_{{o,a}} {ERROR} \le C(\alpha_\kappa) \, \mathbb{{E}}_{{(o,a) \sim p^*}} {ERROR}",
     scope="step",
-    uses=["Definition 1", MASS],
+    uses=["Definition 1"],
     family=rare_relays,
     expect="refuted",
     cost=12,

@@ -1,7 +1,4 @@
-"""Equations 25 and 26: the world error and the adversary error each show in the predictions."""
-
-from dataclasses import replace
-from itertools import permutations
+"""Equation 25: the world error shows in the predictions."""
 
 import numpy as np
 
@@ -9,45 +6,20 @@ import theorycheck as tc
 from theorycheck.arithmetic import Array, Number
 from theorycheck.games import POMG, Policy
 from theorycheck.games.laws import player_law
-from theorycheck.games.model_errors import Errors, model_errors
-from theorycheck.games.operators import operator_law
-from theorycheck.games.revealing import observable_operators, revealing_alpha
+from theorycheck.games.model_errors import model_errors
+from theorycheck.games.revealing import observable_operators
+from theorycheck.instances.domains import policies
 from theorycheck.instances.relays import Relay
-from theorycheck.instances.twins import coin_pair, twin_pair
 
 from . import paper
-from .settings import TWO_POMDPS, TWO_RELAYS, Variables, assume_revealing, l1, on_relays, without
+from .faint_signal import faint_pomdp, on_faint_pomdps
+from .settings import POMDPS, TWO_RELAYS, assume_revealing, l1
+from .twin_relays import TWO_STEPS, coin_twins, errors_under_renamings, law_distance, renamed_twins
 
 USES = ["Lemma 1", "Definition 1", "Proposition 3 (pseudo-inverse bound)"]
-RENAMED = "best plea: up to a renaming of the opponent's actions, against the whole law"
 WORLD = r"\|(W_h^\theta - W_h^{\theta^*}) \, q\|_1"
-ADVERSARY = r"\|(G_h^{\Phi,\pi} - G_h^{\Phi^*,\pi})(o,a) \, q^{\mathrm{mid}}\|_1"
 PREDICTION = r" \le C(\alpha_\kappa) \|p_{\xi^*} - p_\xi\|_1"
 DISTANCE = r"\|\mathbb{P}^\pi_\xi - \mathbb{P}^\pi_{\xi^*}\|_1"
-
-TWO_STEPS: Variables = TWO_RELAYS | {"H": tc.Size(2, 2)}
-
-
-def renamed_twins() -> list[Variables]:
-    return [on_relays(*twin_pair())]
-
-
-def coin_twins() -> list[Variables]:
-    return [on_relays(*coin_pair())]
-
-
-def errors_under_renamings(truth: Relay, rival: Relay, policy: Policy) -> list[Errors]:
-    """The rival's errors under each renaming of its opponent's actions."""
-    orders = map(list, permutations(range(len(rival.initial))))
-    renamed = (
-        replace(rival, moves=rival.moves[:, order], replies=rival.replies[:, :, order])
-        for order in orders
-    )
-    return [model_errors(model, truth, policy) for model in renamed]
-
-
-def law_distance(truth: Relay, rival: Relay, policy: Policy) -> Number:
-    return l1(operator_law(rival, policy) - operator_law(truth, policy))
 
 
 @paper.claim(
@@ -74,7 +46,7 @@ def equation_25(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
 @paper.claim(
     "Equation 25",
     tex=rf"\min_{{\text{{renamings}}}} \sum_h \mathbb{{E}} {WORLD} \lesssim {DISTANCE}",
-    reading=RENAMED,
+    reading="best plea: up to a renaming of the opponent's actions, against the whole law",
     scope="step",
     uses=USES,
     examples=coin_twins,
@@ -103,13 +75,6 @@ def observable_errors(game: POMG, rival_game: POMG, policy: Policy) -> Array:
     return np.array(errors)
 
 
-def observable_constant(game: POMG, rival_game: POMG) -> Number:
-    """1 + sqrt(S) / alpha, for two games that are assumed to be revealing."""
-    assume_revealing(game, alpha=0.01)
-    assume_revealing(rival_game, alpha=0.01)
-    return 1 + tc.sqrt(game.states) / revealing_alpha(rival_game)
-
-
 @paper.claim(
     "Equation 25",
     tex=r"\sum_{\tau_h} \pi(\tau_h) \|(B_h - B_h^*)(o_h,a_h) \, b^*(\tau_{h-1})\|_1"
@@ -117,78 +82,31 @@ def observable_constant(game: POMG, rival_game: POMG) -> Number:
     reading="repaired: the joint observable operator, without an opponent",
     scope="step",
     uses=["Definition 1"],
+    examples=lambda: [
+        on_faint_pomdps() | {"game": faint_pomdp(0.001), "rival_game": faint_pomdp()}
+    ],
     cost=25,
 )
-@tc.forall(**TWO_POMDPS)
-def equation_25_repaired(game: POMG, rival_game: POMG, policy: Policy) -> tc.Relation:
-    """In a POMDP that is revealing in one step, the error of the signed operator is at most
-    $1 + \\sqrt{S}/\\alpha$ times the distance between the laws.
-
-    Only the product of the channels is visible, so only the product can be bounded.
-    """
-    constant = observable_constant(game, rival_game)
-    distance = l1(player_law(rival_game, [policy]) - player_law(game, [policy]))
-    return tc.le(observable_errors(game, rival_game, policy), constant * distance)
-
-
-@paper.claim(
-    "Equation 26",
-    tex=ADVERSARY + PREDICTION,
-    scope="step",
-    uses=USES,
-    examples=renamed_twins,
-    expect="refuted",
-    cost=12,
-)
-@tc.forall(**TWO_RELAYS)
-def equation_26(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
-    """After any history, the adversary error at each possible outcome is at most a constant times
-    the error in the law of the next observation and action.
-    """
-    errors = model_errors(rival, truth, policy)
-    largest = errors.adversary.max(axis=(1, 2))
-    return tc.lesssim(largest[errors.defined], errors.prediction[errors.defined])
-
-
-@paper.claim(
-    "Equation 26",
-    tex=rf"\min_{{\text{{renamings}}}} \mathbb{{E}} {ADVERSARY} \lesssim {DISTANCE}, \quad h = 1",
-    reading=RENAMED,
-    scope="step",
-    uses=USES,
-    examples=coin_twins,
-    expect="refuted",
-    cost=30,
-)
-@tc.forall(**TWO_STEPS)
-def equation_26_renamed(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
-    """Under the best renaming of the opponent's actions, the expected adversary error before the
-    last step is at most a constant times the distance between the laws of whole trajectories.
-    """
-    renamed = errors_under_renamings(truth, rival, policy)
-    least = min(errors.over_next(errors.adversary)[0] for errors in renamed)
-    return tc.lesssim(least, law_distance(truth, rival, policy))
-
-
-@paper.claim(
-    "Equation 26",
-    tex=rf"\sum_{{o,a}} {ADVERSARY} \le \frac{{\sqrt{{B}}}}{{\sigma_{{\min}}(W_2)}} {DISTANCE},"
-    r" \quad h = 1",
-    reading="repaired: the world is known, and reveals the opponent's action",
-    scope="step",
-    cost=20,
-)
 @tc.forall(
-    **without("rival", TWO_STEPS),
-    rival_replies=tc.Simplex("H", "S", "S"),
+    S=tc.Size(1, 8),
+    O=tc.Size("S", 10),
+    A=tc.Size(1, 2),
+    H=tc.Size(2, lambda O: 3 if O <= 3 else 2),
+    game=POMDPS,
+    rival_game=POMDPS,
+    policy=policies("O", "A", "H"),
+    alpha=tc.Real(0.01, 1),
 )
-def equation_26_repaired(S: int, truth: Relay, rival_replies: Array, policy: Policy) -> tc.Relation:
-    """If two relay games share their world, and its move reveals the opponent's action, the
-    adversary error before the last step is bounded by the distance between the laws.
+def equation_25_repaired(
+    S: int, game: POMG, rival_game: POMG, policy: Policy, alpha: Number
+) -> tc.Relation:
+    """Between two POMDPs that are $\\alpha$-revealing in one step, the error of the signed operator
+    is at most $1 + \\sqrt{S}/\\alpha$ times the distance between the laws.
 
-    The bound is multiplied through by the singular value.
+    Only the product of the channels is visible, so only the product can be bounded. The error never
+    exceeds that constant, so the bound would be true without the distance too.
     """
-    rival = replace(truth, replies=rival_replies)
-    error = model_errors(rival, truth, policy).adversary[0].sum()
-    bound = tc.sqrt(S) * law_distance(truth, rival, policy)
-    return tc.le(tc.sigma_min(truth.moves[0]) * error, bound)
+    assume_revealing(game, alpha)
+    assume_revealing(rival_game, alpha)
+    distance = l1(player_law(rival_game, [policy]) - player_law(game, [policy]))
+    return tc.le(observable_errors(game, rival_game, policy), (1 + tc.sqrt(S) / alpha) * distance)

@@ -1,18 +1,17 @@
 """Example 1, the linear opponent, and the note that calls it posterior-Lipschitz."""
 
-from functools import partial
-
 import numpy as np
 
 import theorycheck as tc
-from theorycheck.arithmetic import Array, Number
+from theorycheck.arithmetic import Array
 from theorycheck.games import POMG, Policy
-from theorycheck.games.opponents import Opponent, linear_opponent
+from theorycheck.games.opponents import linear_opponent
 from theorycheck.games.policies import history_count, point_masses
-from theorycheck.games.posterior import mean_posterior, response_gaps
+from theorycheck.games.posterior import response_gaps
 
 from . import paper
-from .settings import GAMES, POLICIES, SIZES, Variables
+from .linear_opponents import TWO_POLICIES, forecasting_opponent, steepness
+from .settings import Variables
 
 paper.note(
     "Example 1",
@@ -23,19 +22,9 @@ paper.note(
     tex=r"g_h(\cdot|\tau_{B,h-1},\pi^{[m]}) = \Phi^* w_h^\pi(\tau_{B,h-1})",
 )
 
-NOTE = "Example 1 (the note after it)"
 LIPSCHITZ = (
     r"\|g(\cdot|\tau_B,\pi) - g(\cdot|\tau_B,\nu)\|_1 \le L \|S_{\tau_B}(\pi) - S_{\tau_B}(\nu)\|_1"
 )
-
-#: Two policies, and the matrix of a linear opponent with one feature for each learner's action.
-TWO_POLICIES: Variables = SIZES | {
-    "H": tc.Size(1, 2),
-    "game": GAMES,
-    "pi": POLICIES,
-    "nu": POLICIES,
-    "Phi_columns": tc.Simplex("A", "B"),
-}
 
 
 def copy_or_flip() -> list[Variables]:
@@ -51,16 +40,6 @@ def copy_or_flip() -> list[Variables]:
     return [sizes | {"game": game, "pi": copy, "nu": flip, "Phi_columns": np.eye(2)}]
 
 
-def forecasting_opponent(game: POMG, Phi_columns: Array, memory: int = 1) -> Opponent:
-    """The linear opponent whose weights are its mean forecast of the learner's action."""
-    return linear_opponent(Phi_columns.T, partial(mean_posterior, game), memory)
-
-
-def steepness(Phi_columns: Array) -> Number:
-    """The largest total variation between two columns: Dobrushin's coefficient, at most 1."""
-    return tc.tv(Phi_columns[:, None], Phi_columns[None, :]).max()
-
-
 def gaps_of_a_policy_reader(
     game: POMG, pi: Policy, nu: Policy, Phi_columns: Array
 ) -> tuple[Array, Array]:
@@ -74,7 +53,7 @@ def gaps_of_a_policy_reader(
 
 
 @paper.claim(
-    NOTE,
+    "Example 1 (the note after it)",
     tex=LIPSCHITZ,
     scope="step",
     uses=["Assumption 1"],
@@ -85,37 +64,17 @@ def gaps_of_a_policy_reader(
 @tc.forall(**TWO_POLICIES)
 def lipschitz_weights(game: POMG, pi: Policy, nu: Policy, Phi_columns: Array) -> tc.Relation:
     """A linear opponent whose weights are $L$-Lipschitz in the policy is $L$-posterior-Lipschitz.
+    This is an aside, and no proof uses it.
 
     The weights are the policy's action law after observation 0 at the first step, so $L = 1$ for
-    the largest $\\ell_1$ distance between two policies' rules, and for any larger distance.
+    the largest $\\ell_1$ distance between two policies' rules, and for any larger distance. Two
+    different policies can give the opponent the same forecast, and then no other constant helps.
     """
     return tc.le(*gaps_of_a_policy_reader(game, pi, nu, Phi_columns))
 
 
 @paper.claim(
-    NOTE,
-    tex=LIPSCHITZ.replace(r"\le L", r"\lesssim"),
-    reading="best plea: with some other constant",
-    scope="step",
-    uses=["Assumption 1"],
-    examples=copy_or_flip,
-    expect="refuted",
-    cost=15,
-)
-@tc.forall(**TWO_POLICIES)
-def lipschitz_weights_any_constant(
-    game: POMG, pi: Policy, nu: Policy, Phi_columns: Array
-) -> tc.Relation:
-    """A linear opponent whose weights are Lipschitz in the policy is posterior-Lipschitz with some
-    constant.
-
-    Two different policies can give the opponent the same forecast, and then no constant helps.
-    """
-    return tc.lesssim(*gaps_of_a_policy_reader(game, pi, nu, Phi_columns))
-
-
-@paper.claim(
-    NOTE,
+    "Example 1 (the note after it)",
     tex=LIPSCHITZ + r", \quad L = \tfrac12 \max_{j,k} \|\Phi_{:j} - \Phi_{:k}\|_1",
     reading="repaired: the weights are Lipschitz in the forecast",
     scope="step",

@@ -14,7 +14,6 @@ from theorycheck.games.policies import point_masses, uniform_policy
 from . import paper
 from .settings import GAMES, ONE_MODEL, TWO_MODELS, Variables, assume_revealing
 
-LABEL = "Lemma 1 (part 2)"
 USES = ["Assumption 1", "Definition 1", "Equation 4"]
 SPLIT = r"J_h^{\xi,\pi}(o,a) = G_h^{\Phi,\pi}(o,a) \, W_h^\theta"
 
@@ -36,8 +35,9 @@ def observed_world(moves: Array) -> POMG:
 
 
 @paper.claim(
-    LABEL,
+    "Lemma 1 (part 2)",
     tex=SPLIT + r", \quad G, W \in \mathbb{R}^{O_A \times O_A}",
+    sides=("the rank", "$O_A^3$"),
     uses=USES,
     examples=nine_worlds,
     expect="refuted",
@@ -59,7 +59,7 @@ def decomposition(A: int, moves: Array) -> tc.Relation:
 
 
 @paper.claim(
-    LABEL,
+    "Lemma 1 (part 2)",
     tex=r"T^\theta = T^{\theta'}"
     r" \Rightarrow \mathbb{P}^\pi_{\theta,\Phi} = \mathbb{P}^\pi_{\theta',\Phi}",
     reading="best plea: any dimension, with the channels that the appendix builds",
@@ -85,7 +85,7 @@ def decomposition_of_the_appendix(
 
 
 @paper.claim(
-    LABEL,
+    "Lemma 1 (part 2)",
     tex=SPLIT,
     reading="repaired: rectangular channels, with the emission in the world channel",
     uses=["Assumption 1"],
@@ -108,4 +108,4 @@ def decomposition_repaired(
         advanced = G(h, W(h, states))
         states = advanced.reshape(-1, advanced.shape[-1])
     law = policy.weights() * states.sum(axis=1)
-    return tc.eq(law, player_law(game, [policy, response]))
+    return tc.eq(player_law(game, [policy, response]), law)

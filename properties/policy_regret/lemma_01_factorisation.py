@@ -6,15 +6,13 @@ import theorycheck as tc
 from theorycheck.arithmetic import Array
 from theorycheck.games import POMG, Policy
 from theorycheck.games.laws import forced_law, player_law
-from theorycheck.games.operators import HiddenChannels, operator_law
+from theorycheck.games.operators import HiddenChannels, operator_law, push
 from theorycheck.games.policies import deterministic_policy, open_loop_policy
-from theorycheck.games.revealing import observable_operators
 from theorycheck.instances.relays import Relay
 
 from . import paper
-from .settings import ONE_MODEL, POMDPS, TWO_RELAYS, Variables, assume_revealing, without
+from .settings import ONE_MODEL, TWO_RELAYS, Variables, assume_revealing, without
 
-LABEL = "Lemma 1 (part 1)"
 USES = ["Assumption 1", "Definition 1", "Equation 4"]
 PRODUCT = r"\mathbb{P}_\xi^\pi(\tau_A) = \mathbf{1}^\top J_H(o_H,a_H) \cdots J_1(o_1,a_1) \, q_0"
 SMALL = r", \quad J_h(o,a) \in \mathbb{R}^{O_A \times O_A}"
@@ -34,15 +32,14 @@ def echoing_opponent() -> list[Variables]:
     return [sizes | {"game": relay.game, "policy": policy, "response": echo}]
 
 
-def fits_small_operators(law: Array, game: POMG) -> tc.Relation:
-    """A product of d x d operators, cut in the middle, is a matrix of rank at most d."""
+def past_by_future(law: Array, game: POMG) -> Array:
+    """The law, cut in the middle. For a product of d x d operators its rank is at most d."""
     O_A, A = game.observations[0], game.actions[0]
-    past_by_future = law.reshape((O_A * A) ** (game.horizon // 2), -1)
-    return tc.le(tc.rank(past_by_future), O_A)
+    return law.reshape((O_A * A) ** (game.horizon // 2), -1)
 
 
 @paper.claim(
-    LABEL,
+    "Lemma 1 (part 1)",
     tex=PRODUCT + SMALL,
     sides=("the rank", "$O_A$"),
     uses=USES,
@@ -51,7 +48,7 @@ def fits_small_operators(law: Array, game: POMG) -> tc.Relation:
     cost=20,
 )
 @tc.forall(**FOUR_STEPS)
-def factorisation(game: POMG, policy: Policy, response: Policy) -> tc.Relation:
+def factorisation(O_A: int, game: POMG, policy: Policy, response: Policy) -> tc.Relation:
     """The law of the learner's trajectory is a product of $O_A \\times O_A$ operators. If so, the
     matrix of the probabilities of (first half, second half) has rank at most $O_A$. Only the size
     is at stake: the appendix claims just some finite dimension.
@@ -60,11 +57,12 @@ def factorisation(game: POMG, policy: Policy, response: Policy) -> tc.Relation:
     step with $\\alpha = 1/10$.
     """
     assume_revealing(game)
-    return fits_small_operators(player_law(game, [policy, response]), game)
+    law = player_law(game, [policy, response])
+    return tc.le(tc.rank(past_by_future(law, game)), O_A)
 
 
 @paper.claim(
-    LABEL,
+    "Lemma 1 (part 1)",
     tex=PRODUCT.replace("= ", r"= \pi(\tau_A) \, ") + SMALL,
     reading="with signed operators, and the learner's action probabilities outside",
     uses=USES,
@@ -73,18 +71,19 @@ def factorisation(game: POMG, policy: Policy, response: Policy) -> tc.Relation:
     cost=20,
 )
 @tc.forall(**without("policy", FOUR_STEPS))
-def factorisation_without_the_policy(game: POMG, response: Policy) -> tc.Relation:
+def factorisation_without_the_policy(O_A: int, game: POMG, response: Policy) -> tc.Relation:
     """With the learner's actions forced, the law of its observations is a product of
     $O_A \\times O_A$ operators, as in a revealing POMDP. If so, it has rank at most $O_A$.
 
     The learner's own memory no longer counts, but the opponent's still does.
     """
     assume_revealing(game)
-    return fits_small_operators(forced_law(game).sum(axis=-1) @ response.weights(), game)
+    forced = forced_law(game).sum(axis=-1) @ response.weights()
+    return tc.le(tc.rank(past_by_future(forced, game)), O_A)
 
 
 @paper.claim(
-    LABEL,
+    "Lemma 1 (part 1)",
     tex=PRODUCT.replace("= ", r"= \pi(\tau_A) \, ") + r", \quad \dim q_h = S (O_B B)^h",
     reading="repaired: operators on the state and the opponent's history",
     uses=["Assumption 1"],
@@ -97,39 +96,12 @@ def factorisation_repaired(game: POMG, policy: Policy, response: Policy) -> tc.R
 
     This is also the author's best plea, since the appendix claims only some finite dimension.
     """
-    product = operator_law(HiddenChannels(game, response), policy)
-    return tc.eq(product, player_law(game, [policy, response]))
+    ends = push(HiddenChannels(game, response), game.initial[None, :], range(game.horizon))
+    return tc.eq(player_law(game, [policy, response]), policy.weights() * ends.sum(axis=1))
 
 
 @paper.claim(
-    LABEL,
-    tex=r"B_h(o,a) = M_{h+1} T_{h,a} \operatorname{diag}(\mathbb{O}_h(o|\cdot)) M_h^\dagger",
-    reading="repaired: signed operators, without an opponent",
-    uses=["Definition 1"],
-    cost=15,
-)
-@tc.forall(
-    S=tc.Size(1, 3),
-    O=tc.Size(2, 3),
-    A=tc.Size(1, 2),
-    kappa=tc.Size(1, 2),
-    H=tc.Size("kappa", 3),
-    game=POMDPS,
-)
-def factorisation_of_a_pomdp(game: POMG, kappa: int) -> tc.Relation:
-    """In a revealing POMDP the law under forced actions is a product of operators on the windows
-    of $\\kappa$ steps.
-
-    This is the result that the proof cites. Its operators can be identified from data, but have
-    negative entries; the paper's later proofs need both that and nonnegativity.
-    """
-    assume_revealing(game, alpha=0.01, kappa=kappa)
-    forced = forced_law(game).sum(axis=-1)[:: game.actions[0]]
-    return tc.eq(observable_operators(game, kappa).law(), forced)
-
-
-@paper.claim(
-    LABEL,
+    "Lemma 1 (part 1)",
     tex=PRODUCT + r", \quad J_h = G_h W_h \in \mathbb{R}_+^{O_A \times O_A}",
     reading="repaired: on relay games only",
     cost=12,

@@ -1,20 +1,19 @@
 """Lemma 3: the likelihood ratio of a net point has expectation at most e."""
 
-from typing import Any
-
 import numpy as np
 
 import theorycheck as tc
 from theorycheck.arithmetic import Array, Number
 
 from . import paper
+from .settings import Variables
 
 TEX = (
     r"\mathbb E \exp \sum_{i=1}^N \log"
     r" \frac{P^{\pi^i}_{\bar\xi}(\tau^i)}{P^{\pi^i}_{\xi^*}(\tau^i)} \le e"
 )
 
-ADAPTIVE_DATA: dict[str, Any] = {
+ADAPTIVE_DATA: Variables = {
     "policies": tc.Size(1, 3),
     "outcomes": tc.Size(2, 4),
     "T": tc.Size(1, 30),
@@ -49,7 +48,7 @@ def lemma_3(truth: Array, other: Array, next_policy: Array, T: int, N: int) -> t
 
 
 @paper.claim("Lemma 3", tex=TEX, reading="repaired: upper brackets, and N at most T", cost=4)
-@tc.forall(**ADAPTIVE_DATA, N=tc.Size(1, "T"), excess=tc.Simplex("policies", "outcomes"))
+@tc.forall(**ADAPTIVE_DATA, N=tc.Size(1, 40), excess=tc.Simplex("policies", "outcomes"))
 def lemma_3_for_brackets(
     truth: Array, other: Array, excess: Array, next_policy: Array, T: int, N: int
 ) -> tc.Relation:
@@ -57,6 +56,7 @@ def lemma_3_for_brackets(
 
     This is the form that Proposition 1 needs. No closeness to the truth is assumed.
     """
+    tc.assume(tc.le(N, T))
     return tc.le(expected_ratio(other + excess / T, truth, next_policy, N), tc.exp(1))
 
 

@@ -8,13 +8,14 @@ from theorycheck.games import POMG, Policy
 from theorycheck.games.laws import player_law, values
 
 from . import paper
-from .settings import TWO_MODELS, l1
+from .settings import TWO_MODELS, l1, opposite_starts
 
 
 @paper.claim(
     "Lemma 5",
     tex=r"V^{\pi,\mathcal{R}_1}(\xi_1) - V^{\pi,\mathcal{R}_2}(\xi_2)"
     r" \le H \|\mathbb{P}_{\xi_1}^{\pi,\mathcal{R}_1} - \mathbb{P}_{\xi_2}^{\pi,\mathcal{R}_2}\|_1",
+    examples=lambda: [opposite_starts() | {"reward": [[1, 0]] * 3}],
     cost=20,
 )
 @tc.forall(**TWO_MODELS, reward=tc.Real(0, 1, shape=("H", "O_A")))
@@ -29,7 +30,8 @@ def lemma_5(
     """A policy's values in two models differ by at most $H$ times the distance between the laws of
     the learner's trajectory.
 
-    The reward depends on the step and on the learner's observation, as in the paper.
+    The reward depends on the step and on the learner's observation, as in the paper. No value
+    exceeds $H$, so the bound would be true without the distance too.
     """
     rewards = reward.reshape(1, game.horizon, 1, -1, 1, 1, 1)
     truth = (replace(game, rewards=rewards), [policy, response])

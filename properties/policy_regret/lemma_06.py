@@ -16,6 +16,7 @@ from .settings import (
     excess,
     hidden_errors,
     l1,
+    opposite_starts,
     rare_games,
     rare_relays,
 )
@@ -86,7 +87,7 @@ def lemma_6_any_sizes(
     + rf"\sum_t \mathbb{{E}}_{{\tau_{{t-1}}}} \left( {WORLD} + \sum_{{o,a}} {ADVERSARY} \right)",
     reading="repaired: a sum over (o, a) in place of the expectation",
     uses=["Equation 11", "Equation 12"],
-    examples=lambda: [rare_games(999)],
+    examples=lambda: [rare_games(999), opposite_starts()],
     cost=20,
 )
 @tc.forall(**TWO_MODELS)
@@ -100,5 +101,6 @@ def lemma_6_repaired(
     distance = l1(
         player_law(rival_game, [policy, rival_response]) - player_law(game, [policy, response])
     )
-    terms = errors.over_episode(errors.world + errors.adversary.sum(axis=(1, 2)))
-    return tc.le(distance, l1(rival_game.initial - game.initial) + terms)
+    world = errors.over_episode(errors.world)
+    adversary = errors.over_episode(errors.adversary.sum(axis=(1, 2)))
+    return tc.le(distance, l1(rival_game.initial - game.initial) + world + adversary)

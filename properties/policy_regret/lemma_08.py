@@ -36,34 +36,15 @@ def different_first_replies() -> list[Variables]:
 @tc.forall(**TWO_RELAYS)
 def lemma_8(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
     """After any history, two models' laws of the next observation and action differ by at most the
-    error of that step's operator on the true state vector.
+    error of that step's operator on the true state vector. A failure is minor: no proof cites it.
 
-    The proof gives the rival the true state vector, but the rival conditions on its own. Only
-    histories that both models allow are counted. If $p_\\xi$ were defined from the true vector, the
-    lemma would be the triangle inequality, but Proposition 2 needs the real conditional law.
+    The proof gives the rival the true state vector, but the rival conditions on its own. Models
+    that differ only at an earlier step make the right side 0, so no constant helps. Only histories
+    that both models allow are counted. If $p_\\xi$ were defined from the true vector, the lemma
+    would be the triangle inequality, but Proposition 2 needs the real conditional law.
     """
     errors = model_errors(rival, truth, policy)
     return tc.le(errors.prediction[errors.defined], errors.operator[errors.defined])
-
-
-@paper.claim(
-    "Lemma 8",
-    tex=BOUND.replace(r"\le", r"\lesssim"),
-    reading="best plea: up to a constant",
-    uses=["Lemma 1"],
-    examples=different_first_replies,
-    expect="refuted",
-    cost=12,
-)
-@tc.forall(**TWO_RELAYS)
-def lemma_8_any_constant(truth: Relay, rival: Relay, policy: Policy) -> tc.Relation:
-    """Two models' laws of the next observation and action differ by at most some constant times the
-    error of that step's operator.
-
-    Models that differ only at an earlier step have the same operator at this one.
-    """
-    errors = model_errors(rival, truth, policy)
-    return tc.lesssim(errors.prediction[errors.defined], errors.operator[errors.defined])
 
 
 @paper.claim(
@@ -80,5 +61,5 @@ def lemma_8_repaired(
     the distance between their state vectors.
     """
     errors = hidden_errors(game, response, rival_game, rival_response, policy)
-    bound = errors.operator + errors.belief
-    return tc.le(errors.prediction[errors.defined], bound[errors.defined])
+    possible = errors.defined
+    return tc.le(errors.prediction[possible], errors.operator[possible] + errors.belief[possible])

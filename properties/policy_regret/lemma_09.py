@@ -1,5 +1,7 @@
 """Lemma 9: one step's operator error, as a world error plus an adversary error."""
 
+import numpy as np
+
 import theorycheck as tc
 from theorycheck.games import POMG, Policy
 from theorycheck.games.model_errors import model_errors
@@ -7,6 +9,7 @@ from theorycheck.instances.relays import Relay
 
 from . import paper
 from .settings import (
+    ONE_MODEL,
     SIZES,
     TWO_MODELS,
     TWO_RELAYS,
@@ -15,6 +18,7 @@ from .settings import (
     hidden_errors,
     rare_games,
     rare_relays,
+    without,
 )
 
 USES = ["Lemma 1", "Definition 1", "Equation 12", "Lemma 9 (controlled-mass bound)"]
@@ -86,3 +90,45 @@ def lemma_9_repaired(
     """
     errors = hidden_errors(game, response, rival_game, rival_response, policy)
     return tc.le(errors.operator, errors.world + errors.adversary.sum(axis=(1, 2)))
+
+
+@paper.claim(
+    "Lemma 9 (controlled-mass bound)",
+    tex=r"\max_{(o,a)} \frac{1}{p_{\xi^*}(o,a|\tau_{h-1};\pi)} \le C(\alpha_\kappa)",
+    reading="as printed, over the outcomes of positive probability",
+    scope="step",
+    uses=["Definition 1"],
+    family=lambda k: without("rival", rare_relays(k)),
+    expect="refuted",
+    cost=12,
+)
+@tc.forall(**without("rival", TWO_RELAYS))
+def controlled_mass(truth: Relay, policy: Policy) -> tc.Relation:
+    """In a weakly revealing game, no possible next observation and action is less likely than a
+    constant that depends on $\\alpha$.
+
+    Here $\\alpha = 1$. The family keeps all sizes fixed and gives the learner one action, so
+    neither a constant that depends on the sizes nor an exploring policy would help.
+    """
+    next_law = model_errors(truth, truth, policy).true_next
+    return tc.lesssim(1 / next_law[next_law > 0].min(), 1)
+
+
+@paper.claim(
+    "Lemma 9 (controlled-mass bound)",
+    tex=r"p_{\xi^*}(o,a|\tau_{h-1};\pi) \ge \pi(a|\tau_{h-1},o) \min_s \mathbb{O}_h(o|s)",
+    reading="repaired: from floors on the emissions and on the policy",
+    scope="step",
+    cost=15,
+)
+@tc.forall(**ONE_MODEL)
+def controlled_mass_repaired(game: POMG, policy: Policy, response: Policy) -> tc.Relation:
+    """The next observation and action are at least as likely as the least emission probability
+    times the policy's own probability.
+
+    A floor on these is a further assumption, which the revealing condition does not give.
+    """
+    errors = hidden_errors(game, response, game, response, policy)
+    rules = [policy.step(h)[i] for h, i in zip(errors.step, errors.history, strict=True)]
+    floors = game.emissions.sum(axis=3).min(axis=1)[errors.step]
+    return tc.ge(errors.true_next, floors[..., None] * np.array(rules))

@@ -47,17 +47,6 @@ TWO_RELAYS: Variables = {
     "policy": policies("S", "A", "H"),
 }
 
-#: Two games without an opponent, with enough observations to be revealing in one step.
-TWO_POMDPS: Variables = {
-    "S": tc.Size(1, 3),
-    "O": tc.Size("S", 3),
-    "A": tc.Size(1, 2),
-    "H": tc.Size(2, 3),
-    "game": POMDPS,
-    "rival_game": POMDPS,
-    "policy": policies("O", "A", "H"),
-}
-
 
 def without(name: str, variables: Variables) -> Variables:
     return {other: value for other, value in variables.items() if other != name}
@@ -74,13 +63,24 @@ def rare_relays(k: int) -> Variables:
     return on_relays(*rare_event_pair(1 / (k + 1)))
 
 
-def rare_games(k: int) -> Variables:
-    """`rare_relays` as an instance of `TWO_MODELS`."""
-    relays = rare_relays(k)
-    truth, rival = relays.pop("truth"), relays.pop("rival")
+def on_games(truth: Relay, rival: Relay) -> Variables:
+    """Two relays of two states, as an instance of `TWO_MODELS`."""
+    H = len(truth.replies)
+    sizes = {"S": 2, "O_A": 2, "O_B": 2, "A": 1, "B": 2, "H": H}
     models = {"game": truth.game, "response": truth.response}
     rivals = {"rival_game": rival.game, "rival_response": rival.response}
-    return relays | {"O_A": 2, "O_B": 2, "B": 2} | models | rivals
+    return sizes | models | rivals | {"policy": uniform_policy(2, 1, H)}
+
+
+def rare_games(k: int) -> Variables:
+    """`rare_relays` as an instance of `TWO_MODELS`."""
+    return on_games(*rare_event_pair(1 / (k + 1)))
+
+
+def opposite_starts() -> Variables:
+    """Two games of three steps that keep their first state, and differ only in that."""
+    moves, replies = np.array([np.eye(2)] * 2), np.array([np.eye(2)] * 3)
+    return on_games(*(Relay(start, moves, replies) for start in np.eye(2)))
 
 
 def hidden_errors(

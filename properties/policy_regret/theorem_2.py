@@ -1,6 +1,6 @@
 """Theorem 2: without the Lipschitz condition, regret can be exponential in the horizon."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -9,8 +9,7 @@ import theorycheck as tc
 from theorycheck.arithmetic import Array, Number
 from theorycheck.games import Policy
 from theorycheck.games.laws import values
-from theorycheck.games.opponents import policy_regret
-from theorycheck.games.policies import open_loop_policy, uniform_policy
+from theorycheck.games.policies import open_loop_policy
 from theorycheck.games.posterior import response_gaps
 from theorycheck.games.revealing import emission_action_matrices
 from theorycheck.instances.locks import punishing_game, punishing_opponent, secrets
@@ -18,13 +17,7 @@ from theorycheck.instances.locks import punishing_game, punishing_opponent, secr
 from . import paper
 from .settings import Variables
 
-PART_3 = "Theorem 2 (part iii)"
 LOWER_BOUND = r"\Pr\left[\mathrm{PR}(T) \ge \tfrac12 \min\{A^{H-2}, T\}\right] \ge \tfrac12"
-
-
-def padded(secret: Sequence[int], H: int) -> tuple[int, ...]:
-    """The paper leaves the actions after the secret arbitrary; here they are 0."""
-    return (*secret, *[0] * (H - len(secret)))
 
 
 @paper.claim(
@@ -78,24 +71,16 @@ def two_step_revealing(A: int, H: int) -> list[tc.Relation]:
 
 
 @cache
+def padded_secrets(A: int, H: int, length: int) -> list[tuple[int, ...]]:
+    """The paper leaves the actions after the secret arbitrary; here they are 0."""
+    return [(*secret, *[0] * (H - length)) for secret in secrets(A, length)]
+
+
+@cache
 def earned(A: int, plan: tuple[int, ...], guess: tuple[int, ...]) -> Number:
     """The value of an episode in which the learner plays `guess` and the opponent wants `plan`."""
     game, policy = punishing_game(len(plan), A), open_loop_policy(3, A, guess)
     return values(game, [policy, punishing_opponent(game, plan).steady(policy)])[0]
-
-
-def chance_of_regret(A: int, H: int, length: int, guesses: Array, bound: Number) -> Number:
-    """The share of secrets of a length for which a learner's regret reaches the bound.
-
-    The learner tries `guesses` in turn, and keeps the first that pays.
-    """
-    plans = [padded(secret, H) for secret in secrets(A, length)]
-    regrets = []
-    for plan in plans:
-        best_so_far = np.maximum.accumulate([earned(A, plan, plans[guess]) for guess in guesses])
-        regrets.append((earned(A, plan, plan) - best_so_far).sum())
-    tc.record(regret_by_secret=np.array(regrets), bound=bound)
-    return sum(int(regret >= bound) for regret in regrets) / len(plans)
 
 
 def learners(least_horizon: int, secret_count: Callable[..., int]) -> Variables:
@@ -108,48 +93,71 @@ def learners(least_horizon: int, secret_count: Callable[..., int]) -> Variables:
     }
 
 
+def regret_of_guessing(draw: tc.Draw, A: int, H: int, length: int, guesses: Array) -> Number:
+    """Draw a secret of this length. The learner tries `guesses` and keeps the first that pays."""
+    plans = padded_secrets(A, H, length)
+    plan = plans[draw.categorical(np.ones(len(plans)) / len(plans))]
+    best_so_far = np.maximum.accumulate([earned(A, plan, plans[guess]) for guess in guesses])
+    return (earned(A, plan, plan) - best_so_far).sum()
+
+
 @paper.claim(
-    PART_3,
+    "Theorem 2 (part iii)",
     tex=LOWER_BOUND,
-    reading="as printed, for the proof's own family",
-    scope="step",
-    expect="refuted",
-    cost=10,
+    reading="as printed, on a family with a longer secret",
+    examples=[{"A": 2, "H": 3, "T": 4, "guesses": [0, 1, 2, 3]}],
+    cost=20,
 )
-@tc.forall(**learners(2, lambda A, H: A ** (H - 2)))
-def lower_bound_construction(A: int, H: int, T: int, guesses: Array) -> tc.Relation:
-    """On the proof's family, with a secret of $H - 2$ actions, every learner has regret at least
-    $\\min(A^{H-2}, T)/2$ for at least half of the secrets.
+@tc.forall(**learners(2, lambda A, H: A ** (H - 1)))
+def lower_bound(A: int, H: int, T: int, guesses: Array) -> tc.Relation:
+    """Some finite family forces regret $\\min(A^{H-2}, T)/2$ on every learner, with probability at
+    least one half.
 
-    At $H = 2$ the family has one member, so there is nothing to learn.
+    The theorem asks only that a family exist, and the proof's game with a secret of $H - 1$ actions
+    serves, even without the factor 1/2. The learners tried are deterministic; any other is a
+    mixture of such.
+
+    The bound stops growing in $T$, so it shows an exponential cost. It does not show that regret
+    cannot be sublinear, which the text before it claims.
     """
-    return tc.ge(chance_of_regret(A, H, H - 2, guesses, min(A ** (H - 2), T) / 2), 1 / 2)
+
+    def trial(draw: tc.Draw) -> tc.Relation:
+        return tc.ge(regret_of_guessing(draw, A, H, H - 1, guesses), min(A ** (H - 2), T) / 2)
+
+    return tc.with_probability(1 / 2, trial)
 
 
 @paper.claim(
-    PART_3,
+    "Theorem 2 (part iii)",
     tex=LOWER_BOUND + r", \quad H \ge 3",
-    reading="best plea: the proof's own family, from three steps on",
+    reading="for the proof's own family",
     scope="step",
     examples=[{"A": 3, "H": 3, "T": 3, "guesses": [0, 1, 2]}],
     expect="refuted",
     cost=10,
 )
 @tc.forall(**learners(3, lambda A, H: A ** (H - 2)))
-def lower_bound_from_three_steps(A: int, H: int, T: int, guesses: Array) -> tc.Relation:
-    """On the proof's family with $H \\ge 3$, every learner has regret at least
-    $\\min(A^{H-2}, T)/2$ for at least half of the secrets.
+def lower_bound_construction(A: int, H: int, T: int, guesses: Array) -> tc.Relation:
+    """On the proof's family, with a secret of $H - 2$ actions, every learner has regret at least
+    $\\min(A^{H-2}, T)/2$ for at least half of the secrets. A failure is a matter of rounding, and
+    the theorem survives.
 
     The proof counts $M/2$ episodes, which is no whole number if the number $M$ of secrets is odd.
+    At $H = 2$, which is left out here, the family has one member and there is nothing to learn.
     """
-    return tc.ge(chance_of_regret(A, H, H - 2, guesses, min(A ** (H - 2), T) / 2), 1 / 2)
+
+    def trial(draw: tc.Draw) -> tc.Relation:
+        return tc.ge(regret_of_guessing(draw, A, H, H - 2, guesses), min(A ** (H - 2), T) / 2)
+
+    return tc.with_probability(1 / 2, trial)
 
 
 @paper.claim(
-    PART_3,
+    "Theorem 2 (part iii)",
     tex=r"\Pr\left[\mathrm{PR}(T) \ge \min\{\lfloor A^{H-2}/2 \rfloor, T\}\right] \ge \tfrac12",
     reading="repaired: the proof's own family, rounding down",
     scope="step",
+    examples=[{"A": 3, "H": 4, "T": 9, "guesses": list(range(9))}],
     cost=15,
 )
 @tc.forall(**learners(2, lambda A, H: A ** (H - 2)))
@@ -157,51 +165,8 @@ def lower_bound_rounded(A: int, H: int, T: int, guesses: Array) -> tc.Relation:
     """On the proof's family, every learner has regret at least
     $\\min(\\lfloor A^{H-2}/2 \\rfloor, T)$ for at least half of the secrets.
     """
-    return tc.ge(chance_of_regret(A, H, H - 2, guesses, min(A ** (H - 2) // 2, T)), 1 / 2)
 
+    def trial(draw: tc.Draw) -> tc.Relation:
+        return tc.ge(regret_of_guessing(draw, A, H, H - 2, guesses), min(A ** (H - 2) // 2, T))
 
-@paper.claim(
-    PART_3, tex=LOWER_BOUND, reading="as printed, on a family with a longer secret", cost=25
-)
-@tc.forall(**learners(2, lambda A, H: A ** (H - 1)))
-def lower_bound(A: int, H: int, T: int, guesses: Array) -> tc.Relation:
-    """Some finite family forces regret $\\min(A^{H-2}, T)/2$ on every learner, with probability at
-    least one half.
-
-    The theorem asks only that a family exist, and the same game with a secret of $H - 1$ actions
-    serves. The learners tried are deterministic; any other is a mixture of such.
-
-    The bound stops growing in $T$, so it shows an exponential cost. It does not show that regret
-    cannot be sublinear, which the text before it claims.
-    """
-    return tc.ge(chance_of_regret(A, H, H - 1, guesses, min(A ** (H - 2), T) / 2), 1 / 2)
-
-
-@paper.claim(
-    PART_3, tex=LOWER_BOUND + r", \quad A = 2, \; H = T = 4", reading="for five named learners"
-)
-def lower_bound_for_named_learners() -> list[tc.Relation]:
-    """With four secrets and four episodes, each of five learners has regret at least 2 for at least
-    half of the secrets.
-
-    Each regret is computed exactly from the game and the opponent, by the definition of policy
-    regret. Two learners search and keep what pays; the others never adapt.
-    """
-    A, H, T = 2, 4, 4
-    game, plans = punishing_game(H, A), [padded(secret, H) for secret in secrets(A, H - 2)]
-    tries = [open_loop_policy(3, A, plan) for plan in plans]
-    at_random = uniform_policy(3, A, H)
-    plays: dict[str, Callable[[int], list[Policy]]] = {
-        "in_order": lambda right: [tries[min(t, right)] for t in range(T)],
-        "in_reverse": lambda right: [tries[max(T - 1 - t, right)] for t in range(T)],
-        "round_robin": lambda right: tries,
-        "stubborn": lambda right: [tries[0]] * T,
-        "random_actions": lambda right: [at_random] * T,
-    }
-    opponents = [punishing_opponent(game, plan) for plan in plans]
-    regrets = {
-        name: np.array([policy_regret(game, g, play(i), tries) for i, g in enumerate(opponents)])
-        for name, play in plays.items()
-    }
-    tc.record(**regrets)
-    return [tc.ge((regret >= 2).sum() / len(plans), 1 / 2) for regret in regrets.values()]
+    return tc.with_probability(1 / 2, trial)

@@ -3,40 +3,20 @@
 import numpy as np
 
 import theorycheck as tc
-from theorycheck.arithmetic import Array
+from theorycheck.arithmetic import Array, Number
 
 from . import paper
-from .settings import Variables, l1
+from .faint_signal import faint_signal
+from .settings import Variables
 
-LABEL = "Proposition 3 (pseudo-inverse bound)"
-ALPHA = 0.05
-
-EMISSIONS: Variables = {"S": tc.Size(1, 6), "O": tc.Size("S", 8), "emissions": tc.Simplex("S", "O")}
-
-
-def revealing_matrix(emissions: Array) -> Array:
-    """M, of shape (O, S), assumed to be revealing with `ALPHA`."""
-    tc.assume(tc.psd(emissions @ emissions.T - ALPHA**2 * np.eye(len(emissions))))
-    return emissions.T
-
-
-@paper.claim(
-    LABEL,
-    tex=r"\|M^\dagger q\|_1 \le \|q\|_1, \quad q = M b, \; b \ge 0",
-    reading="as printed, on reachable vectors only",
-    scope="step",
+paper.note(
+    "Proposition 3 (pseudo-inverse on reachable vectors)",
+    "To the letter, the proof bounds the pseudo-inverse on reachable vectors only. There it "
+    "returns the belief, so its norm is 1 whatever $\\alpha$. But the proof goes on to apply it to "
+    "differences of such vectors. It is a left inverse, not a right one.",
+    tex=r"\|M^\dagger q\|_1 = \|q\|_1, \quad q = M b, \; b \ge 0",
     uses=["Definition 1"],
-    cost=10,
 )
-@tc.forall(**EMISSIONS, belief=tc.Simplex("S"))
-def pseudo_inverse_on_the_cone(emissions: Array, belief: Array) -> tc.Relation:
-    """On reachable predictive states the pseudo-inverse of the emission matrix has a bounded norm.
-
-    There it returns the belief, so the norm is 1 whatever $\\alpha$. That is of no use to the
-    proof, which applies it to differences. It is a left inverse, not a right one.
-    """
-    M = revealing_matrix(emissions)
-    return tc.le(l1(tc.pinv(M) @ M @ belief), l1(M @ belief))
 
 
 def leaky_tree(k: int) -> Variables:
@@ -53,7 +33,7 @@ def leaky_tree(k: int) -> Variables:
 
 
 @paper.claim(
-    LABEL,
+    "Proposition 3 (pseudo-inverse bound)",
     tex=r"\|M^\dagger\|_{1 \to 1} \le \operatorname{poly}(1/\alpha)",
     reading="on differences of reachable vectors, as the proof uses it",
     scope="step",
@@ -63,30 +43,37 @@ def leaky_tree(k: int) -> Variables:
     cost=10,
 )
 @tc.forall(S=tc.Size(1, 6), emissions=tc.Simplex("S", "S"))
-def pseudo_inverse_in_alpha_alone(emissions: Array) -> tc.Relation:
+def pseudo_inverse_in_alpha_alone(S: int, emissions: Array) -> tc.Relation:
     """The $\\ell_1$ norm of the emission matrix's inverse is bounded by a function of $\\alpha$
-    alone.
+    alone. A failure is minor: a factor $\\sqrt{S}$ mends it.
 
     Here $\\alpha = 1/20$ and the matrix is square, so that differences of reachable vectors fill
     the whole space. Along the family the norm grows by about 11/9 with each level of a tree, but
     the machine has computed it only for the members shown.
     """
-    return tc.lesssim(tc.norm(tc.inv(revealing_matrix(emissions)), 1), 1)
+    M, alpha = emissions.T, 1 / 20
+    tc.assume(tc.psd(M.T @ M - alpha**2 * np.eye(S)))
+    return tc.lesssim(tc.norm(tc.inv(M), 1), 1)
 
 
 @paper.claim(
-    LABEL,
+    "Proposition 3 (pseudo-inverse bound)",
     tex=r"\|M^\dagger\|_{1 \to 1} \le \sqrt{S} / \alpha",
     reading="repaired: with a factor for the number of states",
     scope="step",
     uses=["Definition 1"],
+    examples=lambda: [{"emissions": faint_signal(), "alpha": 0.039}],
     cost=10,
 )
-@tc.forall(**EMISSIONS)
-def pseudo_inverse_repaired(S: int, emissions: Array) -> tc.Relation:
-    """The $\\ell_1$ norm of the pseudo-inverse is at most $\\sqrt{S}/\\alpha$.
+@tc.forall(
+    S=tc.Size(1, 8), O=tc.Size("S", 10), emissions=tc.Simplex("S", "O"), alpha=tc.Real(0.01, 1)
+)
+def pseudo_inverse_repaired(S: int, emissions: Array, alpha: Number) -> tc.Relation:
+    """The $\\ell_1$ norm of an $\\alpha$-revealing matrix's pseudo-inverse is at most
+    $\\sqrt{S}/\\alpha$.
 
     This is also the author's best plea, if $\\tilde O$ may hide the number of states.
     """
-    M = revealing_matrix(emissions)
-    return tc.le(tc.norm(tc.pinv(M), 1), tc.sqrt(S) / tc.sigma_min(M))
+    M = emissions.T
+    tc.assume(tc.psd(M.T @ M - alpha**2 * np.eye(S)))
+    return tc.le(tc.norm(tc.pinv(M), 1), tc.sqrt(S) / alpha)

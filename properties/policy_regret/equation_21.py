@@ -1,0 +1,116 @@
+"""Equation 21 of Proposition 2: the squared errors of the predictions, summed over all steps.
+
+The game is a fully observed chain. Its first step enters a side branch with chance `entry`, and
+otherwise it stays outside for good. Inside, every step tosses a coin, and heads pays 1. The class
+is the truth and a rival whose coin is better, so the optimist picks the rival while it is kept.
+"""
+
+import numpy as np
+
+import theorycheck as tc
+from theorycheck.arithmetic import Array, Number
+
+from . import paper
+from .confidence_sets import log_likelihoods
+from .regret_bounds import DELTA, radius
+from .settings import Variables
+
+EQUATION_21 = (
+    r"\sum_{i} \sum_{h=1}^H \mathbb E \|p_{\xi^*}(\cdot|\tau_{h-1}) - p_{\xi_j}(\cdot|\tau_{h-1})"
+    r"\|_1^2 \le 2 \beta"
+)
+
+OUTSIDE, TAILS, HEADS = range(3)
+
+BRANCHES: Variables = {
+    "H": tc.Size(2, 40),
+    "n": tc.Size(1, 4),
+    "entry": tc.Real(0, 1),
+    "p": tc.Real(0, 1),
+    "q": tc.Real("p", 1, open="low"),
+}
+
+
+def rare_branch(H: int) -> Variables:
+    return {"H": H, "n": 2, "entry": 0.5, "p": 0.25, "q": 0.75}
+
+
+def chains(entry: Number, p: Number, q: Number) -> tuple[Array, Array]:
+    """The first state's law in both models, and the truth's and rival's moves: (3,), (2, 3, 3)."""
+    start = np.array([1 - entry, entry * (1 - p), entry * p])
+    return start, np.array([[[1, 0, 0], [0, 1 - x, x], [0, 1 - x, x]] for x in (p, q)])
+
+
+def squared_errors(moves: Array) -> Array:
+    """(3,): the squared distance between the two laws of the next state, after each state."""
+    return np.asarray(abs(moves[0] - moves[1]).sum(axis=1) ** 2)
+
+
+@paper.claim(
+    "Proposition 2 (equation 21)",
+    tex=EQUATION_21,
+    uses=["Proposition 1"],
+    family=lambda k: rare_branch(k + 1),
+    expect="refuted",
+    cost=10,
+)
+@tc.forall(**BRANCHES)
+def equation_21(H: int, n: int, entry: Number, p: Number, q: Number) -> tc.Relation:
+    r"""With probability 0.95, the optimistic model's squared errors in the next observation's law,
+    summed over the $n$ past episodes and their $H$ steps, are at most $2 \beta$, for some value of
+    the constant $c$ in $\beta$. The true order is $H$ times larger.
+
+    The class is two models that differ only in a side branch, where every step tosses a coin that
+    pays; the rival's coin is the better one. Only runs that never enter the branch count. They
+    leave the two likelihoods equal, so the optimist picks the rival whatever the radius. If the
+    branch has chance $1/n$, such runs have chance at least 1/4 for $n \ge 2$.
+
+    The first state's law is stationary, which is checked as a hypothesis. So each of the $H - 1$
+    moves adds the same error, while $\beta$ does not depend on $H$.
+    """
+    start, moves = chains(entry, p, q)
+    tc.assume(tc.eq(start @ moves[0], start))
+    error_of_a_move = start @ squared_errors(moves)
+
+    def trial(draw: tc.Draw) -> tc.Relation:
+        tc.assume(draw.binomial(n, start[OUTSIDE]) == n)
+        return tc.lesssim(n * (H - 1) * error_of_a_move, 2 * radius(models=2, K=2))
+
+    return tc.with_probability(1 - DELTA, trial)
+
+
+@paper.claim(
+    "Proposition 2 (equation 21)",
+    tex=EQUATION_21,
+    reading="with c = 1, step by step and on all runs",
+    uses=["Proposition 1"],
+    examples=[rare_branch(20)],
+    expect="refuted",
+    cost=20,
+)
+@tc.forall(**BRANCHES)
+def equation_21_step_by_step(H: int, n: int, entry: Number, p: Number, q: Number) -> tc.Relation:
+    r"""With probability 0.95, the optimistic model's squared errors in the next observation's law,
+    summed over the $n$ past episodes and their $H$ steps, are at most $2 \beta$ with $c = 1$.
+
+    The class is again two models that differ only in the coin of a side branch. Here the data are
+    drawn, the confidence set is built from them, and the sum is taken one step at a time. Runs in
+    which the truth has left the set are excused.
+    """
+    start, moves = chains(entry, p, q)
+    beta = radius(models=2, K=2)
+    law, error_of_an_episode = start, 0
+    for _ in range(H - 1):
+        error_of_an_episode += law @ squared_errors(moves)
+        law = law @ moves[0]
+
+    def trial(draw: tc.Draw) -> tc.Relation:
+        tosses = (H - 1) * draw.binomial(n, entry)
+        true_fit, rival_fit = log_likelihoods(
+            moves[:, HEADS], draw.multinomial(tosses, moves[0, HEADS])
+        )
+        tc.assume(tc.ge(true_fit, rival_fit - beta))
+        is_rival_chosen = rival_fit >= true_fit - beta
+        return tc.le(n * error_of_an_episode if is_rival_chosen else 0, 2 * beta)
+
+    return tc.with_probability(1 - DELTA, trial)
