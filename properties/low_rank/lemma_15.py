@@ -1,4 +1,4 @@
-"""Lemma 15: one step back in the true model, as printed and as the proofs use it."""
+"""Lemma 15: one step back in the true model, as printed and as optimism needs it."""
 
 import numpy as np
 
@@ -22,6 +22,7 @@ ON_A_POLICY = (
 @paper.claim(
     "Lemma 15",
     tex=ON_THE_DATA,
+    sides=("the mean of $g$", "its bound"),
     reading="to the letter, with mu on whole histories as in Definition 4",
     uses=USES,
     examples=[{"n": 10**6, "d": 121, "ridge": 1000, "rho": [0.1, 0.9], "mu": [1, 10]}],
@@ -39,11 +40,11 @@ def lemma_15_literal(n: int, d: int, ridge: Number, rho: Array, mu: Array) -> tc
     """The mean of g on the data is at most the mean feature norm one step earlier, times a radius,
     for every embedding that Definition 4 allows.
 
-    This is a minor point: it takes a wasteful embedding, and the paper never uses this form. There
-    is one observation, two actions and g = 1. The two next histories have their mu along the first
-    of d axes, and the features are its reciprocals. The proof bounds the mean of a product by the
-    product of the means, though both factors vary with the history. The sum has the one term h = 1,
-    as the term for step 0 is undefined.
+    This is a minor point: it takes a wasteful embedding, and the lemma survives with the natural
+    one. There is one observation, two actions and g = 1. The two next histories have their mu along
+    the first of d axes, and the features are its reciprocals. The proof bounds the mean of a
+    product by the product of the means, though both factors vary with the history. The sum has the
+    one term h = 1, as the term for step 0 is undefined.
     """
     tc.assume(tc.ge(ridge, d))
     tc.assume(tc.le(mu.sum(), tc.sqrt(d)))
@@ -84,9 +85,10 @@ def lemma_15(
 
 
 @paper.claim(
-    "Lemma 15 (as used)",
+    "Lemma 15 (any occupancy)",
     tex=ON_A_POLICY,
     sides=("the mean of $g$", "its bound"),
+    reading="as the proofs need it, with a policy's occupancy in place of the data's",
     scope="step",
     uses=USES,
     examples=[UNTRIED_ACTION],
@@ -106,8 +108,11 @@ def lemma_15_used(
     g: Array,
     second_rule: Array,
 ) -> tc.Relation:
-    """The inequality holds with any policy's occupancy in place of the data's, as the proofs of
-    Lemmas 17 to 20 need, for g and a policy that depend on the whole history.
+    """The inequality holds with any policy's occupancy in place of the data's, for g and a policy
+    that depend on the whole history.
+
+    The paper does not state this. But the proof of Lemma 20 must bound a mean under the current
+    policy, and puts the data's law in its place without a reason before it applies the lemma.
 
     In the supplied instance the data never play the second action first, the policy always does,
     and g remembers it while the feature forgets. The right side falls like the root of
@@ -120,7 +125,7 @@ def lemma_15_used(
 
 
 @paper.claim(
-    "Lemma 15 (as used)",
+    "Lemma 15 (any occupancy)",
     tex=ON_A_POLICY + r", \quad g_h = g_h(o_h, a_h), \; \pi_h = \pi_h(\cdot \mid o_h)",
     reading="repaired: g and the policy are Markov",
     scope="step",
@@ -142,6 +147,9 @@ def lemma_15_repaired(
 ) -> tc.Relation:
     """The inequality holds with any policy's occupancy in place of the data's, when g and the
     policy depend on the current observation only.
+
+    The proofs take the bonus and the model's error for g, so every feature in the class must forget
+    the earlier history too. The observations then form a Markov game.
     """
     pairs, rho, B = start[:, None] * first_rule, start[:, None] * data_rule, abs(g).max()
     uncertainty = mean_uncertainty(truth.features, pairs, rho, n, ridge)

@@ -1,4 +1,4 @@
-"""Lemma 16: one step back in the learned model, as the proofs use it."""
+"""Lemma 16: one step back in the learned model, as optimism needs it."""
 
 from typing import Any
 
@@ -41,8 +41,9 @@ paper.note(
     "Lemma 16",
     """As printed, this is Lemma 15 for the learned feature, with one more term under the root.
     Both sides are means on the data, so it cannot give optimism. What is said of Lemma 15 carries
-    over: it follows from Jensen's inequality if mu depends on the next observation only, and a
-    wasteful embedding breaks it to the letter. The claims check the form that the proofs use.""",
+    over: it follows from Jensen's inequality if mu depends on the next observation only. A wasteful
+    embedding breaks it to the letter, which is a minor point. The claims check the form that the
+    proofs need.""",
     tex=r"\mathbb{E}_{\rho_h}[g_h] \le \mathbb{E}_{\rho_{h-1}} \|\hat\phi\|_{\Sigma^{-1}}"
     r" \sqrt{" + TERMS + "}",
     uses=USES,
@@ -55,9 +56,10 @@ def squared_error(learned: Factors, truth: Factors, rho: Array) -> Number:
 
 
 @paper.claim(
-    "Lemma 16 (as used)",
+    "Lemma 16 (any occupancy)",
     tex=ON_A_POLICY + r"\sqrt{" + TERMS + "}",
     sides=("the mean of $g$", "its bound"),
+    reading="as the proofs need it, with a policy's occupancy in place of the data's",
     scope="step",
     uses=USES,
     examples=[{**UNTRIED_ACTION, "learned": ONE_OBSERVATION}],
@@ -78,8 +80,11 @@ def lemma_16_used(
     g: Array,
     second_rule: Array,
 ) -> tc.Relation:
-    """The inequality holds with any policy's occupancy in the learned model, as the proofs of
-    Lemmas 17 to 19 need, for g and a policy that depend on the whole history.
+    """The inequality holds with any policy's occupancy in the learned model, for g and a policy
+    that depend on the whole history.
+
+    The paper does not state this. But the proofs of Lemmas 17 to 19 must bound a mean under a
+    deviation or the current policy, and put the data's law in its place without a reason.
 
     It fails as Lemma 15 does, even if the learned model is the truth: g remembers an untried action
     that the feature forgets. The error bound has $\\lambda / n$ to spare, which is the order that
@@ -94,8 +99,9 @@ def lemma_16_used(
 
 
 @paper.claim(
-    "Lemma 16 (as used)",
+    "Lemma 16 (any occupancy)",
     tex=ON_A_POLICY + r"\sqrt{" + TERMS + "}",
+    sides=("the mean of $g$", "its bound"),
     reading="best plea: g and the policy are Markov",
     scope="step",
     uses=USES,
@@ -117,7 +123,8 @@ def lemma_16_markov(
     g: Array,
     second_rule: Array,
 ) -> tc.Relation:
-    """The same, when g and the policy depend on the current observation only.
+    """The inequality holds with any policy's occupancy in the learned model, when g and the policy
+    depend on the current observation only.
 
     Only a constant is at stake here: the proof squares a sum and omits the cross term. All that is
     assumed of the learned model is Lemma 51's bound, with $\\lambda / n$ to spare.
@@ -141,7 +148,7 @@ def false_alarm() -> list[dict[str, Any]]:
 
 
 @paper.claim(
-    "Lemma 16 (as used)",
+    "Lemma 16 (any occupancy)",
     tex=ON_A_POLICY + r"\sqrt{\tfrac{4}{3} " + TERMS + "}",
     reading="repaired: g and the policy are Markov, with 4/3 on the first term",
     scope="step",
@@ -167,8 +174,7 @@ def lemma_16_repaired(
     depend on the current observation only and the first term under the root has a factor 4/3.
 
     Only the positive part of g matters, so the wrong model adds at most B times half its L1 error,
-    and $(x + y/2)^2 \\le 4x^2/3 + y^2$. With 1 for $\\zeta$ the bound is at least B, so no search
-    can miss that factor.
+    and $(x + y/2)^2 \\le 4x^2/3 + y^2$.
     """
     pairs, rho, B = start[:, None] * first_rule, start[:, None] * data_rule, abs(g).max()
     uncertainty = mean_uncertainty(learned.features, pairs, rho, n, ridge)
