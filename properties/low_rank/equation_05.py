@@ -92,7 +92,9 @@ def equation_5_target_repaired(
     """When mu is a function of the next observation, whose law has rank d, the true model
     minimises equation 5: any other is behind by half its squared error.
 
-    Both models meet the constraint. The hypothesis only keeps their covariances invertible.
+    Both models meet the constraint, and the hypothesis only keeps their covariances invertible.
+    This mends the target alone: the constraint still contradicts Assumption 1, and cannot be met on
+    data with fewer than d different pairs. The repair of Lemma 52 does without it.
     """
     P = mixture @ emissions
     true_phi, phi = whitened(mixture, d_0), whitened(features, d_0)
@@ -101,19 +103,11 @@ def equation_5_target_repaired(
     return tc.le(error, 2 * (objective(d_0, P, phi, mu) - objective(d_0, P, true_phi, true_mu)))
 
 
-#: T histories with A actions each. The data give the pair (tau, a) the weight d_0[A tau + a].
-PAIRS = {
-    "T": tc.Size(1, 3),
-    "A": tc.Size(2, 3),
-    "d": tc.Size(1, lambda T, A: min(T * A, 4)),
-    "d_0": tc.Simplex(lambda T, A: T * A),
-    "features": tc.Real(-1, 1, shape=(lambda T, A: T * A, "d")),
-}
 CONSTRAINT = r"\mathbb{E}_{d_0}[\phi \phi^\top] = I_d / d \quad\Rightarrow\quad "
 
 
 def feature_norms(features: Array, d_0: Array, A: int) -> Array:
-    """(T, A): their norms, once the features are made to meet the constraint."""
+    """(histories, A): their norms, once the features are made to meet the constraint."""
     return np.asarray(tc.sqrt((whitened(features, d_0) ** 2).sum(axis=1)).reshape(-1, A))
 
 
@@ -123,21 +117,22 @@ def feature_norms(features: Array, d_0: Array, A: int) -> Array:
     sides=("the sum in Assumption 1", "$d$"),
     scope="step",
     uses=["Assumption 1"],
-    examples=[{"T": 1, "A": 2, "d_0": [0.5, 0.5], "features": np.eye(2)}],
+    examples=[{"A": 2, "d_0": [0.5, 0.5], "features": np.eye(2)}],
     expect="refuted",
     cost=3,
 )
-@tc.forall(**PAIRS)
-def equation_5_constraint(A: int, d: int, d_0: Array, features: Array) -> tc.Relation:
+@tc.forall(A=tc.Size(2, 4), d_0=tc.Simplex("A"), features=tc.Real(-1, 1, shape=("A", "A")))
+def equation_5_constraint(A: int, d_0: Array, features: Array) -> tc.Relation:
     """A feature can meet both the constraint of equation 5 and Assumption 1, which Theorem 7 asks
     of every feature in the class.
 
-    The supplied instance has one history, two actions that are played equally often, and d = 2.
-    There the constraint fixes the features up to a rotation, so every solution breaks the
-    assumption alike. The next claim covers all other data: no model with two actions meets both,
-    and so Algorithm 3 has nothing to choose from under the hypothesis of Theorem 7.
+    There is one history, and d is the number of actions. The constraint then fixes the features up
+    to a rotation, so if one solution breaks the assumption, all do. The next claim covers every
+    other rank and number of histories: no model with two actions meets both, and so Algorithm 3 has
+    nothing to choose from under the hypothesis of Theorem 7. Integrals are sums, as in
+    Definition 26.
     """
-    norms = feature_norms(features, d_0, A)
+    norms, d = feature_norms(features, d_0, A), features.shape[1]
     return tc.le(tc.norm(norms.sum(axis=1)) ** 2, d)
 
 
@@ -149,16 +144,23 @@ def equation_5_constraint(A: int, d: int, d_0: Array, features: Array) -> tc.Rel
     scope="step",
     cost=3,
 )
-@tc.forall(**PAIRS, shortest=tc.Real(0.01, 1, log=True))
+@tc.forall(
+    T=tc.Size(1, 3),
+    A=tc.Size(2, 3),
+    d=tc.Size(1, lambda T, A: min(T * A, 4)),
+    d_0=tc.Simplex(lambda T, A: T * A),
+    features=tc.Real(-1, 1, shape=(lambda T, A: T * A, "d")),
+    shortest=tc.Real(0.01, 1, log=True),
+)
 def constraint_excludes_assumption_1(
     T: int, A: int, d: int, d_0: Array, features: Array, shortest: Number
 ) -> tc.Relation:
     """On any data, and with two actions or more, features that meet the constraint of equation 5
     put the sum in Assumption 1 above d.
 
-    The constraint makes their squared norms alone add up to at least d. The products of two
-    actions' norms come on top, and no norm is 0, since such a pair would have no next history.
-    The other hypothesis only keeps the covariance invertible.
+    There are T histories. The constraint makes the squared norms alone add up to at least d. The
+    products of two actions' norms come on top, and no norm is 0, since such a pair would have no
+    next history. The other hypothesis only keeps the covariance invertible.
     """
     norms = feature_norms(features, d_0, A)
     tc.assume(tc.ge(norms, shortest))
