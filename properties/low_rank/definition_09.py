@@ -47,6 +47,7 @@ def hand_over() -> list[dict[str, Any]]:
 @paper.claim(
     "Definition 9 (L-step equilibrium)",
     tex=WINDOW_EQUILIBRIUM,
+    sides=("the best value with one observation", "the best with the player's whole history"),
     reading="as printed, with the private policies of Section 2",
     scope="step",
     uses=["Definition 9 (decoder)"],
@@ -77,7 +78,7 @@ def l_step_equilibrium(game: POMG) -> tc.Relation:
     reading="repaired: observations are shared",
     scope="step",
     uses=["Definition 9 (decoder)"],
-    cost=60,
+    cost=40,
 )
 @tc.forall(
     L=tc.Size(1, 2),

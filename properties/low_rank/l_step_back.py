@@ -108,10 +108,11 @@ def in_proportion(weights: Array) -> Array:
 
 
 #: The longer the window, the fewer observations and actions fit in it.
+MOST_ACTIONS = {1: 8, 2: 3, 3: 2}
 SIZES = {
     "L": tc.Size(1, 3),
     "O": tc.Size(2, lambda L: 3 if L < 3 else 2),
-    "A": tc.Size(2, lambda L: {1: 8, 2: 3, 3: 2}[L]),
+    "A": tc.Size(2, lambda L: MOST_ACTIONS[L]),
     "copies": tc.Size(1, 256),
 }
 KERNEL = tc.Built(unit_trace, spectrum=tc.Real(1, 100, shape=(lambda L, O: O**L,), log=True))
@@ -184,12 +185,35 @@ def marked_actions(start: Array, mark: Number) -> dict[str, Any]:
     return {"L": 2, "O": 2, "A": 2, "n": 10**6, "copies": 1, "problem": problem}
 
 
+def one_good_sequence(L: int, A: int) -> dict[str, Any]:
+    """Every observation is 0. g marks L plays of the last action, and the policy makes them."""
+    count, last_action = windows(L, 2, A), np.eye(A)[-1]
+    g = np.zeros((2, A) * L)
+    g[(0, A - 1) * L] = 1
+    problem = {
+        "ridge": 1,
+        "kernel": {"spectrum": np.ones(2**L)},
+        "truth": {"symbols": np.tile([1, 0], (2**L, A, 1)), "emissions": np.eye(2)},
+        "start": np.eye(count)[0],
+        "rule": np.tile(last_action, (count, 1)),
+        "g": g.reshape(count, A),
+    }
+    return {"L": L, "O": 2, "A": A, "n": 10**6, "copies": 1, "problem": problem}
+
+
+def hard_for_the_truth() -> list[dict[str, Any]]:
+    """With few data, and with many at the largest A of each L. Each term is needed in one."""
+    return [untried_action(), *(one_good_sequence(L, A) for L, A in MOST_ACTIONS.items())]
+
+
 def online(instance: dict[str, Any]) -> dict[str, Any]:
     """With data whose own policy plays action 0."""
-    return {**instance, "data_rule": [[1, 0]] * len(instance["problem"]["start"])}
+    count = len(instance["problem"]["start"])
+    return {**instance, "data_rule": np.tile(np.eye(instance["A"])[0], (count, 1))}
 
 
 def offline(instance: dict[str, Any]) -> dict[str, Any]:
     """With data that start as the policy does, and play uniformly."""
     start = instance["problem"]["start"]
-    return {**instance, "data_windows": start, "behaviour": {"weights": np.ones((len(start), 2))}}
+    uniform = {"weights": np.ones((len(start), instance["A"]))}
+    return {**instance, "data_windows": start, "behaviour": uniform}

@@ -4,7 +4,7 @@ import theorycheck as tc
 from theorycheck.arithmetic import Array
 
 from . import paper
-from .l_step_back import AT_10, ONLINE, Problem, marked_actions, online, untried_action
+from .l_step_back import ONLINE, Problem, hard_for_the_truth, online, untried_action
 
 USES = ["Definition 25", "Assumption 5 (squared norm)"]
 STEP_BACK = r"\mathbb{E}_{d^\pi_h}[g_h] \le \mathbb{E}_{d^\pi_{h-L}} \|p\|_{\Sigma^{-1}} "
@@ -25,10 +25,11 @@ def lemma_34(L: int, A: int, n: int, problem: Problem, data_rule: Array) -> tc.R
     """Under any policy, the mean of g is at most the mean feature norm L steps earlier, times a
     radius measured on the data.
 
-    It fails only by the square that Assumption 5 lacks. In the supplied instance the data never
-    play the policy's action. The kernel has trace 1 and is constant on blocks of `copies` latents,
-    and C is the least constant that the assumption allows. Steps run from 0 to L, so each sum has
-    one term: the others would look back before step 0.
+    This is a minor point: it fails only by the square that Assumption 5 lacks, and stands for
+    Lemmas 35, 43 and 44 too. In the supplied instance the data never play the policy's action. The
+    kernel has trace 1 and is constant on blocks of `copies` latents, and C is the least constant
+    that the assumption allows. Steps run from 0 to L, so each sum has one term: the others would
+    look back before step 0.
     """
     truth, pairs, data = problem.truth, problem.first_pairs, problem.start[:, None] * data_rule
     tc.assume(tc.le(problem.kernel.squared_norm(truth.features), 1))
@@ -44,7 +45,7 @@ def lemma_34(L: int, A: int, n: int, problem: Problem, data_rule: Array) -> tc.R
     tex=STEP_BACK + r"\sqrt{" + ON_DATA + r" + \lambda B^2 C^2}",
     reading="repaired: the square of C",
     uses=["Definition 25"],
-    examples=[online(untried_action()), online(marked_actions(AT_10, 4))],
+    examples=[online(instance) for instance in hard_for_the_truth()],
     cost=12,
 )
 @tc.forall(**ONLINE)

@@ -24,10 +24,10 @@ STEP_BACK = (
 
 paper.note(
     "Lemma 35",
-    """Its proof takes C for the squared norm in Assumption 5, as that of Lemma 34 does, where this
-    is checked. It also squares a sum and omits the cross term, which costs a constant, as in
-    Lemma 16. The mean of $g^2$ is printed after L uniform actions from step h - 2L, which end at
-    step h - L. It is read after 2L of them.""",
+    """Like Lemma 34, it needs $C^2$ for C. That is one missing square in Assumption 5, where it is
+    checked. Its proof also squares a sum and omits the cross term, which costs a constant. The mean
+    of $g^2$ is printed after L uniform actions from step h - 2L, which end at step h - L: it is
+    read after 2L of them. All three are minor points.""",
     tex=STEP_BACK + r"\sqrt{n A^L\, \mathbb{E}_{\rho_{h-2L} \circ^L U}[g_h^2] + \lambda B^2 C"
     r" + n L A^{L-1} B^2 \zeta_n}",
     uses=["Definition 25", "Assumption 5 (squared norm)", "Lemma 51"],
@@ -60,17 +60,16 @@ def lemma_35_repaired(
     """With $C^2$ in place of C and the first term doubled, the mean of g under any policy in the
     learned model is at most the mean feature norm L steps earlier, times a radius.
 
-    The term in $\\zeta$ can stay as printed: only the positive part of g matters, so each step adds
-    B times half its L1 error. With 1 for $\\zeta$ the bound is at least B, so no search can miss
-    that factor. Steps run from 0 to 2L, so each sum has one term.
+    With two joint actions or more, the term in $\\zeta$ can stay as printed: only the positive part
+    of g matters, so each step adds B times half its L1 error. Dropping the factor $\\zeta$ cannot
+    make the bound fail, since it is then at least B. Steps run from 0 to 2L, so each sum has one
+    term.
     """
     uniform, ridge, B, C = problem.uniform, problem.ridge, abs(problem.g).max(), problem.kernel.C
     pairs = learned.roll(problem.first_pairs, problem.rule)[-1]
     data = problem.truth.roll(problem.start[:, None] * data_rule, uniform)[-1]
-    on_data, zeta = (
-        problem.mean_square(data, uniform),
-        problem.squared_error(learned, data, uniform),
-    )
+    on_data = problem.mean_square(data, uniform)
+    zeta = problem.squared_error(learned, data, uniform)
     radius = tc.sqrt(
         2 * n * A**L * on_data + ridge * B**2 * C**2 + n * L * A ** (L - 1) * B**2 * zeta
     )

@@ -4,15 +4,15 @@ import theorycheck as tc
 from theorycheck.arithmetic import Array
 
 from . import paper
-from .l_step_back import AT_10, OFFLINE, Problem, marked_actions, offline, untried_action
+from .l_step_back import OFFLINE, Problem, hard_for_the_truth, offline
 
 STEP_BACK = r"\mathbb{E}_{d^\pi_h}[g_h] \le \mathbb{E}_{d^\pi_{h-L}} \|p\|_{\Sigma^{-1}} "
 ON_DATA = r"n \omega^L\, \mathbb{E}_{\rho \circ^L \pi_b}[g_h^2]"
 
 paper.note(
     "Lemma 43",
-    """Its proof takes C for the squared norm in Assumption 5, as that of Lemma 34 does, where this
-    is checked. Nothing else is amiss.""",
+    """Like Lemma 34, it needs $C^2$ for C. That is one missing square in Assumption 5, where it is
+    checked, and a minor point. Nothing else is amiss.""",
     tex=STEP_BACK + r"\sqrt{" + ON_DATA + r" + \lambda B^2 C}",
     uses=["Definition 25", "Assumption 5 (squared norm)"],
 )
@@ -23,7 +23,7 @@ paper.note(
     tex=STEP_BACK + r"\sqrt{" + ON_DATA + r" + \lambda B^2 C^2}",
     reading="repaired: the square of C",
     uses=["Definition 25"],
-    examples=[offline(untried_action()), offline(marked_actions(AT_10, 4))],
+    examples=[offline(instance) for instance in hard_for_the_truth()],
     cost=12,
 )
 @tc.forall(**OFFLINE)
@@ -37,12 +37,8 @@ def lemma_43_repaired(
     each sum has one term.
     """
     truth, pairs, data = problem.truth, problem.first_pairs, data_windows[:, None] * behaviour
-    omega, ridge, B, C = (
-        (1 / behaviour).max(),
-        problem.ridge,
-        abs(problem.g).max(),
-        problem.kernel.C,
-    )
+    ridge, B, C = problem.ridge, abs(problem.g).max(), problem.kernel.C
+    omega = (1 / behaviour).max()
     radius = tc.sqrt(n * omega**L * problem.mean_square(data, behaviour) + ridge * B**2 * C**2)
     uncertainty = problem.mean_uncertainty(truth, pairs, data)
     return tc.le(problem.mean_of_g(truth, pairs), uncertainty * radius)

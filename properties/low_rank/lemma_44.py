@@ -24,9 +24,9 @@ STEP_BACK = (
 
 paper.note(
     "Lemma 44",
-    """Its proof takes C for the squared norm in Assumption 5, as that of Lemma 34 does, where this
-    is checked. It also squares a sum and omits the cross term, which costs a constant, as in
-    Lemma 16.""",
+    """Like Lemma 34, it needs $C^2$ for C. That is one missing square in Assumption 5, where it is
+    checked. Its proof also squares a sum and omits the cross term, which costs a constant. Both are
+    minor points.""",
     tex=STEP_BACK + r"\sqrt{n \omega^L\, \mathbb{E}_{\rho}[g_h^2] + \lambda B^2 C"
     r" + n L \omega^{L-1} B^2 \zeta}",
     uses=["Definition 25", "Assumption 5 (squared norm)", "Lemma 51"],
@@ -61,17 +61,14 @@ def lemma_44_repaired(
     behaviour policy's data.
 
     The data's windows may have any law. For the paper's stationary one, further steps of the
-    behaviour policy change nothing, and both means are under $\\rho$. With 1 for $\\zeta$ the bound
-    is at least B, so no search can miss that factor. Steps run from 0 to L, so each sum has one
-    term.
+    behaviour policy change nothing, and both means are under $\\rho$. There must be two joint
+    actions or more: with only one, the errors of six steps can add up to more than the bound.
+    Dropping the factor $\\zeta$ cannot make the bound fail, since it is then at least B. Steps run
+    from 0 to L, so each sum has one term.
     """
     pairs, data = problem.first_pairs, data_windows[:, None] * behaviour
-    omega, ridge, B, C = (
-        (1 / behaviour).max(),
-        problem.ridge,
-        abs(problem.g).max(),
-        problem.kernel.C,
-    )
+    ridge, B, C = problem.ridge, abs(problem.g).max(), problem.kernel.C
+    omega = (1 / behaviour).max()
     on_data = problem.mean_square(data, behaviour)
     zeta = problem.squared_error(learned, data, behaviour)
     radius = tc.sqrt(

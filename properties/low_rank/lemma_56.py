@@ -25,8 +25,11 @@ def adaptive_path(laws: Array, length: int, rng: np.random.Generator) -> Array:
 
 def rare_direction() -> list[dict[str, Any]]:
     """The feature is 0 but for a rare 1, which alone outweighs twice its expectation."""
-    rare = {"decay": 2, "directions": [[1], [0]], "laws": [[0.07, 0.93]] * 2, "delta": 0.01}
-    return [{**rare, "N": N} for N in (2, 64)]
+    rare = {"decay": 2, "directions": [[1], [0]], "delta": 0.01}
+    return [
+        {**rare, "N": N, "laws": [[chance, 1 - chance]] * 2}
+        for N, chance in [(1, 0.4), (2, 0.07), (64, 0.07)]
+    ]
 
 
 @paper.claim(
@@ -42,7 +45,7 @@ def rare_direction() -> list[dict[str, Any]]:
     decay=tc.Index(3),
     d=tc.Size(1, 3),
     K=tc.Size(2, 4),
-    N=tc.Size(2, 64),
+    N=tc.Size(1, 64),
     directions=tc.Ball("K", "d"),
     laws=tc.Simplex("K", "K"),
     delta=tc.Real(0.01, 0.5, log=True),
@@ -54,9 +57,9 @@ def lemma_56(
     stays within constant factors of its expectation, at every n up to N.
 
     The law of each feature depends on the one before. `decay` chooses a finite, a polynomial or an
-    exponential spectrum, of which the kernel keeps the first d eigenvalues. With so few, the part
-    of $\\lambda$ that pays for the spectrum is not tested. Both sides are multiplied by the root of
-    $T_k$ on the left and the right. The lemma's second display follows by inverting them.
+    exponential spectrum, of which the kernel keeps the first d eigenvalues. With so few, the parts
+    of $\\lambda$ that grow with N are not tested. Both sides are multiplied by the root of $T_k$ on
+    the left and the right. The lemma's second display follows by inverting them.
     """
     ridge = DECAYS[decay].complexity(N) + tc.log(N / delta)
     features = DECAYS[decay].eigenvalues(d) * directions
