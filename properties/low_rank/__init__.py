@@ -6,9 +6,10 @@ CONVENTIONS = """\
 A policy's gap is the most that one player gains by deviating. Unless said otherwise, $d$ is the \
 rank of the next observation's law. “Unit constants” sets hidden constants to 1.
 
-Steps run from 0 to H and each pays at most 1. A is the number of joint actions. A game with one \
-player stands for a game whose other players have a single action. Integrals over finite sets are \
-sums.
+Steps run from 0 to H and each pays at most 1. Where H is a size of a searched game, it counts the \
+steps, and so is one more. A is the number of joint actions. A game with one player stands for a \
+game whose other players have a single action. Integrals over finite sets are sums, as \
+Definition 26 has it.
 
 O, Theta and the sign for "less than up to a constant" hide absolute constants, and O with a tilde \
 also hides logarithms. A claim that fixes such a constant says so in its reading, and its verdict \
@@ -28,7 +29,7 @@ paper = tc.Paper(
     conventions=CONVENTIONS,
     transcribed_by="a language model",
     main_results=["Lemma 5", "Theorem 6", "Theorem 7", "Theorem 10"],
-    symbols={"ridge": r"\lambda", "epsilon": r"\varepsilon", "policy": r"\pi"},
+    symbols={"ridge": r"\lambda", "epsilon": r"\varepsilon", "policy": r"\pi", "C_star": "C^*"},
     statements=[
         f"Theorem {number}" if number in THEOREMS else f"Lemma {number}"
         for number in sorted(THEOREMS + LEMMAS)

@@ -97,9 +97,9 @@ def equation_6_short_future(priors: Array, emissions: Array, l: int) -> tc.Relat
     """With $l < L$ predicted observations, a model that misjudges the next observation scores less
     than the truth, as it must if Algorithm 4 is to learn that law.
 
-    For L = 1, which both experiments have, this leaves l = 0: nothing is predicted, and every
-    model scores 0. It looks like a misprint for $l \\le L$, since equation 19 predicts L
-    observations.
+    This is a minor point, and looks like a misprint for $l \\le L$, since equation 19 predicts L
+    observations. But the block games of the first experiment are 1-decodable, and the second sets
+    L = 1. That leaves l = 0: nothing is predicted, and every model scores 0.
     """
     error, lead = error_and_lead(priors, emissions, l)
     return tc.le(error**2, 2 * lead)

@@ -30,6 +30,7 @@ def repeat_the_last_observation() -> list[dict[str, object]]:
     tex=r"\mathbb{P}^\pi(\tau^L_{h+L} \mid \tau^L_h, a_h)"
     r" = \left\langle p(\cdot \mid \tau^L_h, a_h), \mathbb{P}^{\chi_\pi}(\tau^L_{h+L} \mid \cdot)"
     r" \right\rangle",
+    sides=("a window's chance under the policy", "its chance under the matching policy"),
     reading="as printed, with the next state as the latent",
     uses=["Definition 9 (decoder)", "Definition 25"],
     examples=repeat_the_last_observation,
@@ -45,7 +46,7 @@ def equation_16(game: POMG, policy: Policy) -> tc.Relation:
     window and its action. The next action may depend on that window, which the latent forgets. The
     equation would hold if the latent held the whole window, but then it would compress nothing.
     Averaged over the first window it is the claim on Definition 25, which survives, and that is all
-    that the L-step-back lemmas need.
+    that the L-step-back lemmas need. So the point is minor.
     """
     tc.assume(is_decodable(game, 2))
     return tc.eq(*last_window(game, policy, game.horizon - 1))
@@ -55,6 +56,7 @@ def equation_16(game: POMG, policy: Policy) -> tc.Relation:
     "Equation 16 (linear Q)",
     tex=r"Q_h^\pi(\tau_h^L, a) = \left\langle p(\cdot \mid \tau_h^L, a), \tilde\omega_h^\pi"
     r" \right\rangle",
+    sides=("the rank with $Q$", "the rank without it"),
     reading="as printed, with the next state as the latent",
     scope="step",
     uses=["Equation 16"],
@@ -69,7 +71,8 @@ def linear_q(process: MDP, later: Array) -> tc.Relation:
     16: adding it as a column to the matrix of those laws does not raise the rank.
 
     The state is observed, so L = 1. The latent is the next state, and `later` is its value. Even
-    then the immediate reward need not be linear. The algorithm knows it and can do without.
+    then the immediate reward need not be linear. This is a minor point: Algorithm 1 knows the
+    reward, and adds it apart.
     """
     features = process.transitions.reshape(-1, len(later))
     Q = process.rewards.ravel() + features @ later

@@ -19,6 +19,7 @@ def largest_trace(G: Array) -> Number:
 @paper.claim(
     "Lemma 54",
     tex=r"2\log\det M_N - 2\log\det(\lambda_0 I) \le " + VOLUME_BOUND,
+    sides=("twice the growth of the log determinant", "its bound"),
     expect="refuted",
     cost=3,
 )
