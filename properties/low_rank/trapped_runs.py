@@ -8,7 +8,7 @@ and the action that would refute it is never tried again.
 import numpy as np
 
 import theorycheck as tc
-from theorycheck.arithmetic import Number
+from theorycheck.arithmetic import Array, Number
 from theorycheck.games.windows import gaps
 from theorycheck.instances.planted import BAD, trap
 from theorycheck.learners.ovi import MLE, OVI, Data, Plan, Round, Rule
@@ -50,3 +50,13 @@ def after_a_vain_try(rule: Rule, N: int, delta: Number, oracle: bool) -> tuple[O
 def returned_gap(agent: OVI, plan: Plan) -> Number:
     """Every plan so far starts with action 0, so any of them has the gap of the one returned."""
     return gaps(agent.game, agent.output(Round(agent.sizes.N, plan, plan))).max()
+
+
+def first_step_errors(agent: OVI, plan: Plan) -> Array:
+    """The squared L1 error of the learned law after each action, (A,)."""
+    return np.asarray(abs(plan.estimate.model.law[0] - agent.game.law[0])[0].sum(axis=-1) ** 2)
+
+
+def error_on_the_data(agent: OVI, plan: Plan) -> Number:
+    tries = plan.data.fitted[0][0].sum(axis=-1)
+    return tries @ first_step_errors(agent, plan) / tries.sum()

@@ -40,6 +40,19 @@ def trap(bait: Number | None = None, chance: Number | None = None) -> Planted:
     return Planted(_two_steps(ones(1), rewards, truth.law), [class_of([truth, wrong])])
 
 
+def whitened_trap() -> Planted:
+    """A trap in two equally likely contexts, where both models' features have second moment I / 2.
+
+    Latent 0 leads to BAD, and latent 1 to GOOD half of the time. Action 0 pays 1/4, and its latent
+    is the context. Action 1 has the other latent in truth, and the same one in model 1.
+    """
+    emissions = np.stack([_coin(0), _coin(frac(1, 2))])
+    truth = Factors(point_masses(np.array([[0, 1], [1, 0]]), 2), emissions)
+    wrong = Factors(point_masses(np.array([[0, 0], [1, 1]]), 2), emissions)
+    rewards = frac(np.array([[1, 0], [1, 0]]), 4)
+    return Planted(_two_steps(ones(2) / 2, rewards, truth.law), [class_of([truth, wrong])])
+
+
 def ambush(rare: Number) -> Planted:
     """Two equally likely contexts. Context 0 leads to GOOD, and context 1 to BAD.
 
@@ -108,6 +121,30 @@ def chain(horizon: int, episodes: Number, lean: int = 1) -> Planted:
         successor=[_observed(truth.law)] * (horizon - 1),
     )
     return Planted(game, [class_of([truth, wrong])] * (horizon - 1))
+
+
+def detour(horizon: int, rank: int, actions: int, signal: Number, pay: Number) -> Planted:
+    """Action 0 has a latent for each observation, and all other actions share latent 0 and `pay`.
+
+    A latent shows itself with chance `signal`, and else a uniform observation. All observations
+    but 0 pay 1/2, so action 0 gains about signal / 2. In the wrong models, which come first, it has
+    the shared latent too: always, or with a chance of 1/10 or 1/100.
+    """
+    own = np.arange(rank)[:, None] * (np.arange(actions) == 0)
+    features, shared = point_masses(own, rank), point_masses(0 * own, rank)
+    emissions = (1 - signal) / rank + signal * eye(rank)
+    chances = (1, frac(1, 10), frac(1, 100), 0)
+    models = [Factors((1 - each) * features + each * shared, emissions) for each in chances]
+    rewards = frac(np.sign(np.arange(rank))[:, None], 2) + pay * np.sign(np.arange(actions))
+    law = models[-1].law
+    game = WindowGame(
+        actions=(actions,),
+        initial=ones(rank) / rank,
+        rewards=[rewards[None]] * horizon,
+        law=[law] * (horizon - 1),
+        successor=[_observed(law)] * (horizon - 1),
+    )
+    return Planted(game, [class_of(models)] * (horizon - 1))
 
 
 def _require_secret(secret: int, count: int) -> None:
