@@ -51,14 +51,14 @@ def lemma_48(factor: Order) -> Order:
 
 
 def latent_chain(factor: Order, ridge: Order, breadth: Order) -> Order:
-    """The penultimate display in the proofs of Lemmas 39 and 48, without sqrt(N) or sqrt(C*)."""
-    bonuses = H * root(breadth * factor + ridge * H**2 * C)
+    """Terms (a) and (b) in the proofs of Lemmas 39 and 48, without sqrt(N) or sqrt(C*).
+
+    The penultimate display of each proof lacks the alpha^2 that the squared bonus has here.
+    """
+    squared_alpha = ridge * C + breadth
+    bonuses = H * root(breadth * squared_alpha * factor + ridge * H**2 * C)
     errors = H**3 * root(breadth + C * ridge)
     return root(factor) * (bonuses + errors)
-
-
-def oracle_free_llvr(factor: Order) -> Order:
-    return episodes_needed(lemma_39(factor) / N)
 
 
 def oracle_free_psr() -> Order:

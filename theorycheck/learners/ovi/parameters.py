@@ -56,6 +56,12 @@ class Sizes:
         """A bound on the kernel norm of any function from the latents to [-1, 1]."""
         return sqrt(self.d if self.kernel is None else (1 / self.kernel).sum())
 
+    @property
+    def latent_ridge(self) -> Number:
+        """LLVR's lambda."""
+        decay = self.decay or Eigendecay("finite", self.d)
+        return decay.complexity(self.N) + self.confidence(self.N)
+
 
 Rule = Callable[[Sizes, Number], Bonus]
 
@@ -117,8 +123,7 @@ def experiment(sizes: Sizes, n: Number) -> Bonus:
 
 
 def _latent(sizes: Sizes, n: Number, norm: Number, actions: Number) -> Bonus:
-    decay = sizes.decay or Eigendecay("finite", sizes.d)
-    ridge = decay.complexity(sizes.N) + sizes.confidence(sizes.N)
+    ridge = sizes.latent_ridge
     alpha = sqrt(ridge * norm + sizes.L * actions**sizes.L * sizes.confidence(n))
     return Bonus(alpha, ridge if sizes.kernel is None else ridge / sizes.kernel)
 

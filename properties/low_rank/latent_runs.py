@@ -1,0 +1,185 @@
+"""Runs of OVI with LLVR and uniform actions, on games with millions of actions and latents.
+
+Identical actions are merged into one, which a uniform draw then picks that much more often. The
+algorithm sees them only through their summed counts, so the merged run has the same law. Latents
+come in blocks of `copies` alike, as in `BlockKernel`, with the eigenvalue 1 on each block.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import isqrt
+from typing import Any
+
+import numpy as np
+
+import theorycheck as tc
+from theorycheck.arithmetic import Array, Number, ones
+from theorycheck.games.factors import Factors
+from theorycheck.games.windows import Rules, WindowGame
+from theorycheck.instances.low_rank import LowRankGame
+from theorycheck.learners.ovi import MLE, OVI, Data, Plan, Sizes, geometric, parameters, run
+from theorycheck.learners.ovi.sampling import occupancies, play
+
+from .whole_runs import mixtures, steps_of
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MergedOVI(OVI):
+    #: (A,): the chance that a uniform joint action is merged into each of the game's.
+    shares: Array
+
+    def play(
+        self, data: Data | None, plan: Plan | None, episodes: int, rng: np.random.Generator
+    ) -> Data:
+        """As in `collect`, each step gets a sample after L uniform actions, and one after 2 L."""
+        game, L = self.game, self.uniform_steps
+        uniform = [np.broadcast_to(self.shares, paid.shape[1:]) for paid in game.rewards]
+        reached = occupancies(game, uniform if plan is None else plan.policy)
+        runs = [
+            play(rest_of(game, start, reached[start]), uniform[start:][: 2 * L + 1], episodes, rng)
+            for start in range(max(game.horizon - L, 1))
+        ]
+        covering, fitted = [], []
+        for h in range(game.horizon - 1):
+            near, far = max(h + 1 - L, 0), max(h + 1 - 2 * L, 0)
+            covering.append(runs[near][h - near])
+            fitted.append(sum(runs[start][h - start] for start in {near, far}))
+        new = Data(covering, fitted)
+        return new if data is None else data + new
+
+
+def rest_of(game: WindowGame, start: int, reached: Array) -> WindowGame:
+    """The game from a step on, whose windows and actions (X, A) are reached with these chances."""
+    initial = reached.sum(axis=1) / reached.sum()
+    return WindowGame(
+        game.actions, initial, game.rewards[start:], game.law[start:], game.successor[start:]
+    )
+
+
+def repaired_learner(
+    game: WindowGame,
+    models: Sequence[Factors],
+    merged: Array,
+    *,
+    L: int,
+    copies: Number,
+    N: Number,
+    delta: Number,
+) -> MergedOVI:
+    """With H and C^2 in alpha. Joint action a of the game stands for merged[a] identical ones."""
+    A, d = merged.sum(), models[0].rank
+    sizes = Sizes(H=game.horizon, A=A, d=d, N=N, log_models=tc.log(len(models[0])), delta=delta)
+    sizes = replace(sizes, L=L, kernel=ones(d) / copies)
+    rule = parameters.theorem_10_repaired
+    return MergedOVI(game, MLE(models), rule, sizes, uniform_steps=L, shares=merged / A)
+
+
+_MODEL = tc.Built(
+    steps_of,
+    features=tc.Simplex(lambda H: H - 1, "O", lambda rows, columns: rows * columns, "d"),
+    emissions=tc.Simplex(lambda H: H - 1, "d", "O"),
+)
+#: Two players choose a row and a column, and the last row stands for a `crowd` of identical ones.
+#: The latest observation decodes the game, and so does a window of any length L.
+GAMES = {
+    "L": tc.Size(1, 2),
+    "H": tc.Size(2, lambda L: L + 2),
+    "O": tc.Size(2, 3),
+    "d": tc.Size(1, "O"),
+    "rows": tc.Size(2, 3),
+    "columns": tc.Size(1, 2),
+    "crowd": tc.Size(1, 10**7),
+    "copies": tc.Size(1, 10**6),
+    "initial": tc.Simplex("O"),
+    "rewards": tc.Real(0, 1, shape=(2, "H", "O", lambda rows, columns: rows * columns)),
+    "truth": _MODEL,
+    "rival": _MODEL,
+    "delta": tc.Real(1e-15, 0.1, log=True),
+}
+
+
+def learner_in(problem: dict[str, Any], concept: str) -> MergedOVI:
+    """For one of `GAMES`, and 10^`decades` iterations."""
+    truth, actions = problem["truth"], (problem["rows"], problem["columns"])
+    game = LowRankGame(actions, problem["initial"], truth, problem["rewards"]).windows
+    models = [mixtures(*pair) for pair in zip(truth, problem["rival"], strict=True)]
+    merged = np.ones(actions, dtype=int)
+    merged[-1] = problem["crowd"]
+    given = {name: problem[name] for name in ("L", "copies", "delta")}
+    agent = repaired_learner(game, models, merged.ravel(), N=10 ** problem["decades"], **given)
+    return replace(agent, concept=concept)
+
+
+def coins(truth: list[Number], rival: list[Number], pays: list[Number]) -> dict[str, Any]:
+    """One of `GAMES`: a lone action and the crowd each pay at once, and win 1 with some chance."""
+
+    def model(chances: list[Number]) -> dict[str, Any]:
+        laws = [[1 - chance, chance] for chance in chances]
+        return {"features": [[laws, laws]], "emissions": [[[1, 0], [0, 1]]]}
+
+    rewards = [[pays, pays], [[0, 0], [1, 1]]]
+    sizes = {"L": 1, "H": 2, "O": 2, "d": 2, "rows": 2, "columns": 1, "crowd": 1, "copies": 1}
+    game = {"initial": [1, 0], "rewards": [rewards] * 2, "truth": model(truth)}
+    return sizes | game | {"rival": model(rival), "delta": 1 / 100}
+
+
+def underrated_coins() -> list[dict[str, Any]]:
+    """The likeliest model often wins too rarely: with many latents, and with many actions."""
+    return [
+        coins([0.5, 0.5], [0.25, 0.25], pays=[0, 0]) | {"copies": 10**6, "decades": 2},
+        coins([0.5, 0], [0, 0], pays=[0, 0.25]) | {"crowd": 10**6, "decades": 6},
+    ]
+
+
+def overrated_coins() -> list[dict[str, Any]]:
+    """The same, where it wins too often."""
+    return [
+        coins([0.5, 0.5], [0.75, 0.75], pays=[0, 0]) | {"copies": 10**6, "decades": 2},
+        coins([0.5, 1], [1, 1], pays=[0.25, 0]) | {"crowd": 10**6, "decades": 6},
+    ]
+
+
+def hard_games() -> list[dict[str, Any]]:
+    """A known model in which only a lone action keeps to a path, for each part of the bound."""
+
+    def path(H: int, bait: Number) -> dict[str, Any]:
+        on, off = [1, 0], [0, 1]
+        model = {
+            "features": [[[on, off], [off, off]]] * (H - 1),
+            "emissions": [[on, off]] * (H - 1),
+        }
+        rewards = [[[0, bait]] * 2, *[[[0, 0]] * 2] * (H - 1)]
+        game = {"initial": on, "rewards": [rewards] * 2, "truth": model, "rival": model}
+        sizes = {"L": 1, "H": H, "O": 2, "d": 2, "rows": 2, "columns": 1, "copies": 1}
+        return game | sizes | {"decades": 15, "delta": 1e-15, "concept": 0}
+
+    return [
+        path(H=2, bait=0.3) | {"crowd": 10**6},
+        path(H=4, bait=0) | {"crowd": 300, "L": 2},
+        path(H=3, bait=0) | {"crowd": 1000, "copies": 10**6},
+    ]
+
+
+def plans_of_a_run(agent: OVI, rng: np.random.Generator) -> list[tuple[Rules, Array, Array]]:
+    """At three plans: the policy, and its optimistic and pessimistic values."""
+    N = agent.sizes.N
+    plans = [each.latest for each in run(agent, [1, isqrt(N), N], rng)]
+    return [(plan.policy, plan.upper, plan.lower) for plan in plans]
+
+
+def output_of_a_run(agent: OVI, rng: np.random.Generator) -> tuple[Rules, float]:
+    """The returned policy and its certificate.
+
+    Four plans leave a constant share of the iterations for each of up to 3 directions.
+    """
+    N = agent.sizes.N
+    *_, last = run(agent, [1, N // 16, N // 4, N], rng)
+    return agent.output(last), last.best.certificate
+
+
+def mean_certificate(agent: OVI, rng: np.random.Generator) -> float:
+    """Over N iterations. There is a plan at each power of 10, which counts until the next."""
+    N = agent.sizes.N
+    schedule = geometric(N, per_decade=1)
+    certificates = [each.latest.certificate for each in run(agent, schedule, rng)]
+    return float(np.diff([*schedule, N + 1]) @ certificates / N)
