@@ -1,7 +1,7 @@
 """Orders of growth in SymPy: sums of monomials, with constants and logarithms left out.
 
 Every symbol stands for a quantity that is at least 1, so one order covers another exactly when no
-symbol has a higher power in the second. That is why epsilon and gamma enter by their inverses.
+symbol has a higher power in the second. That is why epsilon enters by its inverse.
 """
 
 from collections.abc import Sequence
@@ -15,6 +15,8 @@ Order = Any
 
 N = sympy.Symbol("N", positive=True)
 inverse_epsilon = sympy.Symbol("inverse_epsilon", positive=True)
+H, d, A, C, beta = sympy.symbols("H d A C beta", positive=True)
+A_L = sympy.Symbol("A_to_the_L", positive=True)
 
 
 def monomials(order: Order) -> Sequence[Order]:

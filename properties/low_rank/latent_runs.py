@@ -1,12 +1,11 @@
 """Runs of OVI with LLVR and uniform actions, on games with millions of actions and latents.
 
-Identical actions are merged into one, which a uniform draw then picks that much more often. The
-algorithm sees them only through their summed counts, so the merged run has the same law. Latents
-come in blocks of `copies` alike, as in `BlockKernel`, with the eigenvalue 1 on each block.
+Identical actions are merged into one, as in `MergedOVI`. Latents come in blocks of `copies` alike,
+as in `BlockKernel`, with the eigenvalue 1 on each block.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import isqrt
 from typing import Any
 
@@ -17,43 +16,11 @@ from theorycheck.arithmetic import Array, Number, ones
 from theorycheck.games.factors import Factors
 from theorycheck.games.windows import Rules, WindowGame
 from theorycheck.instances.low_rank import LowRankGame
-from theorycheck.learners.ovi import MLE, OVI, Data, Plan, Sizes, geometric, parameters, run
-from theorycheck.learners.ovi.sampling import occupancies, play
+from theorycheck.learners.ovi import MLE, OVI, MergedOVI, Plan, Sizes, geometric, parameters, run
+from theorycheck.learners.ovi.planning import widths
+from theorycheck.learners.ovi.sampling import occupancies
 
 from .whole_runs import mixtures, steps_of
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class MergedOVI(OVI):
-    #: (A,): the chance that a uniform joint action is merged into each of the game's.
-    shares: Array
-
-    def play(
-        self, data: Data | None, plan: Plan | None, episodes: int, rng: np.random.Generator
-    ) -> Data:
-        """As in `collect`, each step gets a sample after L uniform actions, and one after 2 L."""
-        game, L = self.game, self.uniform_steps
-        uniform = [np.broadcast_to(self.shares, paid.shape[1:]) for paid in game.rewards]
-        reached = occupancies(game, uniform if plan is None else plan.policy)
-        runs = [
-            play(rest_of(game, start, reached[start]), uniform[start:][: 2 * L + 1], episodes, rng)
-            for start in range(max(game.horizon - L, 1))
-        ]
-        covering, fitted = [], []
-        for h in range(game.horizon - 1):
-            near, far = max(h + 1 - L, 0), max(h + 1 - 2 * L, 0)
-            covering.append(runs[near][h - near])
-            fitted.append(sum(runs[start][h - start] for start in {near, far}))
-        new = Data(covering, fitted)
-        return new if data is None else data + new
-
-
-def rest_of(game: WindowGame, start: int, reached: Array) -> WindowGame:
-    """The game from a step on, whose windows and actions (X, A) are reached with these chances."""
-    initial = reached.sum(axis=1) / reached.sum()
-    return WindowGame(
-        game.actions, initial, game.rewards[start:], game.law[start:], game.successor[start:]
-    )
 
 
 def repaired_learner(
@@ -128,6 +95,7 @@ def underrated_coins() -> list[dict[str, Any]]:
     return [
         coins([0.5, 0.5], [0.25, 0.25], pays=[0, 0]) | {"copies": 10**6, "decades": 2},
         coins([0.5, 0], [0, 0], pays=[0, 0.25]) | {"crowd": 10**6, "decades": 6},
+        coins([0.5, 0.5], [0, 0], pays=[0, 0]) | {"copies": 10**6, "decades": 12},
     ]
 
 
@@ -136,6 +104,7 @@ def overrated_coins() -> list[dict[str, Any]]:
     return [
         coins([0.5, 0.5], [0.75, 0.75], pays=[0, 0]) | {"copies": 10**6, "decades": 2},
         coins([0.5, 1], [1, 1], pays=[0.25, 0]) | {"crowd": 10**6, "decades": 6},
+        coins([0.5, 0.5], [1, 1], pays=[0, 0]) | {"copies": 10**6, "decades": 12},
     ]
 
 
@@ -160,11 +129,22 @@ def hard_games() -> list[dict[str, Any]]:
     ]
 
 
-def plans_of_a_run(agent: OVI, rng: np.random.Generator) -> list[tuple[Rules, Array, Array]]:
-    """At three plans: the policy, and its optimistic and pessimistic values."""
+def plans_of_a_run(agent: OVI, rng: np.random.Generator) -> list[tuple[int, Plan]]:
+    """Three plans, each with its iteration. The value lemmas hold or fail on any schedule."""
     N = agent.sizes.N
-    plans = [each.latest for each in run(agent, [1, isqrt(N), N], rng)]
-    return [(plan.policy, plan.upper, plan.lower) for plan in plans]
+    return [(each.n, each.latest) for each in run(agent, [1, isqrt(N), N], rng)]
+
+
+def feature_norms(agent: OVI, plan: Plan) -> Array:
+    """Of each step, window and action in turn: the bonus without alpha and without its cap."""
+    ridge = agent.rule(agent.sizes, 1).ridge
+    steps = zip(plan.estimate.fits, plan.data.covering, strict=True)
+    return np.concatenate([widths(fit.features, counts, ridge).ravel() for fit, counts in steps])
+
+
+def visits(model: WindowGame, policy: Rules) -> Array:
+    """The chance of each step, window and action that has a bonus, in the same order."""
+    return np.concatenate([chances.ravel() for chances in occupancies(model, policy)[:-1]])
 
 
 def output_of_a_run(agent: OVI, rng: np.random.Generator) -> tuple[Rules, float]:

@@ -6,12 +6,14 @@ import numpy as np
 
 import theorycheck as tc
 from theorycheck.arithmetic import Number
+from theorycheck.equilibria import CONCEPTS
 from theorycheck.games.windows import values
 from theorycheck.learners.ovi import parameters
 
 from . import paper
 from .guarantees import deviation_values
-from .latent_runs import GAMES, learner_in, plans_of_a_run, underrated_coins
+from .latent_runs import GAMES, feature_norms, learner_in, plans_of_a_run, underrated_coins, visits
+from .offline_runs import best_deviation
 from .trapped_runs import (
     EPISODES,
     after_a_vain_try,
@@ -20,7 +22,7 @@ from .trapped_runs import (
     stays_on_action_0_by_induction,
 )
 
-USES = ["Lemma 35", "Lemma 51", "Lemma 56"]
+USES = ["Algorithm 1 (uniform actions)", "Lemma 35", "Lemma 51", "Lemma 56"]
 OPTIMISM = r"\bar v_i^n \ge v_i^{\dagger, \pi^n_{-i}}"
 
 
@@ -66,26 +68,39 @@ paper.note(
 
 @paper.claim(
     "Lemma 36",
-    tex=OPTIMISM,
+    tex=r"\alpha_n = H \sqrt{\lambda C^2 + n L A^L \zeta_n} \implies " + OPTIMISM,
     reading="repaired: uniform actions, shared observations, H and C^2 in alpha; unit constants",
     examples=lambda: [each | {"concept": 0} for each in underrated_coins()],
-    cost=40,
+    cost=90,
 )
-@tc.forall(**GAMES, decades=tc.Size(1, 12), concept=tc.Index(2))
+@tc.forall(**GAMES, decades=tc.Size(1, 12), concept=tc.Index(len(CONCEPTS)))
 def lemma_36_repaired(concept: int, **problem: Any) -> tc.Relation:
-    """With uniform actions and $\\alpha = H \\sqrt{\\lambda C^2 + n L A^L \\zeta_n}$, with
-    probability $1 - \\delta$, the optimistic value is at least that of a best response.
+    """With uniform actions, with probability $1 - \\delta$, each player's optimistic value is at
+    least that of its best deviation, because the bonus along that deviation covers what the learned
+    model hides of it.
 
-    The first player's last action stands for a `crowd` of identical ones, and each latent is split
-    into `copies`. The class holds the truth and its mixtures with a `rival`. A run has 10^`decades`
-    iterations and three plans, and `concept` picks NE or CCE. The check fails with $C$ for $C^2$,
-    or without $A^L$. Its games are too short to need the factor $H$.
+    `concept` picks NE, CE or CCE, so this is Lemma 37 too. Two players share their observations.
+    The first one's last action stands for a `crowd` of identical ones, and each latent is split into
+    `copies`. The class holds the truth and its mixtures with a `rival`. A run has 10^`decades`
+    iterations and three plans. The proof needs the factors $H$ and $L$, but these games are too
+    short to show that the lemma does.
     """
-    agent = learner_in(problem, ["ne", "cce"][concept])
+    agent = learner_in(problem, CONCEPTS[concept])
+    game, sizes = agent.game, agent.sizes
+    H, A, L, C, ridge = sizes.H, sizes.A, sizes.L, sizes.C, sizes.latent_ridge
 
-    def trial(draw: tc.Draw) -> tc.Relation:
-        policies, upper, _ = zip(*draw.simulate(plans_of_a_run, agent), strict=True)
-        best_responses = [deviation_values(agent.game, each, agent.concept) for each in policies]
-        return tc.le(np.array(best_responses), np.array(upper))
+    def trial(draw: tc.Draw) -> list[tc.Relation]:
+        relations = []
+        for n, plan in draw.simulate(plans_of_a_run, agent):
+            learned = plan.estimate.model
+            alpha = H * tc.sqrt(ridge * C**2 + L * A**L * sizes.confidence(n))
+            bonus = tc.minimum(alpha * feature_norms(agent, plan), H)
+            for player in range(game.players):
+                deviation = best_deviation(game, plan.policy, player, agent.concept)
+                value = values(game, deviation)[player]
+                hidden = value - values(learned, deviation)[player]
+                relations.append(tc.le(value, plan.upper[player]))
+                relations.append(tc.le(hidden, np.sum(visits(learned, deviation) * bonus)))
+        return relations
 
     return tc.with_probability(1 - problem["delta"], trial)

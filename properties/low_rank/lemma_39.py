@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
+import sympy
+
 import theorycheck as tc
 from theorycheck.arithmetic import Number, ones
 from theorycheck.learners.ovi import Sizes, parameters
 from theorycheck.learners.ovi.planning import widths
 
 from . import paper
-from .derivations import A_L, latent_chain, polynomial_factor
-from .exponents import N, covers, power, root
-from .latent_kernels import DECAYS
+from .exponents import N, covers, root
 from .latent_runs import mean_certificate
 from .narrow_paths import (
     LONE,
@@ -49,7 +49,7 @@ def lemma_39_polynomial(rank: int, N: int) -> tc.Relation:
     change it by a bounded factor. The logarithms hide the excess at any practical $N$.
     """
     nu, confidence = 1 / rank**2, tc.log(2 * N)
-    C, ridge = tc.sqrt(rank) / nu, DECAYS["polynomial decay"].complexity(N) + confidence
+    C, ridge = tc.sqrt(rank) / nu, N ** (1 / 3) + confidence
     last_bonus = tc.sqrt(ridge * C / (N / rank + ridge / nu**2))
     tc.record(C=C, last_bonus=last_bonus)
     return tc.lesssim(2 * N * last_bonus, N ** (1 / 6) * tc.log(N) * tc.sqrt(N * C * confidence))
@@ -58,7 +58,7 @@ def lemma_39_polynomial(rank: int, N: int) -> tc.Relation:
 @paper.claim(
     "Lemma 39 (finite spectrum)",
     tex=SUM + r"\beta \log N" + ROOT,
-    reading="best plea: the uniform actions that the proof needs, and any absolute constants",
+    reading="with the uniform actions that the proof takes, and any absolute constants",
     uses=USES,
     sides=("a lower bound on the sum", "the printed bound"),
     family=lambda k: {"A": 4 * k, "N": 64 * k**3},
@@ -79,9 +79,9 @@ def lemma_39_many_actions(A: int, N: int) -> tc.Relation:
     the algorithm's own code, with symbols for the counts, $\\alpha$ and $\\lambda$. Other constants
     change the bonus by a bounded factor.
 
-    The covariance is that of the uniform actions, as the proof takes it. An algorithm whose
-    covariance held its policy's own episodes, as Algorithm 1's does, would escape this game. The
-    proof would still lack $\\alpha^2$ for it.
+    The covariance is that of the uniform actions, as in the proof's equation 25. Algorithm 1 as
+    printed takes none, and escapes this game, but then Lemma 36 fails. The bound for exponential
+    decay has the same $\\sqrt{N A^L}$, and a finite spectrum meets that condition too.
     """
     delta, most_tries = 1 / 10, 2 * N / A
     agent = replace(on_a_narrow_path(A, N, delta), rule=parameters.theorem_10)
@@ -135,9 +135,11 @@ def lemma_39_exponents_polynomial() -> list[tc.Relation]:
     display lost. The root of $\\lambda$ alone uses up the printed power, and the proof has further
     factors: it gives $1/2 + 1/(1 + \\beta)$, or $1/2 + 3/(4(1 + \\beta))$ without $\\alpha^2$.
     """
-    factor = polynomial_factor(2)
-    derived = root(N) * latent_chain(factor, ridge=factor**2, breadth=A_L)
-    return covers(root(N) * factor, N ** power(derived, N))
+    factor = N ** sympy.Rational(1, 6)
+    ridge = squared_alpha = factor**2
+    bonuses = root(squared_alpha * factor + ridge)
+    errors = root(ridge)
+    return covers(root(N) * factor, root(N * factor) * (bonuses + errors))
 
 
 @paper.claim(
@@ -146,7 +148,7 @@ def lemma_39_exponents_polynomial() -> list[tc.Relation]:
     r" \sqrt{\lambda C^2 + L A^L N \zeta_N} \sqrt{\beta N \log N}",
     reading="repaired: uniform actions, H and C^2 in alpha, and A^L for its root; unit constants",
     examples=hard_paths,
-    cost=40,
+    cost=90,
 )
 @tc.forall(**NARROW_PATHS)
 def lemma_39_finite_repaired(decades: int, delta: Number, **path: int) -> tc.Relation:
@@ -157,10 +159,11 @@ def lemma_39_finite_repaired(decades: int, delta: Number, **path: int) -> tc.Rel
     $\\alpha \\sqrt{\\beta A^L}$, and each step's model error by that width times $\\alpha / H$.
     The errors have the weight $H^2$, and the widths sum to $\\sqrt{\\beta N \\log N}$.
 
-    In the test the model is known, so the term $H$, which pays for the errors, is not needed. Only
-    one of $A$ actions keeps to a path on which the bonus is large. There are $\\beta$ = `contexts`
-    + 1 latents, each split into `copies`, and $N$ is 10^`decades`. The algorithm plans at each
-    power of 10. Both sides are divided by $N$.
+    In the test the model is known, so there are no errors to pay for. Only one of $A$ actions keeps
+    to a path on which the bonus is large. There are $\\beta$ = `contexts` + 1 latents, each split
+    into `copies`, and $N$ is 10^`decades`. The algorithm plans at each power of 10, which makes the
+    sum about twice as large. Both sides are divided by $N$. No repair is checked for the other two
+    decay conditions.
     """
     agent = on_a_narrow_path(N=10**decades, delta=delta, **path)
     sizes = agent.sizes

@@ -46,9 +46,9 @@ def theorem_10_oracle_based(delta: Number, N: int) -> tc.Relation:
 
     The game has two steps, one player and two latents, and the kernel is the identity, whose trace
     Remark 31 allows. Under Assumption 4 the best ELBO is the greatest likelihood. After the vain
-    try, the likeliest model says that action 1 never wins, and gives both actions one feature. That
-    such runs play and return action 0 is checked by induction, on the algorithm's own code with
-    symbols for the count, $\\alpha$ and $\\lambda$.
+    try, the likeliest model says that action 1 never wins, and gives both actions one feature, and
+    so one bonus in equation 7. That such runs play and return action 0 is checked by induction, on
+    the algorithm's own code with symbols for the count, $\\alpha$ and $\\lambda$.
     """
     tc.assume(tc.gt(chance_of_a_vain_try(), delta))
     tc.assume(stays_on_action_0_by_induction(oracle=True))
@@ -89,7 +89,7 @@ def theorem_10_oracle_free(delta: Number, N: int) -> tc.Relation:
     reading="repaired: uniform actions, shared observations, H and C^2 in alpha, an oracle that "
     "explores for the bonus alone, and the oracle-free N; unit constants",
     examples=hard_games,
-    cost=40,
+    cost=90,
 )
 @PROBLEMS
 def theorem_10_oracle_based_repaired(concept: int, **problem: Any) -> tc.Relation:
@@ -120,7 +120,7 @@ def theorem_10_oracle_based_repaired(concept: int, **problem: Any) -> tc.Relatio
     reading="repaired: uniform actions, shared observations, H and C^2 in alpha, and A^(2L) / "
     "epsilon^2 episodes; unit constants",
     examples=hard_games,
-    cost=40,
+    cost=90,
 )
 @PROBLEMS
 def theorem_10_oracle_free_repaired(concept: int, **problem: Any) -> tc.Relation:

@@ -15,7 +15,7 @@ RATE = (
     "Theorem 33",
     tex=RATE,
     reading="best plea: uniform actions, or any other learner",
-    uses=["Lemma 56"],
+    uses=["Lemma 12", "Lemma 56"],
     sides=("the episodes that any learner needs", "a bound on the theorem's N"),
     family=lambda k: {"K": 2 * k},
     argued=ONE_TRY_AT_A_TIME,

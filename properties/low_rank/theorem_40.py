@@ -1,14 +1,14 @@
 """Theorem 40: the oracle-free algorithm with LLVR returns an approximate equilibrium."""
 
 import numpy as np
+import sympy
 
 import theorycheck as tc
 from theorycheck.arithmetic import Number
 from theorycheck.games.windows import gaps
 
 from . import paper
-from .derivations import A_L, C, H, beta, lemma_39, polynomial_factor
-from .exponents import N, covers, episodes_needed, inverse_epsilon, root
+from .exponents import A_L, C, H, N, beta, covers, episodes_needed, inverse_epsilon, root
 from .latent_runs import output_of_a_run
 from .narrow_paths import NARROW_PATHS, hard_paths, on_a_narrow_path
 
@@ -25,6 +25,14 @@ def episodes_to_tell_apart(epsilon: Number) -> Number:
     up = np.array([0.5 + 2 * epsilon, 0.5 - 2 * epsilon])
     chi_square = ((up - up[::-1]) ** 2 / up[::-1]).sum()
     return 1 / (2 * chi_square)
+
+
+paper.note(
+    "Theorem 40 (as Algorithm 1 is printed)",
+    "This is the oracle-free half of Theorem 10 with its polynomial written out. So the run that "
+    "refutes that theorem refutes this one too, for all three decay conditions.",
+    uses=USES,
+)
 
 
 @paper.claim(
@@ -45,7 +53,8 @@ def theorem_40_finite(epsilon: Number) -> tc.Relation:
     The left side is the number that any learner needs to tell a coin of bias $2\\varepsilon$ from
     one of bias $-2\\varepsilon$, by the inequalities of Le Cam and Pinsker. Every other quantity in
     the bound is fixed. The right side has a spare factor $\\varepsilon^{-1/4}$, which outgrows
-    whatever logarithms the theorem hides.
+    whatever logarithms the theorem hides. A square seems to have been lost: Table 1 and the other two
+    decay conditions have one.
     """
     return tc.lesssim(episodes_to_tell_apart(epsilon), epsilon**-1.25)
 
@@ -57,23 +66,25 @@ def theorem_40_finite(epsilon: Number) -> tc.Relation:
     reading="uniform actions, H and C^2 in alpha, and Lemma 39's bound with unit constants",
     uses=USES,
     sides=("the gap", "the bound"),
-    examples=[{"A": 4 * 10**6, "decades": 15, "bait": 1}],
+    examples=[{"A": 10**6, "bait": 0.3}],
     expect="refuted",
     cost=40,
 )
-@tc.forall(A=tc.Size(2, 10**7), decades=tc.Size(6, 15), bait=tc.Real(0, 1))
-def theorem_40_many_actions(A: int, decades: int, bait: Number) -> tc.Relation:
-    """With probability 9/10, the gap after $N$ iterations is at most the mean certificate that the
-    proof takes from Lemma 39, which grows as $\\sqrt{A^L}$. In the test the model is known, and
-    one of $A$ actions has a feature of its own. It pays less than the others by `bait`, but its
+# In these ranges the lone action's last bonus is below H - bait. Otherwise a plan made between the
+# four, while that bonus is at its cap, could have the least certificate and no gap.
+@tc.forall(A=tc.Size(2, 2 * 10**6), bait=tc.Real(0, 0.5))
+def theorem_40_many_actions(A: int, bait: Number) -> tc.Relation:
+    """With probability 9/10, the gap after $N = 10^{15}$ iterations is at most the mean certificate
+    that the proof takes from Lemma 39, which grows as $\\sqrt{A^L}$. In the test the model is known,
+    and one of $A$ actions has a feature of its own. It pays less than the others by `bait`, but its
     bonus, of order $A / \\sqrt{N}$, makes the algorithm return it.
 
-    The game has two steps and rank 2, $L$ is 1 and $N$ is 10^`decades`. The kernel is the identity,
-    whose trace Remark 31 allows. The algorithm has the uniform actions that the proofs need, and
-    plans four times; its data do not depend on its plans. This verdict is for unit constants. The
-    gap over the bound grows as $\\sqrt{A}$ up to logarithms, and Lemma 39 fails for every constant.
+    So the uniform actions and the larger $\\alpha$ are not enough to repair the theorem. The game has
+    two steps and rank 2, and $L$ is 1. The kernel is the identity, whose trace Remark 31 allows. The
+    algorithm plans four times, and its data do not depend on its plans. This verdict is for unit
+    constants, but the gap over the bound grows as $\\sqrt{A}$, up to logarithms.
     """
-    agent = on_a_narrow_path(A, 10**decades, 1 / 10, bait)
+    agent = on_a_narrow_path(A, 10**15, 1 / 10, bait)
     sizes = agent.sizes
     H, beta, N = sizes.H, sizes.d, sizes.N
     epsilon = H**3 * beta * tc.log(N) * tc.sqrt(A * sizes.C**2 * sizes.confidence(N) / N)
@@ -100,7 +111,7 @@ def theorem_40_exponents_finite_spectrum() -> list[tc.Relation]:
     this down to $\\varepsilon$.
     """
     printed = H**3 * beta * root(A_L * C) * inverse_epsilon
-    return covers(printed, episodes_needed(lemma_39(beta) / N))
+    return covers(printed, episodes_needed(H**3 * beta * root(A_L * C / N)))
 
 
 @paper.claim(
@@ -117,8 +128,12 @@ def theorem_40_exponents_other_decays() -> list[tc.Relation]:
     Only the algebra is checked. The lemma is taken on trust, although it fails.
     """
     base = H**3 * root(A_L * C) * inverse_epsilon
-    polynomial = covers(base**3, episodes_needed(lemma_39(polynomial_factor(2)) / N))
-    return [*polynomial, *covers(base**2, episodes_needed(lemma_39(1) / N))]
+    exponential = H**3 * root(A_L * C / N)
+    polynomial = exponential * N ** sympy.Rational(1, 6)
+    return [
+        *covers(base**3, episodes_needed(polynomial)),
+        *covers(base**2, episodes_needed(exponential)),
+    ]
 
 
 @paper.claim(
@@ -128,7 +143,7 @@ def theorem_40_exponents_other_decays() -> list[tc.Relation]:
     reading="repaired: uniform actions, shared observations, H and C^2 in alpha, and A^(2L) / "
     "epsilon^2 episodes; unit constants",
     examples=lambda: hard_paths(bait=0.3),
-    cost=40,
+    cost=90,
 )
 @tc.forall(**NARROW_PATHS, bait=tc.Real(0, 1))
 def theorem_40_repaired(decades: int, delta: Number, **path: Number) -> tc.Relation:
@@ -139,7 +154,8 @@ def theorem_40_repaired(decades: int, delta: Number, **path: Number) -> tc.Relat
     The model is known, and only one of $A$ actions keeps to a path on which the bonus is large. The
     others pay `bait`. Theorem 10's repair runs the same bound where the model is learned. There are
     $\\beta$ = `contexts` + 1 latents, each split into `copies`, and $N$ is 10^`decades`. The
-    algorithm plans four times. A known model needs neither the term $H$ nor one $\\sqrt{\\beta}$.
+    algorithm plans four times. A known model needs neither the term $H$ nor one $\\sqrt{\\beta}$,
+    and $\\log N$ comes from the sum of the certificates, of which only the least is tested here.
     """
     agent = on_a_narrow_path(N=10**decades, delta=delta, **path)
     sizes = agent.sizes
