@@ -1,4 +1,4 @@
-"""Kernels on LLVR's latent space, and the constants that Assumptions 2, 3 and 5 give them."""
+"""Kernels on LLVR's latent space, and the constants that Assumptions 2 and 5 give them."""
 
 from dataclasses import dataclass
 
@@ -6,13 +6,6 @@ import numpy as np
 
 import theorycheck as tc
 from theorycheck.arithmetic import Array, Number
-from theorycheck.games.eigendecay import Eigendecay
-
-DECAYS = {
-    "finite spectrum": Eigendecay("finite", 3),
-    "polynomial decay": Eigendecay("polynomial", 2),
-    "exponential decay": Eigendecay("exponential", 1),
-}
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,15 @@ from theorycheck.learners.ovi import parameters
 
 from . import paper
 from .guarantees import deviation_values
-from .latent_runs import GAMES, feature_norms, learner_in, plans_of_a_run, underrated_coins, visits
-from .offline_runs import best_deviation
+from .latent_runs import (
+    GAMES,
+    best_deviation,
+    feature_norms,
+    learner_in,
+    plans_of_a_run,
+    underrated_coins,
+    visits,
+)
 from .trapped_runs import (
     EPISODES,
     after_a_vain_try,
@@ -22,7 +29,7 @@ from .trapped_runs import (
     stays_on_action_0_by_induction,
 )
 
-USES = ["Algorithm 1 (uniform actions)", "Lemma 35", "Lemma 51", "Lemma 56"]
+USES = ["Lemma 35", "Lemma 51", "Lemma 56"]
 OPTIMISM = r"\bar v_i^n \ge v_i^{\dagger, \pi^n_{-i}}"
 
 
@@ -59,8 +66,8 @@ def lemma_36(delta: Number, N: int) -> tc.Relation:
 paper.note(
     "Lemma 36 (the size of alpha)",
     "The proof's last line needs the bonuses to cover $H$ times the model's errors, and the line "
-    "before bounds the errors by the bonuses alone. So $\\alpha$ lacks the factor $H$ that Lemma 17 "
-    "prints. It also takes from Lemma 35 a $C$ that should be $C^2$.",
+    "before bounds the errors by the bonuses alone. So $\\alpha$ lacks the factor $H$ that Lemma "
+    "17 prints. It also takes from Lemma 35 a $C$ that should be $C^2$.",
     tex=r"\alpha_n = \Theta\left(\sqrt{\lambda C + n L A^L \zeta_n}\right)",
     uses=["Lemma 35"],
 )
@@ -71,7 +78,7 @@ paper.note(
     tex=r"\alpha_n = H \sqrt{\lambda C^2 + n L A^L \zeta_n} \implies " + OPTIMISM,
     reading="repaired: uniform actions, shared observations, H and C^2 in alpha; unit constants",
     examples=lambda: [each | {"concept": 0} for each in underrated_coins()],
-    cost=90,
+    cost=55,
 )
 @tc.forall(**GAMES, decades=tc.Size(1, 12), concept=tc.Index(len(CONCEPTS)))
 def lemma_36_repaired(concept: int, **problem: Any) -> tc.Relation:
@@ -80,8 +87,8 @@ def lemma_36_repaired(concept: int, **problem: Any) -> tc.Relation:
     model hides of it.
 
     `concept` picks NE, CE or CCE, so this is Lemma 37 too. Two players share their observations.
-    The first one's last action stands for a `crowd` of identical ones, and each latent is split into
-    `copies`. The class holds the truth and its mixtures with a `rival`. A run has 10^`decades`
+    The first one's last action stands for a `crowd` of identical ones, and each latent is split
+    into `copies`. The class holds the truth and its mixtures with a `rival`. A run has 10^`decades`
     iterations and three plans. The proof needs the factors $H$ and $L$, but these games are too
     short to show that the lemma does.
     """

@@ -15,11 +15,11 @@ PESSIMISM = r"\underline{v}_i^n \le v_i^{\pi^n}"
 
 paper.note(
     "Lemma 38",
-    "The pessimistic value is said to be at most the policy's true value. This is Lemma 19 for LLVR, "
-    "and its proof needs the same uniform actions. Its $\\alpha$ is that of Lemma 36, with $C$ for "
-    "$C^2$ and without $H$. These faults are not checked again here.",
+    "The pessimistic value is said to be at most the policy's true value. This is Lemma 19 for "
+    "LLVR, and its proof needs the same uniform actions. Its $\\alpha$ is that of Lemma 36, with "
+    "$C$ for $C^2$ and without $H$. These faults are not checked again here.",
     tex=PESSIMISM,
-    uses=["Algorithm 1 (uniform actions)", "Lemma 35", "Lemma 51", "Lemma 56"],
+    uses=["Lemma 35", "Lemma 51", "Lemma 56"],
 )
 
 
@@ -28,7 +28,7 @@ paper.note(
     tex=r"\alpha_n = H \sqrt{\lambda C^2 + n L A^L \zeta_n} \implies " + PESSIMISM,
     reading="repaired: uniform actions, shared observations, H and C^2 in alpha; unit constants",
     examples=lambda: [each | {"concept": 0} for each in overrated_coins()],
-    cost=90,
+    cost=55,
 )
 @tc.forall(**GAMES, decades=tc.Size(1, 12), concept=tc.Index(len(CONCEPTS)))
 def lemma_38_repaired(concept: int, **problem: Any) -> tc.Relation:

@@ -12,7 +12,7 @@ from theorycheck.learners.ovi import OVI, Bonus, Data, MergedOVI, Plan, paramete
 from theorycheck.learners.ovi.planning import widths
 
 from .induction import any_positive, with_symbols
-from .latent_runs import repaired_learner
+from .latent_runs import output_of_a_run, repaired_learner
 
 LONE, CROWD = range(2)
 
@@ -66,6 +66,12 @@ def hard_paths(**more: Number) -> list[dict[str, Number]]:
         base | {"A": 100, "contexts": 8, "copies": 10**6},
         base | {"A": 1000, "contexts": 8, "decades": 11, "delta": 1 / 10},
     ]
+
+
+def returned_actions(agent: OVI, rng: np.random.Generator) -> list[Array]:
+    """For each step and window. A single player's policy is deterministic."""
+    policy, _ = output_of_a_run(agent, rng)
+    return [rule.argmax(axis=1) for rule in policy]
 
 
 def counts_after(lone: Number, crowd: Number) -> Array:

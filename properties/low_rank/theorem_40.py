@@ -10,7 +10,7 @@ from theorycheck.games.windows import gaps
 from . import paper
 from .exponents import A_L, C, H, N, beta, covers, episodes_needed, inverse_epsilon, root
 from .latent_runs import output_of_a_run
-from .narrow_paths import NARROW_PATHS, hard_paths, on_a_narrow_path
+from .narrow_paths import NARROW_PATHS, hard_paths, on_a_narrow_path, returned_actions
 
 USES = ["Lemma 36", "Lemma 37", "Lemma 38", "Lemma 39"]
 
@@ -53,8 +53,8 @@ def theorem_40_finite(epsilon: Number) -> tc.Relation:
     The left side is the number that any learner needs to tell a coin of bias $2\\varepsilon$ from
     one of bias $-2\\varepsilon$, by the inequalities of Le Cam and Pinsker. Every other quantity in
     the bound is fixed. The right side has a spare factor $\\varepsilon^{-1/4}$, which outgrows
-    whatever logarithms the theorem hides. A square seems to have been lost: Table 1 and the other two
-    decay conditions have one.
+    whatever logarithms the theorem hides. A square seems to have been lost: Table 1 and the other
+    two decay conditions have one.
     """
     return tc.lesssim(episodes_to_tell_apart(epsilon), epsilon**-1.25)
 
@@ -75,14 +75,14 @@ def theorem_40_finite(epsilon: Number) -> tc.Relation:
 @tc.forall(A=tc.Size(2, 2 * 10**6), bait=tc.Real(0, 0.5))
 def theorem_40_many_actions(A: int, bait: Number) -> tc.Relation:
     """With probability 9/10, the gap after $N = 10^{15}$ iterations is at most the mean certificate
-    that the proof takes from Lemma 39, which grows as $\\sqrt{A^L}$. In the test the model is known,
-    and one of $A$ actions has a feature of its own. It pays less than the others by `bait`, but its
-    bonus, of order $A / \\sqrt{N}$, makes the algorithm return it.
+    that the proof takes from Lemma 39, which grows as $\\sqrt{A^L}$. In the test the model is
+    known, and one of $A$ actions has a feature of its own. It pays less than the others by `bait`,
+    but its bonus, of order $A / \\sqrt{N}$, makes the algorithm return it.
 
-    So the uniform actions and the larger $\\alpha$ are not enough to repair the theorem. The game has
-    two steps and rank 2, and $L$ is 1. The kernel is the identity, whose trace Remark 31 allows. The
-    algorithm plans four times, and its data do not depend on its plans. This verdict is for unit
-    constants, but the gap over the bound grows as $\\sqrt{A}$, up to logarithms.
+    So the uniform actions and the larger $\\alpha$ are not enough to repair the theorem. The game
+    has two steps and rank 2, and $L$ is 1. The kernel is the identity, whose trace Remark 31
+    allows. The algorithm plans four times, and its data do not depend on its plans. This verdict is
+    for unit constants, but the gap over the bound grows as $\\sqrt{A}$, up to logarithms.
     """
     agent = on_a_narrow_path(A, 10**15, 1 / 10, bait)
     sizes = agent.sizes
@@ -90,7 +90,7 @@ def theorem_40_many_actions(A: int, bait: Number) -> tc.Relation:
     epsilon = H**3 * beta * tc.log(N) * tc.sqrt(A * sizes.C**2 * sizes.confidence(N) / N)
 
     def trial(draw: tc.Draw) -> tc.Relation:
-        policy, _ = draw.simulate(output_of_a_run, agent)
+        policy = [np.eye(2)[actions] for actions in draw.simulate(returned_actions, agent)]
         return tc.le(gaps(agent.game, policy).max(), epsilon)
 
     return tc.with_probability(9 / 10, trial)
@@ -143,13 +143,13 @@ def theorem_40_exponents_other_decays() -> list[tc.Relation]:
     reading="repaired: uniform actions, shared observations, H and C^2 in alpha, and A^(2L) / "
     "epsilon^2 episodes; unit constants",
     examples=lambda: hard_paths(bait=0.3),
-    cost=90,
+    cost=55,
 )
 @tc.forall(**NARROW_PATHS, bait=tc.Real(0, 1))
 def theorem_40_repaired(decades: int, delta: Number, **path: Number) -> tc.Relation:
-    """With probability $1 - \\delta$, the returned policy's gap is at most its certificate, and that
-    is at most the repaired bound of Lemma 39, divided by $N$. So the number of episodes grows as
-    $A^{2L} / \\varepsilon^2$.
+    """With probability $1 - \\delta$, the returned policy's gap is at most its certificate, and
+    that is at most the repaired bound of Lemma 39, divided by $N$. So the number of episodes grows
+    as $A^{2L} / \\varepsilon^2$.
 
     The model is known, and only one of $A$ actions keeps to a path on which the bonus is large. The
     others pay `bait`. Theorem 10's repair runs the same bound where the model is learned. There are
