@@ -5,7 +5,7 @@ computed from that.
 """
 
 from math import isqrt
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -31,8 +31,8 @@ from .guarantees import sizes_of
 #: The weights of the rival in the wrong models.
 WEIGHTS = [1, *(1 / 10**power for power in range(1, 8))]
 
-#: A round of a run: n, the data, the learned representation and the policy.
-Choice = tuple[int, Data, list[Fit], Rules]
+#: A round of a run: n, the data, the index of each step's model, and the policy.
+Choice = tuple[int, Data, list[int], Rules]
 
 
 def steps_of(features: Array, emissions: Array) -> list[Factors]:
@@ -109,9 +109,13 @@ def choices(agent: OVI, rng: np.random.Generator) -> list[Choice]:
     """Three plans, since the bounds on the values hold or fail on any schedule."""
     rounds = run(agent, [1, isqrt(agent.sizes.N), agent.sizes.N], rng)
     plans = [(each.n, each.latest) for each in rounds]
-    return [(n, plan.data, list(plan.estimate.fits), plan.policy) for n, plan in plans]
+    return [
+        (n, plan.data, [fit.state for fit in plan.estimate.fits], plan.policy) for n, plan in plans
+    ]
 
 
 def replayed(agent: OVI, choice: Choice) -> tuple[Estimate, Rules]:
-    n, data, fits, policy = choice
+    n, data, picks, policy = choice
+    steps = zip(cast(MLE, agent.representation).models, picks, strict=True)
+    fits = [Fit(models.features[pick], models.law[pick], pick) for models, pick in steps]
     return estimate(agent.game, fits, data.covering, agent.rule(agent.sizes, n)), policy
