@@ -1,104 +1,106 @@
-"""What the studies share: their games, and runs of OVI read off at each power of 10."""
+"""What the studies share: their games, their baselines, and runs of OVI at each power of 10."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from math import isqrt
 
 import numpy as np
 
 from theorycheck.arithmetic import Array
+from theorycheck.games.factors import Factors, class_of, factorise
 from theorycheck.games.pomg import POMG
 from theorycheck.games.windows import Rules, gaps
-from theorycheck.instances.low_rank import block_game
-from theorycheck.instances.random_games import random_game
-from theorycheck.learners.ovi import OVI, Plan, Round, Sizes, geometric, run, uniform_play
-from theorycheck.studies import Bound, Effort, by_effort
+from theorycheck.instances.low_rank import LowRankGame
+from theorycheck.instances.planted import Planted
+from theorycheck.learners.ovi import MLE, OVI, Bonus, Plan, Round, Sizes, geometric, run
+from theorycheck.studies import Bound
 
-from .guarantees import mle_accuracy
-
-REPAIRED = "repaired: uniform actions, shared observations, H in alpha"
-GAP_TEX = r"\mathrm{gap}(\hat\pi) \lesssim H^3 d^2 A \log(Hn|\mathcal{M}|/\delta) / \sqrt{n}"
-
-#: The sizes of `block_games`, with a class of 64 models.
-BLOCK_SIZES = Sizes(H=3, A=4, d=3, N=1, log_models=np.log(64))
+#: The plans of a run, for each factor of 10 in its episodes.
+PLANS_PER_DECADE = 2
 
 
-def block_games(count: int, zero_sum: bool = True, actions: int = 2) -> list[POMG]:
-    """3 steps, 3 latent states with 2 observations each, and 2 players."""
-    generators = map(np.random.default_rng, range(count))
-    return [block_game(rng, actions=[actions] * 2, zero_sum=zero_sum).pomg for rng in generators]
+def steering_game(rng: np.random.Generator, actions: int = 2, zero_sum: bool = True) -> POMG:
+    """A block game of 3 steps and 2 players, in which only the law tells the actions apart.
+
+    The latent state alone sets the rewards, and shows as one of two observations. With chance 1/2
+    the joint action picks the next latent, by a table that differs between observations. Many of
+    the stage games have only mixed equilibria, so the gap is in proportion to the model's error.
+    Each table is a permutation, so uniform actions give all true features about the same bonus.
+    """
+    d = actions**2
+    decoder = np.tile(np.arange(d), 2)
+    X = len(decoder)
+    emissions = (decoder == np.arange(d)[:, None]) / 2
+
+    def step() -> Factors:
+        picked = np.eye(d)[[rng.permutation(d) for _ in range(X)]]
+        return Factors((picked + 1 / d) / 2, emissions)
+
+    paid = rng.random((2, 3, d))[:, :, decoder]
+    if zero_sum:
+        paid[1] = 1 - paid[0]
+    rewards = np.repeat(paid[..., None], d, axis=-1)
+    return LowRankGame((actions, actions), np.full(X, 1 / X), [step(), step()], rewards).pomg
 
 
-def hidden_state_games(count: int) -> list[POMG]:
-    """Zero-sum games of 3 steps, with 2 hidden states and 3 noisy observations."""
-    games = []
-    for seed in range(count):
-        rng = np.random.default_rng(seed)
-        paid = rng.random((3, 1, 3, 1, 2, 2))
-        game = random_game(rng, 2, (3, 1), (2, 2), 3)
-        games.append(replace(game, rewards=np.stack([paid, 1 - paid])))
-    return games
+def with_true_model(agent: OVI) -> OVI:
+    """The same bonus and planning, with nothing to learn."""
+    return replace(
+        agent, representation=MLE([class_of([factorise(law)]) for law in agent.game.law])
+    )
 
 
-def plans_per_decade(effort: Effort) -> int:
-    return by_effort(effort, 1, 4, 8)
+def without_bonus(agent: OVI) -> OVI:
+    return replace(agent, rule=lambda sizes, n: Bonus(0, 1))
 
 
-def decades(last: int, first: int = 1) -> list[int]:
+def planted_sizes(planted: Planted, N: int) -> Sizes:
+    """H counts the steps, and |M| the models of one step."""
+    game, models = planted.game, planted.models[0]
+    A, log_models = game.actions[0], np.log(len(models))
+    return Sizes(H=game.horizon, A=A, d=models.rank, N=N, log_models=log_models)
+
+
+def decades(first: int, last: int) -> list[int]:
     return [10**power for power in range(first, last + 1)]
 
 
-def rounds_at(
-    agent: OVI, marks: Sequence[int], per_decade: int, rng: np.random.Generator
-) -> list[Round[Plan]]:
+def rounds_at(agent: OVI, marks: Sequence[int], rng: np.random.Generator) -> list[Round[Plan]]:
     """One run, and its rounds at the given powers of 10."""
-    return [r for r in run(agent, geometric(marks[-1], per_decade), rng) if r.n in marks]
+    rounds = run(agent, geometric(marks[-1], PLANS_PER_DECADE), rng)
+    return [each for each in rounds if each.n in marks]
 
 
 def gap_of(agent: OVI, policy: Rules) -> float:
-    """The exact gap, for a deviator who sees the joint history. Rounding errors count as 0."""
-    return round(float(gaps(agent.game, policy, agent.concept).max()), 12)
+    """The exact gap, for a deviator who sees the joint history.
+
+    Rounding errors count as 0, and so does the negative gap that a CCE can have.
+    """
+    return max(round(float(gaps(agent.game, policy, agent.concept).max()), 14), 0)
 
 
-def output_gap(agent: OVI, last: Round[Plan]) -> float:
-    return gap_of(agent, agent.output(last))
+def output_gaps(agent: OVI, marks: Sequence[int], rng: np.random.Generator) -> Array:
+    """One run, and the gap of what it would return at each mark."""
+    return np.array([gap_of(agent, agent.output(last)) for last in rounds_at(agent, marks, rng)])
 
 
-def uniform_gap(agent: OVI) -> float:
-    return gap_of(agent, uniform_play(agent.game))
+def greedy_gaps(agent: OVI, marks: Sequence[int], rng: np.random.Generator) -> Array:
+    """A run with no bonus. All its certificates are 0, so the latest policy counts at each mark."""
+    rounds = rounds_at(without_bonus(agent), marks, rng)
+    return np.array([gap_of(agent, last.latest.policy) for last in rounds])
 
 
-def over_family(
-    agents: Callable[[np.random.Generator], list[OVI]],
-    measure: Callable[[OVI, Round[Plan]], Sequence[float]],
-    marks: Sequence[int],
-    effort: Effort,
-) -> Callable[[np.random.Generator], Array]:
-    """An experiment that runs each agent once: (what `measure` lists, marks, agents)."""
-
-    def experiment(rng: np.random.Generator) -> Array:
-        table = [
-            [measure(agent, r) for r in rounds_at(agent, marks, plans_per_decade(effort), rng)]
-            for agent in agents(rng)
-        ]
-        return np.array(table, dtype=float).T
-
-    return experiment
+def slowed_gaps(agent: OVI, marks: Sequence[int], rng: np.random.Generator) -> Array:
+    """A control of rate n^(-1/4): it has no bonus, and by each mark n only sqrt(n) iterations."""
+    rounds = run(without_bonus(agent), [isqrt(n) for n in marks], rng)
+    return np.array([gap_of(agent, last.latest.policy) for last in rounds])
 
 
-def gap_and_clipping(agent: OVI, last: Round[Plan]) -> list[float]:
-    return [output_gap(agent, last), last.latest.clipped, uniform_gap(agent)]
+def theorem_21_gap(sizes: Sizes) -> float:
+    """The gap that Theorem 21 promises after N iterations, with unit constants."""
+    return float(sizes.H**3 * sizes.d**2 * sizes.A * sizes.confidence(sizes.N) / np.sqrt(sizes.N))
 
 
-def after_clipping(marks: Sequence[int], *clipped: Array) -> tuple[float, float]:
-    """The marks from the one after the last clipped bonus, given arrays (runs, marks, agents)."""
-    ever = np.any([flags.any(axis=(0, 2)) for flags in clipped], axis=0)
-    return marks[np.flatnonzero(ever).max(initial=-1) + 1], np.inf
-
-
-def claimed_gap(marks: Sequence[int], name: str, A: int = 4) -> Bound:
-    y = [mle_accuracy(replace(BLOCK_SIZES, A=A, N=n)) for n in marks]
-    return Bound(name=name, x=list(marks), y=y)
-
-
-def trivial_gap(marks: Sequence[int], horizon: int = 3) -> Bound:
-    return Bound(name="H", x=list(marks), y=[horizon] * len(marks), role="trivial")
+def theorem_21_bound(sizes: Sizes, marks: Sequence[int]) -> Bound:
+    promised = [theorem_21_gap(replace(sizes, N=n)) for n in marks]
+    return Bound(name="Theorem 21, unit constants", x=list(marks), y=promised)

@@ -1,4 +1,4 @@
-"""Algorithm 5 on small latent-variable games, with the quantities that its results speak of."""
+"""Algorithm 5 on latent-variable games with L = 1, and the quantities that its results speak of."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,97 +8,136 @@ import numpy as np
 import theorycheck as tc
 from theorycheck.arithmetic import Array, Number
 from theorycheck.games import windows
+from theorycheck.games.deviating import Deviator, own_axis
 from theorycheck.games.factors import Factors
-from theorycheck.instances.low_rank import LowRankGame
-from theorycheck.learners.ovi.finite import MLE
-from theorycheck.learners.ovi.offline import plan_offline
-from theorycheck.learners.ovi.parameters import Bonus, Sizes
-from theorycheck.learners.ovi.planning import Plan
-from theorycheck.learners.ovi.representation import Counts
-from theorycheck.learners.ovi.sampling import occupancies, play, uniform_play
-
-from .estimation import model_class
-
-#: The paper's H: steps run from 0 to H.
-H = 2
+from theorycheck.learners.ovi import MLE, Bonus, Counts, Plan, plan_offline
+from theorycheck.learners.ovi.planning import widths
+from theorycheck.learners.ovi.sampling import occupancies, play
 
 
 @dataclass(frozen=True)
 class Offline:
-    """A game with L = 1, a class of models that holds its law, and a behaviour policy's omega.
+    """A game with steps 0 to H, and n episodes of a behaviour policy to learn it from.
 
-    Each of the Z latents stands for Z copies, under a `BlockKernel` with equal eigenvalues. That
-    kernel has trace 1 and gives every law a norm of at most 1.
+    The behaviour policy takes each joint action but the first with chance 1 / omega. Every step has
+    the same class of `models`, in which the truth comes last and so wins no tie.
+
+    The kernel has beta equal eigenvalues and trace 1. Each of the beta latents stands for
+    beta * `copies` alike, on which the eigenfunctions are constant. So every law has a norm of at
+    most 1, and more copies raise C without changing the game.
     """
 
     game: windows.WindowGame
     models: Factors
     omega: Number
+    n: int
+    delta: Number
+    copies: int = 1
 
-    def sizes(self, n: int, delta: Number) -> Sizes:
-        Z = self.models.rank
-        return Sizes(
-            H=H,
-            A=self.models.features.shape[2],
-            d=Z,
-            N=n,
-            log_models=tc.log(len(self.models)),
-            delta=delta,
-            kernel=np.ones(Z) / Z**2,
-            omega=self.omega,
-        )
+    @property
+    def H(self) -> int:
+        return self.game.horizon - 1
+
+    @property
+    def beta(self) -> int:
+        return self.models.rank
+
+    @cached_property
+    def C(self) -> Number:
+        """The least constant of Assumption 5: the norm of the function 1."""
+        return tc.sqrt(self.beta**3 * self.copies)
+
+    @cached_property
+    def log_class(self) -> Number:
+        return tc.log(len(self.models) / self.delta)
+
+    @cached_property
+    def zeta(self) -> Number:
+        return (tc.log(self.H) + self.log_class) / self.n
+
+    @cached_property
+    def ridge(self) -> Number:
+        """Lambda, for a finite spectrum."""
+        return self.beta * tc.log(self.n) + self.log_class
+
+    @cached_property
+    def repaired_alpha(self) -> Number:
+        """That of Lemmas 45 to 48, times H and with the square of C."""
+        return self.H * tc.sqrt(self.ridge * self.C**2 + self.n * self.omega * self.zeta)
+
+    @cached_property
+    def behaviour(self) -> windows.Rules:
+        X, A = self.game.rewards[0].shape[1:]
+        chances = behaviour_chances(A, self.omega)
+        return [np.tile(chances, (X, 1))] * self.game.horizon
 
     @cached_property
     def learner(self) -> MLE:
-        return MLE([self.models] * H)
+        """Under Assumption 4 the best ELBO is the greatest likelihood."""
+        return MLE([self.models] * self.H)
 
-    def plan(self, counts: Counts, bonus: Bonus, concept: str = "ne") -> Plan:
-        """As printed, which adds the bonus."""
-        return plan_offline(self.game, counts, self.learner, bonus, concept=concept, subtract=False)
+    @cached_property
+    def regulariser(self) -> Number:
+        """Lambda over the kernel's eigenvalue, in the coordinates of the beta latents."""
+        return self.ridge * self.beta**2 * self.copies
 
-    def uniform_data(self, draw: tc.Draw, n: int) -> Counts:
-        counts: Counts = draw.simulate(play, self.game, uniform_play(self.game), n)
+    def data(self, draw: tc.Draw) -> Counts:
+        counts: Counts = draw.simulate(play, self.game, self.behaviour, self.n)
         return counts
 
+    def mean_data(self) -> Counts:
+        return list(self.n * visits(self.game, self.behaviour)[..., None] * self.game.law[0])
+
+    def plan(self, counts: Counts, alpha: Number, concept: str = "ne") -> Plan:
+        """Algorithm 5 as printed, which adds the bonus. Its cap is the number of steps."""
+        bonus = Bonus(alpha, self.regulariser)
+        return plan_offline(self.game, counts, self.learner, bonus, concept=concept, subtract=False)
+
+    def widths(self, plan: Plan) -> Array:
+        """(H, X, A): the norm of each learned feature in the inverse covariance."""
+        steps = zip(plan.estimate.fits, plan.data.covering, strict=True)
+        return np.array([widths(fit.features, counts, self.regulariser) for fit, counts in steps])
+
     def coverage(self, policy: windows.Rules) -> Number:
-        """A lower bound on C* for uniform data: the mean of the ratios whose largest is C*."""
-        p = self.models.features[-1]
-        visits = np.array(
-            [occupancies(self.game, each) for each in (policy, uniform_play(self.game))]
-        )
-        on_policy, on_data = np.einsum("whxa,xay,xaz->whyz", visits[:, :H], p, p)
-        ratios = (tc.pinv(on_data) * on_policy).sum(axis=(1, 2)) / self.models.rank
-        return tc.maximum(ratios.max(), 1)
+        """C*: the greatest ratio of the true features' second moments, at the worst step."""
+        features = self.models.features[-1].reshape(-1, self.beta)
+        ratios = []
+        for pair in zip(visits(self.game, policy), visits(self.game, self.behaviour), strict=True):
+            wanted, covered = (features.T @ (each.reshape(-1, 1) * features) for each in pair)
+            reached = covered.sum(axis=1) > 0
+            wanted, covered = wanted[reached][:, reached], covered[reached][:, reached]
+            # Without this scale, floats would take a rare latent for one that never occurs.
+            scale = covered.sum(axis=1, keepdims=True)
+            ratios.append(np.linalg.eigvals(tc.pinv(covered / scale) @ (wanted / scale)).real.max())
+        return max(ratios)
 
 
-def two_player_problem(
-    initial: Array,
-    latents: Array,
-    emissions: Array,
-    rewards: Array,
-    others: Array,
-    distances: Array,
-) -> Offline:
-    features = model_class(latents, others, distances)
-    models = Factors(features, np.array([emissions] * len(features)))
-    game = LowRankGame((2, 2), initial, [models[-1]] * H, rewards)
-    return Offline(game.windows, models, omega=4)
+def behaviour_chances(actions: int, omega: Number) -> Array:
+    return np.array([1 - (actions - 1) / omega, *[1 / omega] * (actions - 1)])
 
 
-#: Two observations, two latents, two actions for each player, three rival models, uniform data.
-TWO_PLAYER_PROBLEMS = tc.Built(
-    two_player_problem,
-    initial=tc.Simplex(2),
-    latents=tc.Simplex(2, 4, 2),
-    emissions=tc.Simplex(2, 2),
-    rewards=tc.Real(0, 1, shape=(2, H + 1, 2, 4)),
-    others=tc.Simplex(3, 2, 4, 2),
-    distances=tc.Real(0.001, 1, shape=(3,), log=True),
-)
+def visits(game: windows.WindowGame, policy: windows.Rules) -> Array:
+    """(H, X, A): the chance of each observation and joint action, at the steps that lead on."""
+    return np.array(occupancies(game, policy)[:-1])
 
 
-def offline_bound(sizes: Sizes, factor: Number, C_star: Number, C: Number) -> Number:
-    """The bound of Lemma 48 and Theorems 41 and 49, without the factor n under its root."""
-    log_class = sizes.log_models - tc.log(sizes.delta)
-    zeta = (tc.log(H) + log_class) / sizes.N
-    return H**3 * factor * tc.sqrt(C_star * sizes.omega * C * zeta * log_class)
+def best_deviation(
+    game: windows.WindowGame, policy: windows.Rules, player: int, concept: str
+) -> windows.Rules:
+    """The joint policy in which one player deviates as well as it can."""
+    deviator, own = Deviator(game.actions, player, concept), np.eye(game.actions[player])
+    _, choices = windows.best_response(game, policy, player, concept)
+    rules = []
+    for rule, chosen in zip(policy, choices, strict=True):
+        # Both have the axes (X, recommendation, earlier players, own action, later players).
+        others = own_axis(deviator.facing(rule), game.actions, player)
+        taken = own[chosen][:, :, None, :, None]
+        rules.append((others * taken).sum(axis=1).reshape(rule.shape))
+    return rules
+
+
+def repeated_game(H: int, initial: Array, law: Array, rewards: Array) -> windows.WindowGame:
+    """Steps 0 to H share a law (X, A, X) and rewards (players, X, A). Each player has 2 actions."""
+    actions = (2,) * len(rewards)
+    successor = np.broadcast_to(np.arange(len(initial)), law.shape)
+    return windows.WindowGame(actions, initial, [rewards] * (H + 1), [law] * H, [successor] * H)

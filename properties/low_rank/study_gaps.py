@@ -1,159 +1,182 @@
 """The exact gap of OVI's output against the number of iterations."""
 
 from dataclasses import replace
-from functools import partial
-from math import prod
 
 import numpy as np
 
-from theorycheck.equilibria import CONCEPTS
+from theorycheck.arithmetic import Array
+from theorycheck.games.factors import factorise
 from theorycheck.games.pomg import POMG
-from theorycheck.instances.learning import Options, prepare
+from theorycheck.instances.learning import prepare
+from theorycheck.instances.model_classes import game_class, model_class
 from theorycheck.instances.planted import trap
-from theorycheck.learners.ovi import MLE, OVI, parameters
-from theorycheck.studies import (
-    Bound,
-    Curve,
-    Effort,
-    Finding,
-    Plan,
-    Samples,
-    by_effort,
-    judge,
-    repeat,
-)
+from theorycheck.learners.ovi import MLE, OVI, PSR, Sizes, parameters, uniform_play
+from theorycheck.studies import Curve, Effort, Finding, Plan, Samples, by_effort, judge, repeat
 
 from . import paper
 from .benches import (
-    GAP_TEX,
-    REPAIRED,
-    after_clipping,
-    block_games,
-    claimed_gap,
     decades,
-    gap_and_clipping,
-    hidden_state_games,
-    over_family,
-    plans_per_decade,
-    trivial_gap,
+    gap_of,
+    greedy_gaps,
+    output_gaps,
+    planted_sizes,
+    slowed_gaps,
+    steering_game,
+    theorem_21_bound,
+    with_true_model,
 )
-from .guarantees import mle_accuracy, sizes_of
 
-MARKS = decades(10)
-
-#: The games of one series, its algorithm and its options.
-Entrant = tuple[list[POMG], str, Options]
-
-
-def agents_of(entrant: Entrant, rng: np.random.Generator) -> list[OVI]:
-    games, algorithm, options = entrant
-    return [prepare(game, algorithm, MARKS[-1], rng, options) for game in games]
+GAP = r"\mathrm{gap}(\hat\pi) \lesssim H^3 d^2 A \log(Hn|\mathcal{M}|/\delta) / \sqrt{n}"
+MARKS = decades(7, 14)
+#: A finite class needs wrong models this close to the truth, or the last marks show no rate.
+LEAST_ERROR = 1e-8
 
 
-def race(entrants: dict[str, Entrant], effort: Effort) -> Plan:
-    """Each entrant's gap against Theorem 21's bound. The control plays the first one's games."""
-    A = prod(next(iter(entrants.values()))[0][0].actions)
+def mle_agent(game: POMG, rng: np.random.Generator) -> OVI:
+    agent = prepare(game, "mle", MARKS[-1], rng)
+    truth = [factorise(law) for law in agent.game.law]
+    return replace(agent, representation=MLE(model_class(truth, rng, least_error=LEAST_ERROR)))
+
+
+def psr_agent(game: POMG, rng: np.random.Generator) -> OVI:
+    agent = prepare(game, "psr", MARKS[-1], rng)
+    rivals = game_class(game, rng, least_error=LEAST_ERROR)
+    return replace(agent, representation=PSR.of(rivals, agent.game))
+
+
+def gaps_and_baselines(agents: list[OVI], rng: np.random.Generator) -> Array:
+    """(agents + 3, marks): a run of each agent, and the first one's two baselines and control."""
+    first = agents[0]
+    gaps = [output_gaps(agent, MARKS, rng) for agent in [*agents, with_true_model(first)]]
+    return np.array([*gaps, greedy_gaps(first, MARKS, rng), slowed_gaps(first, MARKS, rng)])
+
+
+def against_theorem_21(names: list[str], A: int, gaps: Array, rng: np.random.Generator) -> Finding:
+    """Judges runs of `gaps_and_baselines`, in steering games with A joint actions."""
+    *subjects, true_model, no_bonus, slowed = gaps.swapaxes(0, 1)
+    curves = [Curve(name, MARKS, table) for name, table in zip(names, subjects, strict=True)]
+    curves += [
+        Curve("the true model", MARKS, true_model, role="baseline"),
+        Curve("no bonus", MARKS, no_bonus, role="baseline"),
+        Curve("only sqrt(n) iterations", MARKS, slowed, role="control"),
+    ]
+    sizes = Sizes(H=3, A=A, d=A, N=MARKS[-1], log_models=np.log(64))
+    return judge(
+        curves,
+        [theorem_21_bound(sizes, MARKS)],
+        rng,
+        x_label="iterations n",
+        y_label="gap of the output",
+        fit=(10**9, np.inf),
+    )
+
+
+@paper.study(
+    "Theorem 21", tex=GAP, reading="repaired: uniform actions, shared observations, H in alpha"
+)
+def gap_in_n(effort: Effort) -> Plan:
+    """In games where the representation decides every move, the exact gap of the repaired
+    oracle-free algorithm falls as $1/\\sqrt{n}$, with MLE, SDR, LLVR and a PSR.
+
+    Each run has a new zero-sum block game, whose actions pay alike and only steer the next latent
+    state. MLE and the PSR have classes of 64 models, and SDR is aimed at the next observation.
+    The baselines and the control use MLE. Given the true model, only the bonus is left to cause a
+    gap, and that part falls as $1/n$. So over the fitted range the curves measure learning. They do
+    not test exploration: uniform actions cover these games, and MLE does as well with no bonus.
+    """
+
+    def experiment(rng: np.random.Generator) -> Array:
+        game = steering_game(rng)
+        sdr, llvr = (prepare(game, name, MARKS[-1], rng) for name in ("sdr", "llvr"))
+        return gaps_and_baselines([mle_agent(game, rng), sdr, llvr, psr_agent(game, rng)], rng)
 
     def conclude(samples: Samples, rng: np.random.Generator) -> Finding:
-        curves = [Curve(name, MARKS, table[:, 0]) for name, table in samples.items()]
-        first = next(iter(samples.values()))
-        curves.append(Curve("uniform", MARKS, first[:, 2], role="control"))
-        free_from = {name: after_clipping(MARKS, table[:, 1]) for name, table in samples.items()}
-        return judge(
-            curves,
-            [claimed_gap(MARKS, "Theorem 21, unit constants", A), trivial_gap(MARKS)],
-            rng,
-            x_label="iterations n",
-            y_label="gap of the output",
-            fit=max(free_from.values()),
-            facts={
-                "games, of which the worst counts": first.shape[-1],
-                "plans for each factor of 10": plans_per_decade(effort),
-                "episodes in an iteration": 2,
-                **{
-                    f"{name}: bonus unclipped from n": f"{n:g}"
-                    for name, (n, _) in free_from.items()
-                },
-            },
-        )
+        return against_theorem_21(["MLE", "SDR", "LLVR", "PSR"], 4, samples["ovi"], rng)
 
-    experiments = {
-        name: over_family(partial(agents_of, entrant), gap_and_clipping, MARKS, effort)
-        for name, entrant in entrants.items()
-    }
-    return repeat(experiments, by_effort(effort, 3, 6, 16), conclude)
+    return repeat({"ovi": experiment}, by_effort(effort, 10, 16, 64), conclude)
 
 
-@paper.study("Theorem 21", tex=GAP_TEX, reading=REPAIRED)
-def gap_in_n(effort: Effort) -> Plan:
-    """The exact gap of the repaired oracle-free algorithm falls as $1/\\sqrt{n}$, with each of four
-    representations, for a deviator who sees the joint history.
-
-    MLE, SDR and LLVR play zero-sum block games, and the PSR plays games with a hidden state. The
-    parameters are the theorems', with unit constants. A bonus clipped at H is the same for all
-    actions, so the policy is greedy and often good. The gap rises when clipping ends, and the
-    slopes are fitted after that. There the gap follows the bonus, and says little about the
-    representation.
-    """
-    count = by_effort(effort, 2, 4, 4)
-    entrants = {name: (block_games(count), name, Options()) for name in ("mle", "sdr", "llvr")}
-    return race({**entrants, "psr": (hidden_state_games(count), "psr", Options())}, effort)
-
-
-@paper.study("Theorem 7", tex=GAP_TEX, reading=f"{REPAIRED}, SDR aimed at the next observation")
+@paper.study(
+    "Theorem 7",
+    tex=r"\mathrm{gap}(\hat\pi) = \tilde{O}(1 / \sqrt{n})",
+    reading="repaired: uniform actions, shared observations, SDR aimed at the next observation, "
+    "an oracle that explores for the bonus alone",
+)
 def oracle_against_oracle_free(effort: Effort) -> Plan:
     """With or without the value oracle, the gap of OVI with SDR falls as $1/\\sqrt{n}$.
 
-    The oracle-based algorithm returns an equilibrium of the learned model with no bonus in it, and
-    so has the smaller gap on these games. Its repair is to explore for the bonus alone, so that
-    the model is accurate for every policy.
+    Each run has a new zero-sum block game, whose actions pay alike and only steer the next latent
+    state. The oracle-based variant returns an equilibrium of the learned model, with no bonus in
+    it. The baselines and the control are oracle-free. Only the power of n is tested, and Theorem
+    21's bound stands for it.
     """
-    games = block_games(by_effort(effort, 2, 4, 4))
-    entrants = {
-        "oracle-free": (games, "sdr", Options()),
-        "oracle-based": (games, "sdr", Options(oracle=True)),
-    }
-    return race(entrants, effort)
+
+    def experiment(rng: np.random.Generator) -> Array:
+        free = prepare(steering_game(rng), "sdr", MARKS[-1], rng)
+        return gaps_and_baselines([free, replace(free, oracle=True)], rng)
+
+    def conclude(samples: Samples, rng: np.random.Generator) -> Finding:
+        return against_theorem_21(["oracle-free", "oracle-based"], 4, samples["ovi"], rng)
+
+    return repeat({"ovi": experiment}, by_effort(effort, 8, 16, 64), conclude)
 
 
-@paper.study("Theorem 6", tex=GAP_TEX, reading=REPAIRED)
+@paper.study(
+    "Theorem 6", tex=GAP, reading="repaired: uniform actions, shared observations, H in alpha"
+)
 def gap_by_concept(effort: Effort) -> Plan:
-    """On general-sum block games with 3 actions a player, the NE, CE and CCE gaps of the repaired
-    oracle-free algorithm all fall at least as fast as $1/\\sqrt{n}$.
+    """In general-sum games with 3 actions a player, the NE, CE and CCE gaps of the repaired
+    oracle-free algorithm with MLE all fall as $1/\\sqrt{n}$.
 
-    Each run solves its stage games for one concept and is measured by that concept's gap. The CE
-    deviator sees the joint history and its recommendation, and not the hidden state.
+    The actions pay alike, and only steer the next latent state. Each series solves its stage games
+    for one concept and is measured by that concept's gap. The CE deviator sees the joint history
+    and its recommendation, and not the hidden state. The baselines and the control solve for NE.
     """
-    games = block_games(by_effort(effort, 2, 4, 4), zero_sum=False, actions=3)
-    return race({name: (games, "mle", Options(concept=name)) for name in CONCEPTS}, effort)
+
+    def experiment(rng: np.random.Generator) -> Array:
+        ne = mle_agent(steering_game(rng, actions=3, zero_sum=False), rng)
+        return gaps_and_baselines([ne, replace(ne, concept="ce"), replace(ne, concept="cce")], rng)
+
+    def conclude(samples: Samples, rng: np.random.Generator) -> Finding:
+        return against_theorem_21(["NE", "CE", "CCE"], 9, samples["ovi"], rng)
+
+    return repeat({"ovi": experiment}, by_effort(effort, 10, 16, 64), conclude)
 
 
-@paper.study("Theorem 21", tex=GAP_TEX, expect="inconsistent")
-def printed_against_repaired_on_trap(effort: Effort) -> Plan:
-    """On TRAP, the mean gap of Algorithm 1 as printed falls with the number of episodes.
+@paper.study("Theorem 21", tex=GAP, expect="inconsistent")
+def gap_without_uniform_actions(effort: Effort) -> Plan:
+    """Where one action pays 1/4 and the other wins 1 half of the time, the mean gap of Algorithm 1
+    as printed falls with the number of episodes.
 
-    It does not: a constant share of the runs stays on the worse action for ever, with a gap of 1/4.
-    With uniform actions and the factor H in alpha, every run ends with a gap of 0.
+    It does not. After one unlucky try of the better action, a model that gives both actions one
+    feature is the likelier, and the worse action never contradicts it. So a constant share of the
+    runs keeps a gap of 1/4. Given the true model, or with uniform actions and the factor H in
+    alpha, every run ends with a gap of 0. The control plays uniformly.
     """
-    marks, planted = decades(10), trap()
-    sizes = sizes_of(planted.game, planted.models, marks[-1], 1 / 10)
+    marks, planted = decades(2, 12), trap()
+    sizes = planted_sizes(planted, marks[-1])
     repaired = OVI(planted.game, MLE(planted.models), parameters.lemma_17, sizes)
     printed = replace(repaired, rule=parameters.theorem_6, uniform_steps=0)
 
+    def experiment(rng: np.random.Generator) -> Array:
+        agents = [printed, repaired, with_true_model(printed)]
+        uniform = [gap_of(printed, uniform_play(planted.game))] * len(marks)
+        return np.array([*(output_gaps(agent, marks, rng) for agent in agents), uniform])
+
     def conclude(samples: Samples, rng: np.random.Generator) -> Finding:
-        table = samples["both"]
-        bound = [mle_accuracy(replace(sizes, N=n)) for n in marks]
+        as_printed, mended, true_model, uniform = samples["ovi"].swapaxes(0, 1)
+        curves = [
+            Curve("as printed", marks, as_printed),
+            Curve("repaired", marks, mended, role="baseline"),
+            Curve("as printed, with the true model", marks, true_model, role="baseline"),
+        ]
         stuck = {
-            f"runs that end on the worse action, {name}": int((table[:, 0, -1, i] > 0).sum())
-            for i, name in enumerate(("as printed", "repaired"))
+            f"runs that end on the worse action, {curve.name}": int((gaps[:, -1] > 0).sum())
+            for curve, gaps in zip(curves, (as_printed, mended, true_model), strict=True)
         }
         return judge(
-            [
-                Curve("as printed", marks, table[:, 0, :, 0]),
-                Curve("repaired", marks, table[:, 0, :, 1], role="baseline"),
-                Curve("uniform", marks, table[:, 2, :, 0], role="control"),
-            ],
-            [Bound(name="Theorem 21, unit constants", x=list(marks), y=bound)],
+            [*curves, Curve("uniform", marks, uniform, role="control")],
+            [theorem_21_bound(sizes, marks)],
             rng,
             x_label="episodes n",
             y_label="gap of the output",
@@ -161,5 +184,4 @@ def printed_against_repaired_on_trap(effort: Effort) -> Plan:
             facts=stuck,
         )
 
-    both = over_family(lambda rng: [printed, repaired], gap_and_clipping, marks, effort)
-    return repeat({"both": both}, by_effort(effort, 48, 80, 400), conclude)
+    return repeat({"ovi": experiment}, by_effort(effort, 48, 80, 400), conclude)

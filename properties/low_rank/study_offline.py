@@ -1,16 +1,16 @@
 """The gap of offline OVI (Algorithm 5) against the size and the coverage of the data."""
 
 from dataclasses import replace
-from functools import partial
+from math import isqrt
 
 import numpy as np
 
 from theorycheck.arithmetic import Array
-from theorycheck.games.windows import Rules
+from theorycheck.games.factors import class_of
+from theorycheck.games.windows import gaps
 from theorycheck.instances.learning import prepare
-from theorycheck.instances.planted import trap
-from theorycheck.learners.ovi import MLE, OVI, Sizes, parameters, plan_offline, record, uniform_play
-from theorycheck.learners.ovi.sampling import occupancies
+from theorycheck.learners.ovi import OVI, Bonus, Dataset, plan_offline, record, uniform_play
+from theorycheck.learners.ovi.sampling import play
 from theorycheck.studies import (
     Bound,
     Curve,
@@ -24,135 +24,123 @@ from theorycheck.studies import (
 )
 
 from . import paper
-from .benches import BLOCK_SIZES, block_games, decades, gap_of, trivial_gap, uniform_gap
-from .guarantees import sizes_of
+from .benches import decades, gap_of, steering_game, with_true_model, without_bonus
+from .offline_games import unneeded_latent
+from .offline_runs import Offline
 
-TEX = (
-    r"\mathrm{gap}(\hat\pi) \lesssim H^3 \beta \log n "
-    r"\sqrt{C^*_\pi \omega^L C^2 \zeta \log(|\mathcal{M}|/\delta)}"
+
+def offline_gap(agent: OVI, data: Dataset, rng: np.random.Generator) -> float:
+    """Algorithm 5 as printed, with the agent's representation and its rule for alpha."""
+    bonus = agent.rule(replace(agent.sizes, N=data.episodes, omega=data.omega), data.episodes)
+    plan = plan_offline(agent.game, data.counts, agent.representation, bonus, rng, subtract=False)
+    return gap_of(agent, plan.policy)
+
+
+@paper.study(
+    "Theorem 41",
+    tex=r"\mathrm{gap}(\hat\pi) \lesssim \sqrt{\log n / n}",
+    reading="repaired: the alpha and the bound of the repaired lemmas",
 )
-READING = "repaired: without the factor n under the root; C^2 for C; H in alpha"
-SIGNS = {"bonus added": False, "bonus subtracted": True}
-
-
-def coverage(agent: OVI, policy: Rules, data_policy: Rules) -> float:
-    """C*: the greatest ratio of the true laws' second moments under the two policies."""
-    ratios = []
-    weights = zip(
-        occupancies(agent.game, policy), occupancies(agent.game, data_policy), strict=True
-    )
-    for law, pair in zip(agent.game.law, weights, strict=False):
-        wanted, covered = (np.einsum("xa,xao,xap->op", chances, law, law) for chances in pair)
-        ratios.append(np.linalg.eigvals(np.linalg.pinv(covered, rtol=1e-12) @ wanted).real.max())
-    return float(max(ratios))
-
-
-def offline_run(
-    agent: OVI, behaviour: Rules, n: int, subtract: bool, rng: np.random.Generator
-) -> list[float]:
-    """The gap of the output, and its C*."""
-    data = record(agent.game, behaviour, n, rng)
-    bonus = agent.rule(replace(agent.sizes, N=n, omega=data.omega), n)
-    plan = plan_offline(
-        agent.game, data.counts, agent.representation, bonus, rng, subtract=subtract
-    )
-    return [gap_of(agent, plan.policy), coverage(agent, plan.policy, behaviour)]
-
-
-def claimed(sizes: Sizes, n: int, omega: float, C_star: float) -> float:
-    zeta, confidence = sizes.confidence(1) / n, sizes.log_models + np.log(1 / sizes.delta)
-    root = np.sqrt(C_star * omega * sizes.C**2 * zeta * confidence)
-    return float(sizes.H**3 * sizes.d * np.log(n) * root)
-
-
-@paper.study("Theorem 41", tex=TEX, reading=READING)
 def offline_gap_in_n(effort: Effort) -> Plan:
-    """From n episodes of uniform play, the gap of offline OVI falls as $1/\\sqrt{n}$, whether the
-    bonus is added as printed or subtracted.
+    """From n episodes of uniform play, the gap of offline OVI falls as $1/\\sqrt{n}$.
 
-    The worst of three zero-sum block games counts, and LLVR is fitted by EM. The bound has the
-    greatest $C^*$ of any output. As printed it has a further factor $\\sqrt{n}$, and never falls
-    below H.
+    Each run has a new zero-sum block game, whose actions pay alike and only steer the next latent
+    state. LLVR is fitted by EM. The bound keeps only its dependence on n, since uniform play covers
+    every policy here. Given the true model the gap is far smaller, so the curve measures learning.
+    The control has no bonus, and uses only $\\sqrt{n}$ of the episodes. The range ends before the
+    error at which EM stops begins to show.
     """
-    marks = decades(10, first=2)
+    marks = decades(6, 10)
 
-    def experiment(subtract: bool, rng: np.random.Generator) -> Array:
+    def experiment(rng: np.random.Generator) -> Array:
+        llvr = prepare(steering_game(rng), "offline", marks[-1], rng)
+        true_model, no_bonus = with_true_model(llvr), without_bonus(llvr)
         table = []
-        for game in block_games(3):
-            agent = prepare(game, "offline", marks[-1], rng)
-            behaviour, control = uniform_play(agent.game), uniform_gap(agent)
-            table.append(
-                [[*offline_run(agent, behaviour, n, subtract, rng), control] for n in marks]
-            )
+        for n in marks:
+            data = record(llvr.game, uniform_play(llvr.game), n, rng)
+            few = data.thinned(isqrt(n), rng)
+            runs = [(llvr, data), (true_model, data), (no_bonus, data), (no_bonus, few)]
+            table.append([offline_gap(agent, episodes, rng) for agent, episodes in runs])
         return np.array(table).T
 
     def conclude(samples: Samples, rng: np.random.Generator) -> Finding:
-        C_star = max(float(table[:, 1].max()) for table in samples.values())
-        bound = [claimed(BLOCK_SIZES, n, BLOCK_SIZES.A, C_star) for n in marks]
-        curves = [Curve(name, marks, table[:, 0]) for name, table in samples.items()]
-        curves.append(Curve("uniform", marks, samples["bonus added"][:, 2], role="control"))
+        llvr, true_model, no_bonus, few = samples["offline"].swapaxes(0, 1)
+        rate = [np.sqrt(np.log(n) / n) for n in marks]
         return judge(
-            curves,
-            [Bound(name="Theorem 41 without n", x=list(marks), y=bound), trivial_gap(marks)],
+            [
+                Curve("LLVR", marks, llvr),
+                Curve("the true model", marks, true_model, role="baseline"),
+                Curve("no bonus", marks, no_bonus, role="baseline"),
+                Curve("only sqrt(n) episodes", marks, few, role="control"),
+            ],
+            [Bound(name="sqrt(log n / n)", x=list(marks), y=rate)],
             rng,
             x_label="episodes in the data n",
             y_label="gap of the output",
-            fit=(10**5, np.inf),
-            facts={"omega": BLOCK_SIZES.A, "greatest C*": C_star},
         )
 
-    experiments = {name: partial(experiment, subtract) for name, subtract in SIGNS.items()}
-    return repeat(experiments, by_effort(effort, 4, 8, 32), conclude)
+    return repeat({"offline": experiment}, by_effort(effort, 8, 16, 64), conclude)
 
 
-@paper.study("Theorem 49", tex=TEX, reading=READING)
-def offline_gap_in_coverage(effort: Effort) -> Plan:
-    """With the bonus subtracted, the gap of offline OVI grows no faster than $\\sqrt{C^* \\omega}$,
-    where $C^*$ measures how well the data cover the best policy.
+def worst_lured_gap(problem: Offline, sign: int, rng: np.random.Generator) -> float:
+    """The greatest gap over the common action's pay, when the bonus enters with this sign."""
+    counts = play(problem.game, problem.behaviour, problem.n, rng)
+    bonus = Bonus(abs(sign) * problem.repaired_alpha, problem.regulariser)
+    found = []
+    for pay in np.geomspace(1e-5, 1, 41):
+        game = replace(problem.game, rewards=[np.array([[[pay, 0]] * 2])] * 2)
+        plan = plan_offline(game, counts, problem.learner, bonus, subtract=sign < 0)
+        found.append(gaps(game, plan.policy).max())
+    return float(max(found))
 
-    The games are TRAP with margins between its two actions on many scales, and the worst counts.
-    The data have $10^{12}$ episodes, and take action 1 with probability $1/\\omega$. Where that
-    action is best, $C^*$ is $\\omega$; where it is not, $C^*$ is about 1. The control adds the
-    bonus, as Algorithm 5 prints it. It is drawn to the rare action, so its bound needs $C^*$ of the
-    output policy, which nobody knows in advance.
+
+@paper.study(
+    "Theorem 41",
+    tex=r"\mathrm{gap}(\hat\pi) \lesssim \alpha \sqrt{C^*_{\hat\pi}\, \omega^L / n}, \quad "
+    r"\alpha = H \sqrt{\lambda C^2 + n L \omega^L \zeta}",
+    reading="repaired: the alpha and the bound of the repaired lemmas",
+)
+def offline_gap_in_omega(effort: Effort) -> Plan:
+    """At a fixed n and with $C^* = 1$, the gap of offline OVI grows in proportion to $\\omega$, as
+    the repaired bound allows, and not as its root.
+
+    The data have $10^{15}$ episodes, and take a rare action with chance $1/\\omega$. It has the
+    same true feature as the common action, and pays less; the worst difference in pay counts. MLE
+    prefers a model that gives the rare action a latent of its own, and the added bonus then draws
+    the policy to it. The control is the same curve against the printed power of $\\omega$: with
+    this alpha, no constant would make it enough to delete n from the printed bound. The gap is 0
+    with the true model, with no bonus, and with the bonus subtracted.
     """
-    omegas, n = [4**power for power in range(2, 8)], 10**12
-    # The worst margin doubles from one omega to the next. A grid out of step would show a drift.
-    margins = 0.4 / 2 ** np.arange(13)
+    omegas = decades(3, 7)
+    problems = [unneeded_latent(10**15, omega, 1 / 10) for omega in omegas]
 
-    def agent_for(bait: float) -> OVI:
-        planted = trap(bait)
-        sizes = sizes_of(planted.game, planted.models, n, 1 / 10)
-        return OVI(planted.game, MLE(planted.models), parameters.lemma_45_repaired, sizes)
-
-    def behaviour(omega: int) -> Rules:
-        return [np.array([[1 - 1 / omega, 1 / omega]]), np.full((2, 2), 1 / 2)]
-
-    def experiment(baits: Array, subtract: bool, rng: np.random.Generator) -> list[list[float]]:
-        agents = [agent_for(bait) for bait in baits]
-        return [
-            [offline_run(agent, behaviour(omega), n, subtract, rng)[0] for agent in agents]
-            for omega in omegas
-        ]
-
-    def bound(name: str, action: int) -> Bound:
-        agent, best = agent_for(1 / 2), [np.eye(2)[[action]], np.eye(2)]
-        y = [claimed(agent.sizes, n, w, coverage(agent, best, behaviour(w))) for w in omegas]
-        return Bound(name=name, x=list(omegas), y=y)
+    def experiment(rng: np.random.Generator) -> Array:
+        table = []
+        for problem in problems:
+            known = replace(problem, models=class_of([problem.models[-1]]))
+            variants = [(problem, 1), (known, 1), (problem, 0), (problem, -1)]
+            table.append([worst_lured_gap(each, sign, rng) for each, sign in variants])
+        return np.array(table).T
 
     def conclude(samples: Samples, rng: np.random.Generator) -> Finding:
-        rare, common = bound("best action rare", 1), bound("best action common", 0)
-        curves = [
-            Curve("subtracted, best action rare", omegas, samples["rare"]),
-            Curve("subtracted, best action common", omegas, samples["common"], against=common.name),
-            Curve("added, best action common", omegas, samples["added"], "control", common.name),
-        ]
-        x_label = "omega: 1 over the chance of the rare action"
-        return judge(curves, [rare, common], rng, x_label=x_label, y_label="gap of the output")
+        learned, true_model, no_bonus, subtracted = samples["offline"].swapaxes(0, 1)
+        repaired = [each.repaired_alpha * np.sqrt(each.omega / each.n) for each in problems]
+        root = [repaired[0] * np.sqrt(omega / omegas[0]) for omega in omegas]
+        return judge(
+            [
+                Curve("MLE", omegas, learned),
+                Curve("the true model", omegas, true_model, role="baseline"),
+                Curve("no bonus", omegas, no_bonus, role="baseline"),
+                Curve("bonus subtracted", omegas, subtracted, role="baseline"),
+                Curve("MLE against the root", omegas, learned, "control", "the root of omega"),
+            ],
+            [
+                Bound(name="alpha sqrt(omega / n)", x=list(omegas), y=repaired),
+                Bound(name="the root of omega", x=list(omegas), y=root),
+            ],
+            rng,
+            x_label="omega: 1 over the chance of the rare action",
+            y_label="gap of the output",
+        )
 
-    experiments = {
-        "rare": partial(experiment, 1 / 2 - margins, True),
-        "common": partial(experiment, 1 / 2 + margins, True),
-        "added": partial(experiment, 1 / 2 + margins, False),
-    }
-    return repeat(experiments, by_effort(effort, 2, 4, 16), conclude)
+    return repeat({"offline": experiment}, by_effort(effort, 2, 4, 16), conclude)
