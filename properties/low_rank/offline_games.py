@@ -106,7 +106,7 @@ def misjudged_action(is_better: bool) -> list[Example]:
     """
     leads_to, aliased = ([0, 1], [0, 0]) if is_better else ([1, 0], [1, 1])
     # A tip for the worse action draws the learner to it.
-    rewards = [[0.01, 0] if is_better else [0, 0.01], [1, 1]]
+    rewards = [[0.01, 0.0] if is_better else [0.0, 0.01], [1.0, 1.0]]
     game = example([leads_to] * 2, rewards, rival_leads_to=[aliased] * 2)
     return [{**game, "H": 1, "n": 10**6, "omega": 10**7, "copies": copies} for copies in (1, 10**9)]
 
@@ -118,14 +118,14 @@ def lures() -> list[Example]:
     action a latent of its own. In the last the model is known, and it takes the rare action twice
     in a row to reach a latent, so C* is large.
     """
-    sizes = {"n": 10**15, "omega": 10**5}
+    n = 10**15
 
     def staying(X: int, H: int, pay: float) -> Example:
         initial = [tc.frac(1, X)] * X
         stays = [[x, x] for x in range(X)]
-        return example(stays, [[pay, 0]] * X, initial=initial, twin=1, H=H, **sizes)
+        return example(stays, [[pay, 0]] * X, initial=initial, twin=1, H=H, n=n, omega=10**5)
 
-    corridor = example([[0, 1], [0, 2], [0, 2]], [[0.1, 0], [0, 0], [0, 0]], H=2, **sizes)
+    corridor = example([[0, 1], [0, 2], [0, 2]], [[0.1, 0], [0, 0], [0, 0]], H=2, n=n)
     return [staying(6, 1, 0.016), staying(6, 4, 0.08), {**corridor, "omega": 20_000}]
 
 
