@@ -73,6 +73,19 @@ def test_the_history_follows_algorithm_1_line_by_line():
     assert history.sets[-1].sum() < 49
 
 
+@pytest.mark.parametrize("warm_up", ["forced", "as printed", "never"])
+@pytest.mark.parametrize("batches", [7, 150, 1003])
+@pytest.mark.parametrize("game", [dilemma(0.05), alarm(12)])
+def test_playing_many_batches_at_once_changes_no_run(monkeypatch, game, batches, warm_up):
+    learner, problem = Momle(batches=batches, warm_up=warm_up), game.problem()
+    at_once = play(learner, problem, 4000)
+    monkeypatch.setattr("theorycheck.learners.regret.batches._MOST_OFFERED", 0)
+    singly = play(learner, problem, 4000)
+    assert at_once.stretches == singly.stretches
+    for name, value in vars(singly.report).items():
+        assert np.array_equal(getattr(at_once.report, name), value), name
+
+
 def test_likelihoods_agree_with_hmmlearn():
     rng, H = np.random.default_rng(0), 4
     hmm = pytest.importorskip("hmmlearn.hmm").CategoricalHMM(n_components=3, n_features=2)

@@ -102,6 +102,7 @@ class _FittedSet:
         rng: np.random.Generator,
     ) -> None:
         self.chosen: list[Array] = []
+        self.promised: list[float] = []
         self.shortfalls: list[float] = []
         self._options, self._class, self._beta, self._rng = options, options.models, beta, rng
         self._fit = self._first_revealing_model()
@@ -110,17 +111,18 @@ class _FittedSet:
         self._counts = np.zeros(shape)
         self._optimists = [self._fit] * shape[0]
 
-    def choose(self) -> tuple[int, float]:
+    def choose(self) -> int:
         best = self._likelihood(self._fit)[0]
         self._optimists = [self._optimist(i, best - self._beta) for i in range(len(self._counts))]
         promised = [self._class.value(model, i)[0] for i, model in enumerate(self._optimists)]
         policy = int(np.argmax(promised))
         self.chosen.append(self._optimists[policy])
         self.shortfalls.append(best - self._likelihood(self.chosen[-1])[0])
-        return policy, promised[policy]
+        self.promised.append(promised[policy])
+        return policy
 
-    def observe(self, policy: int, counts: Array) -> None:
-        self._counts[policy] += counts
+    def observe(self, policy: int, counts: Array) -> int:
+        self._counts[policy] += counts[0]
         # EM cannot revive an entry that has reached 0, so the last fit is blurred a little.
         starts = [self._class.normalised(self._fit + 1e-3), *self._random_starts()]
         fits = [self._class.em(start, self._counts) for start in starts]
@@ -129,6 +131,7 @@ class _FittedSet:
         ]
         admitted = filter(self._reveals, [self._fit, *fits])
         self._fit = max(admitted, key=lambda model: self._likelihood(model)[0])
+        return 1
 
     def _optimist(self, policy: int, least: float) -> Array:
         """The best model for a policy that is found to have log-likelihood at least `least`."""

@@ -26,12 +26,12 @@ class Greedy:
         order, everyone = rng.permutation(len(models)), np.ones(len(models), dtype=bool)
         likeliest = LikelihoodSet(models, 0, order, everyone)
         while session.remaining:
-            policy, _ = likeliest.choose()
+            policy = likeliest.choose()
             if policy != current:
                 session.warm_up(policy)
             current = policy
             length = max(isqrt(session.episodes), (session.episodes - session.remaining) // 4)
-            likeliest.observe(policy, session.play(policy, length))
+            likeliest.observe(policy, session.play(policy, length)[None])
 
 
 @dataclass(frozen=True)

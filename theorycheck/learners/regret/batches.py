@@ -1,6 +1,7 @@
 """The batch loop that MOMLE and its approximate form share."""
 
 from dataclasses import dataclass
+from functools import partial
 from math import isqrt, log
 from typing import Literal, Protocol, get_args
 
@@ -14,15 +15,24 @@ from theorycheck.learners.regret.session import Session
 #: first warm-up. "forced" never skips that one. "never" keeps the data of an unsettled opponent.
 WarmUp = Literal["forced", "as printed", "never"]
 
+#: A planner is offered at most this many numbers at once: batches times models and trajectories.
+_MOST_OFFERED = 50_000
+
 
 class Planner(Protocol):
     """Chooses a policy for each batch from the data so far."""
 
-    def choose(self) -> tuple[int, float]:
-        """The next policy, and the value that the chosen model promises for it."""
+    #: For each batch that it has taken in, the value that its model promised.
+    promised: list[float]
 
-    def observe(self, policy: int, counts: Array) -> None:
-        """Take in a batch: how often each trajectory came."""
+    def choose(self) -> int:
+        """The next policy."""
+
+    def observe(self, policy: int, counts: Array) -> int:
+        """Take in counts (batches, trajectories), but none after it would choose another policy.
+
+        Returns how many batches it took, which is at least one.
+        """
 
 
 @dataclass(frozen=True)
@@ -77,15 +87,22 @@ def play_batches(
     if not 1 <= batches <= session.episodes:
         raise InputError(f"{session.episodes} episodes cannot be cut into {batches} batches")
     current = initial_policy if warm_up == "as printed" else None
-    rows: list[tuple[int, float, bool, Array]] = []
-    while session.remaining and len(rows) < batches:
-        policy, promised = planner.choose()
+    length, left = session.episodes // batches, batches
+    models, _, trajectories = session.models.laws.shape
+    most_offered, offered = max(_MOST_OFFERED // (models + trajectories), 1), 8
+    policies, warmed_up, counts = [], [], []
+    while session.remaining and left:
+        policy = planner.choose()
         warms_up = policy != current and warm_up != "never"
         if warms_up:
             session.warm_up(policy)
         current = policy
-        counts = session.play(policy, session.episodes // batches)
-        planner.observe(policy, counts)
-        rows.append((policy, promised, warms_up, counts))
+        most = min(offered, most_offered, left)
+        counts.append(session.play_until(policy, length, most, partial(planner.observe, policy)))
+        taken = len(counts[-1])
+        policies += [policy] * taken
+        warmed_up += [warms_up] + [False] * (taken - 1)
+        # Switches are mostly rare, and long runs are cheap only if batches are played many at once.
+        left, offered = left - taken, 4 * taken
     session.play(policy, session.remaining)
-    return Batches(*map(np.array, zip(*rows, strict=True)))
+    return Batches(*map(np.array, (policies, planner.promised, warmed_up)), np.concatenate(counts))

@@ -80,7 +80,7 @@ class Momle:
         return History(
             **vars(played),
             models=np.array(confidence.chosen),
-            sets=np.array(confidence.sets),
+            sets=np.concatenate(confidence.sets),
             beta=beta,
             planned=batches,
         )
@@ -107,20 +107,38 @@ class LikelihoodSet:
 
     def __init__(self, models: ModelClass, beta: float, preference: Array, admitted: Array) -> None:
         self.log_likelihoods = np.where(admitted, 0.0, -np.inf)
-        self.sets = [admitted]
+        #: Blocks of shape (batches, models): who is in the set at the start, and after each batch.
+        self.sets = [admitted[None]]
+        #: For each batch that it has taken in: the preferred member, and what that promised.
         self.chosen: list[int] = []
+        self.promised: list[float] = []
         self._models, self._beta, self._preference = models, beta, preference
-        self._best_policies = models.values.argmax(axis=1).tolist()
+        self._next = int(self._preferred(admitted))
 
-    def choose(self) -> tuple[int, float]:
-        model = int(np.where(self.sets[-1], self._preference, -np.inf).argmax())
-        self.chosen.append(model)
-        policy = self._best_policies[model]
-        return policy, self._models.values[model, policy]
+    def choose(self) -> int:
+        return int(self._models.best_policies[self._next])
 
-    def observe(self, policy: int, counts: Array) -> None:
-        # Leaving out what was not seen avoids 0 * log 0.
-        (seen,) = counts.nonzero()
-        self.log_likelihoods += counts[seen] @ self._models.log_laws[policy].take(seen, axis=0)
-        close = self.log_likelihoods >= self.log_likelihoods.max() - self._beta
-        self.sets.append(close & self.sets[0])
+    def observe(self, policy: int, counts: Array) -> int:
+        totals = self.log_likelihoods + self._log_likelihoods(policy, counts).cumsum(axis=0)
+        sets = (totals >= totals.max(axis=1, keepdims=True) - self._beta) & self.sets[0]
+        preferred = self._preferred(sets)
+        (switches,) = (self._models.best_policies[preferred] != policy).nonzero()
+        taken = int(switches[0]) + 1 if len(switches) else len(counts)
+        chosen = [self._next, *preferred[: taken - 1].tolist()]
+        self.chosen += chosen
+        self.promised += self._models.values[chosen, policy].tolist()
+        self.sets.append(sets[:taken])
+        self.log_likelihoods, self._next = totals[taken - 1], int(preferred[taken - 1])
+        return taken
+
+    def _preferred(self, sets: Array) -> Array:
+        return np.asarray(np.where(sets, self._preference, -np.inf).argmax(axis=-1))
+
+    def _log_likelihoods(self, policy: int, counts: Array) -> Array:
+        """(batches, models), where 0 * log 0 is 0."""
+        (seen,) = counts.any(axis=0).nonzero()
+        counts, logs = counts.take(seen, axis=1), self._models.log_laws[policy].take(seen, axis=0)
+        impossible = logs == -np.inf
+        if not impossible.any():
+            return np.asarray(counts @ logs)
+        return np.where((counts > 0) @ impossible, -np.inf, counts @ np.where(impossible, 0, logs))

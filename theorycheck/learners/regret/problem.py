@@ -53,6 +53,11 @@ class ModelClass:
         return len(self.laws)
 
     @cached_property
+    def best_policies(self) -> Array:
+        """(models,): each model's best policy, the first one in a tie."""
+        return np.asarray(self.values.argmax(axis=1))
+
+    @cached_property
     def log_laws(self) -> Array:
         """(policies, trajectories, models): laid out for adding one batch to every likelihood."""
         with np.errstate(divide="ignore"):

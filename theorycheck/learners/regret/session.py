@@ -43,17 +43,44 @@ class Session:
             counts += self._rng.multinomial(length, self._problem.episode(policy, window)[0])
         return counts
 
+    def play_until(
+        self, policy: int, episodes: int, most: int, stop: Callable[[Array], int]
+    ) -> Array:
+        """Up to `most` calls of `play` at the price of one: their counts, (calls, trajectories).
+
+        `stop` is shown the counts of one or more calls, and says after how many to stop. That must
+        not depend on the later ones, which are then undone.
+        """
+        most = int(min(most, self.remaining // max(episodes, 1)))
+        settled = (policy,) * self.memory
+        if most < 2 or not self._window or self._window[1:] != settled[1:]:
+            counts = self.play(policy, episodes)[None]
+            stop(counts)
+            return counts
+        self._require_playable(policy, episodes)
+        law, state = self._problem.episode(policy, settled)[0], self._rng.bit_generator.state
+        counts = self._rng.multinomial(episodes, law, size=most)
+        if (calls := stop(counts)) < most:
+            # The generator is left as single calls would leave it, so a seed gives the same run.
+            self._rng.bit_generator.state = state
+            counts = self._rng.multinomial(episodes, law, size=calls)
+        self._advance(policy, calls * episodes)
+        return counts
+
     def warm_up(self, policy: int) -> None:
         """Play a policy for m - 1 episodes and ignore them. The opponent has then settled."""
         self._advance(policy, self.memory - 1)
 
-    def _advance(self, policy: int, episodes: int) -> list[tuple[Window, int]]:
-        """Spend the episodes. Returns the opponent's windows, and how long each of them lasted."""
+    def _require_playable(self, policy: int, episodes: int) -> None:
         if not 0 <= policy < self.policies or policy % 1 or episodes < 0 or episodes % 1:
             raise InputError(
                 f"the learner asked for {episodes} episodes of policy {policy}, but needs a whole "
                 f"number of episodes and a policy in 0..{self.policies - 1}"
             )
+
+    def _advance(self, policy: int, episodes: int) -> list[tuple[Window, int]]:
+        """Spend the episodes. Returns the opponent's windows, and how long each of them lasted."""
+        self._require_playable(policy, episodes)
         policy, left = int(policy), int(min(episodes, self.remaining))
         if not left:
             return []
