@@ -94,7 +94,8 @@ class LockRun:
 ON_GROWING_LOCKS: dict[str, Any] = {
     "argued": "The two sides are closed forms in the length of the lock's secret. The facts behind "
     "them are machine-checked only on short locks, under Theorem 1. That they hold at every length "
-    "is argued, and no lock that we simulate crosses the bound.",
+    "is argued. Simulated, MOMLE crosses Theorem 1's bound with constant 1 at H = 13, but no run "
+    "can rule out what the bound hides.",
     "expect": "suspicious",
     "family": lambda k: {"length": k},
     "cost": 10,

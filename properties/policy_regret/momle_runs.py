@@ -1,4 +1,4 @@
-"""Small runs of MOMLE, for claims that hold with probability 1 - delta.
+"""Runs of MOMLE, and the classes that are hard for it.
 
 A class is a table laws[model, policy, outcome] whose model 0 is the truth. An outcome stands for a
 whole trajectory and `returns` for its reward over H, so the bounds are checked with H = 1.
@@ -13,31 +13,42 @@ import theorycheck as tc
 from theorycheck.arithmetic import Array, Number
 from theorycheck.learners.regret import Momle, run, table_problem
 
-from .regret_bounds import DELTA, law_radius, radius
+#: One run costs about this many plain evaluations, since it seldom switches often.
+RUN_COST = 30
 
-#: One run of at most 8 batches costs about this many plain evaluations.
-RUN_COST = 60
-
-RUNS: dict[str, Any] = {
-    "models": tc.Size(2, 4),
-    "policies": tc.Size(1, 3),
-    "outcomes": tc.Size(2, 3),
-    "laws": tc.Simplex("models", "policies", "outcomes"),
-    "returns": tc.Real(0, 1, shape=("outcomes",)),
-    # Shorter runs have no bad batch, and their bounds exceed T.
-    "K": tc.Size(4, 8),
-    "b": tc.Size(100, 2000),
+#: K batches of b episodes at any radius. The printed K = sqrt(d T) is d times b.
+SCHEDULES: dict[str, Any] = {
+    "K": tc.Size(1, 4096),
+    "b": tc.Size(1, 10**6),
+    "beta": tc.Real(0.1, 1000, log=True),
 }
+
+#: A class. Random laws are told apart at once, so they are drawn together as `spread` falls.
+CLASSES: dict[str, Any] = {
+    "models": tc.Size(2, 33),
+    "policies": tc.Size(1, 32),
+    "outcomes": tc.Size(2, 4),
+    "shapes": tc.Simplex("models", "policies", "outcomes"),
+    "spread": tc.Real(1e-4, 1, log=True),
+    "returns": tc.Real(0, 1, shape=("outcomes",)),
+}
+
+#: Those whose exact Eluder count is cheap.
+SMALL_CLASSES = CLASSES | {"models": tc.Size(2, 6), "policies": tc.Size(1, 5)}
+
+
+def drawn_together(shapes: Array, spread: Number) -> Array:
+    """Each law, moved towards the first. An outcome that the first rules out becomes rare."""
+    return np.asarray(spread * shapes + (1 - spread) * shapes[0, 0])
 
 
 @dataclass(frozen=True)
 class Choices:
-    """For each batch: the policy, the optimistic model, the outcomes counted, any warm-up."""
+    """For each batch: the policy, the optimistic model, and the number of episodes of data."""
 
     policies: Array
     models: Array
-    counts: Array
-    warm_ups: Array
+    lengths: Array
 
 
 def momle_choices(
@@ -45,15 +56,38 @@ def momle_choices(
     returns: Array,
     K: int,
     b: int,
+    beta: float,
     m: int = 1,
-    delta: float = DELTA,
     *,
     rng: np.random.Generator,
 ) -> Choices:
     """MOMLE for T = K b episodes, with its first warm-up forced."""
     problem = replace(table_problem(laws, returns), memory=m)
-    history = run(Momle(batches=K, delta=delta), problem, K * b, rng).report
-    return Choices(history.policies, history.models, history.counts, history.warmed_up.astype(int))
+    history = run(Momle(batches=K, beta=beta), problem, K * b, rng).report
+    return Choices(history.policies, history.models, history.lengths)
+
+
+def optimist(chances: Array, values: Array, episodes: Number, beta: Number) -> int:
+    """The model of Algorithm 1's lines 15 and 8, after episodes that all had one trajectory.
+
+    `chances` and `values` hold each model's chance of that trajectory, and its best value. Unlike a
+    simulation, this can be followed as the number of episodes grows without bound.
+    """
+    fits = {model: episodes * tc.log(p) for model, p in enumerate(chances) if p > 0}
+    confidence_set = [model for model, fit in fits.items() if fit >= max(fits.values()) - beta]
+    return max(confidence_set, key=lambda model: values[model])
+
+
+def worst_regret(values: Array, T: int, choices: Choices) -> Number:
+    """The policy regret, from the true values, if every warm-up episode costs all that it can."""
+    gaps = values.max() - values[choices.policies]
+    return gaps @ choices.lengths + (T - choices.lengths.sum())
+
+
+def overestimates(values: Array, choices: Choices) -> Array:
+    """(batches,): the optimistic value minus the true one, over the batch's episodes."""
+    promised, earned = values[choices.models, choices.policies], values[0, choices.policies]
+    return np.asarray(choices.lengths * (promised - earned))
 
 
 def squared_errors(laws: Array) -> Array:
@@ -61,27 +95,30 @@ def squared_errors(laws: Array) -> Array:
     return np.asarray(abs(laws - laws[0]).sum(axis=-1) ** 2)
 
 
-def allowed_error(laws: Array, K: int) -> Number:
-    """lambda for these runs."""
-    return law_radius(radius(len(laws), K), len(laws))
+def bad_batches(errors: Array, allowed: Number, choices: Choices) -> Array:
+    """(batches,): whether the optimistic model's squared errors in the batch exceed `allowed`."""
+    in_batch = choices.lengths * errors[choices.models, choices.policies]
+    return np.asarray(in_batch > allowed, dtype=bool)
 
 
-def overestimates(laws: Array, returns: Array, choices: Choices) -> Array:
-    """(batches,): the optimistic value minus the true one."""
-    values = laws @ returns
-    return np.asarray(values[choices.models, choices.policies] - values[0, choices.policies])
+def bandits(wins: Array) -> dict[str, Any]:
+    """An instance of `CLASSES`, from the chances (models, arms) of winning 1."""
+    return {"shapes": np.stack([1 - wins, wins], axis=-1), "spread": 1, "returns": [0, 1]}
 
 
-def bad_batches(errors: Array, b: int, allowed: Number, choices: Choices) -> Array:
-    """(batches,): whether the optimistic model's law is off by more than lambda over the batch."""
-    return np.asarray(b * errors[choices.models, choices.policies] > allowed, dtype=bool)
+def overrated_arms(arms: int, gap: Number) -> dict[str, Any]:
+    """The last arm is the best, by `gap`. Each arm has a rival that rates it slightly higher still.
+
+    A rival lasts for about beta / (2 gap^2) episodes of its arm, or for one batch.
+    """
+    truth = (1 - gap) / 2 + gap * np.eye(arms)[-1]
+    claimed = (1 + gap) / 2 + gap * (1 - gap) / 100
+    return bandits(np.where(np.eye(1 + arms, arms, k=-1) > 0, claimed, truth))
 
 
-def overrated_arms() -> list[dict[str, Any]]:
-    """Three arms, each with a rival that says it always pays. In truth only the last one may."""
-    instances = []
-    for last_arm, b in ((0, 2000), (0.9, 2000), (0.9, 100)):
-        wins = np.maximum(np.eye(4, 3, k=-1), np.array([0, 0, last_arm]))
-        laws = np.stack([1 - wins, wins], axis=-1)
-        instances.append({"laws": laws, "returns": [0, 1], "K": 8, "b": b})
-    return instances
+def alternating_rivals(rivals: int, b: int, beta: Number) -> dict[str, Any]:
+    """Two arms never win. The rivals back them in turn, and one is ruled out in each batch."""
+    wins = np.zeros((1 + rivals, 2))
+    for k in range(rivals):
+        wins[1 + k, k % 2] = beta / (b * (k / 2 + 1 / 4))
+    return bandits(wins) | {"b": b, "beta": beta}

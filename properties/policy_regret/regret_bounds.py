@@ -22,11 +22,6 @@ def radius(models: Number, K: Number, delta: Number = DELTA) -> Number:
     return tc.log(models) + tc.log(K / delta)
 
 
-def law_radius(beta: Number, models: Number) -> Number:
-    """lambda: what the repaired Proposition 2 allows a model's squared errors to add up to."""
-    return 4 * beta + 8 * tc.log(models / DELTA)
-
-
 def theorem_bound(H: Number, m: Number, beta: Number, d: Number, T: Number) -> Number:
     return H * (m + tc.sqrt(beta)) * tc.sqrt(d * T)
 

@@ -21,7 +21,7 @@ from theorycheck.studies import (
 )
 
 from . import paper
-from .regret_bounds import USUAL_DIMENSION, law_radius, radius
+from .regret_bounds import USUAL_DIMENSION, radius
 from .twin_class import TwinClass
 
 BAD_BATCHES = r"|\mathcal K^{\mathrm{bad}}| \le \tilde O(d_E)"
@@ -73,16 +73,17 @@ def coverage(effort: Effort) -> Plan:
 def bad_batches(effort: Effort) -> Plan:
     r"""The number of batches whose operator error exceeds $\beta$ stays near the Eluder count.
 
-    The class holds a twin of the truth, with the opponent's actions renamed and a chance of winning
-    that is larger by 1/(4T). The baseline counts the same runs' batches by the error in the visible
-    law. The control counts those of a learner that ignores its data, with a twin that always wins.
+    The truth always loses. The class holds its twin, with the opponent's actions renamed and a
+    chance 1/T of winning. The baseline counts the same runs' batches by the error in the visible
+    law. The control counts those of a learner that ignores its data, and so keeps a model that
+    always wins. Runs are deterministic.
     """
     lengths = (10 ** np.arange(3, 7)).tolist()
 
     def counts(rng: np.random.Generator) -> Array:
         rows = []
         for T in lengths:
-            twins = TwinClass(edge=1 / (4 * T))
+            twins = TwinClass(edge=1 / T)
             problem = twins.problem()
             history = run(Momle(eluder=twins.eluder_count()), problem, T, rng).report
             errors = twins.operator_errors().max(axis=1)[history.models]
@@ -91,12 +92,12 @@ def bad_batches(effort: Effort) -> Plan:
         return np.array(rows)
 
     def deaf(rng: np.random.Generator) -> list[int]:
-        problem, learner = TwinClass(edge=1 / 2).problem(), Momle(eluder=2, beta=np.inf)
+        problem, learner = TwinClass(edge=1).problem(), Momle(eluder=2, beta=np.inf)
         return [_bad_by_law(problem, run(learner, problem, T, rng).report) for T in lengths[1:]]
 
     def conclude(samples: Samples, rng: np.random.Generator) -> Finding:
         by_operator, by_law, betas = np.moveaxis(samples["momle"], -1, 0)
-        d = [TwinClass(edge=1 / (4 * T)).eluder_count() for T in lengths]
+        d = [TwinClass(edge=1 / T).eluder_count() for T in lengths]
         return judge(
             [
                 Curve("by operator error", lengths, by_operator),
@@ -110,12 +111,12 @@ def bad_batches(effort: Effort) -> Plan:
             facts={"Eluder count": max(d), "beta": betas[0]},
         )
 
-    return repeat({"momle": counts, "deaf": deaf}, by_effort(effort, 2, 4, 16), conclude)
+    return repeat({"momle": counts, "deaf": deaf}, 2, conclude)
 
 
 @paper.study(
     "Proposition 4 (bad batches)",
-    tex=r"\#\{j : n_j \|P^{\pi_j}_{\xi_j} - P^{\pi_j}_{\xi^*}\|_1^2 > \lambda\} \le d_E",
+    tex=r"\#\{j : n_j \|P^{\pi_j}_{\xi_j} - P^{\pi_j}_{\xi^*}\|_1^2 > 12 \beta\} \le d_E",
     reading="repaired: errors in the visible laws",
 )
 def bad_batches_by_law(effort: Effort) -> Plan:
@@ -156,8 +157,7 @@ def bad_batches_by_law(effort: Effort) -> Plan:
 
 
 def _bad_by_law(problem: Problem, history: History) -> int:
-    """The number of batches whose squared error in the visible law exceeds lambda."""
-    models = len(problem.models)
+    """The number of batches whose squared error in the visible law exceeds 12 beta."""
     errors = problem.errors()[history.models, history.policies]
-    allowed = law_radius(radius(models, history.planned), models)
+    allowed = 12 * radius(len(problem.models), history.planned)
     return int((history.lengths * errors > allowed).sum())

@@ -4,13 +4,11 @@ A lock's observations tell only whether the guess was right. So the runs use the
 losses, which has the same likelihood ratios and regrets and needs no history tree.
 """
 
-from dataclasses import replace
 from functools import partial
 from math import isqrt
 
 import numpy as np
 
-from theorycheck.arithmetic import Array
 from theorycheck.learners.regret import Exp3, ExploreThenCommit, Learner, Momle, run
 from theorycheck.studies import (
     Bound,
@@ -25,8 +23,8 @@ from theorycheck.studies import (
 )
 
 from . import paper
-from .lock_class import guessing_problem, operator_count
-from .regret_bounds import THEOREM_1, radius, theorem_bound, trivial_bound
+from .lock_class import LockRun, guessing_problem
+from .regret_bounds import THEOREM_1, theorem_bound, trivial_bound
 
 
 @paper.study(
@@ -81,44 +79,45 @@ def lower_bound_family(effort: Effort) -> Plan:
     expect="inconsistent",
 )
 def world_lock_regret(effort: Effort) -> Plan:
-    """On world locks with a random secret, MOMLE's policy regret stays within a constant times
-    Theorem 1's bound as the horizon grows.
+    """On combination locks that are 2-step revealing, MOMLE's policy regret stays within a constant
+    times Theorem 1's bound as the horizon grows.
 
-    With M secrets and an Eluder count d of the operators, T is d M^2. At the sizes that can be
-    simulated the regret stays below the bound with constant 1. What the study shows is that their
-    ratio grows; it cannot tell that growth from a hidden power of log T, which is about H. The
-    control ignores its data.
+    There are M secrets, and the true one is the last that MOMLE tries, so runs are deterministic.
+    For d we take 2 (H - 2), an upper limit on the operators' Eluder count, and T is d M^2. At
+    H = 13 the regret crosses the bound with constant 1. The ratio grows ever faster, but the study
+    cannot tell that from a hidden power of log T, which is about H. The control ignores its data.
     """
-    horizons: Array = np.arange(4, by_effort(effort, 8, 10, 11) + 1)
-    M = 2 ** (horizons - 2)
-    d = np.array([operator_count(H - 2) for H in horizons.tolist()])
-    T = d * M**2
+    locks = [LockRun(H - 2) for H in range(4, 14)]
+    short_locks = locks[:6]
 
-    def regrets(learner: Momle, rng: np.random.Generator) -> list[float]:
+    def regrets(beta: float | None, locks: list[LockRun], rng: np.random.Generator) -> list[float]:
         found = []
-        for guesses, count, episodes in np.column_stack([M, d, T]).tolist():
-            problem = guessing_problem(guesses, int(rng.integers(guesses)))
-            found.append(run(replace(learner, eluder=count), problem, episodes, rng).policy_regret)
+        for lock in locks:
+            problem = guessing_problem(lock.M, secret=lock.M - 1)
+            found.append(run(Momle(eluder=lock.d, beta=beta), problem, lock.T, rng).policy_regret)
         return found
 
     def conclude(samples: Samples, rng: np.random.Generator) -> Finding:
-        x, beta = horizons.tolist(), radius(M, d * M)
+        H, M, d, T, beta = np.array([(x.H, x.M, x.d, x.T, x.beta) for x in locks]).T
+        claimed = theorem_bound(H, 1, beta, d, T)
+        ratios = samples["momle"][0] / claimed
         return judge(
             [
-                Curve("momle", x, samples["momle"]),
-                Curve("ignoring the data", x, samples["deaf"], "control"),
+                Curve("momle", H, samples["momle"]),
+                Curve("ignoring the data", H[: len(short_locks)], samples["deaf"], "control"),
             ],
             [
-                Bound(
-                    name="Theorem 1, with constant 1", x=x, y=theorem_bound(horizons, 1, beta, d, T)
-                ),
-                trivial_bound(horizons, horizons, T),
+                Bound(name="Theorem 1, with constant 1", x=H.tolist(), y=claimed),
+                trivial_bound(H, H, T),
             ],
             rng,
             x_label="horizon H",
             y_label="policy regret",
-            facts={"T": T, "Eluder count of the operators": d, "beta": beta, "secrets": M},
+            facts={"T": T, "d": d, "beta": beta, "secrets": M, "regret over the bound": ratios},
         )
 
-    experiments = {"momle": partial(regrets, Momle()), "deaf": partial(regrets, Momle(beta=np.inf))}
-    return repeat(experiments, {"momle": by_effort(effort, 48, 24, 96), "deaf": 12}, conclude)
+    experiments = {
+        "momle": partial(regrets, None, locks),
+        "deaf": partial(regrets, np.inf, short_locks),
+    }
+    return repeat(experiments, 2, conclude)

@@ -49,33 +49,35 @@ def regret_in_T(effort: Effort) -> Plan:
     against an opponent that copies one of the last five actions.
 
     Regret is exact and includes the warm-ups; only the data is sampled. The Eluder count is that of
-    the visible laws. Greedy maximum likelihood is the control. The two forms of EXP3 are costly to
-    simulate, and stop at a smaller T.
+    the visible laws. There are two controls: greedy maximum likelihood, and explore-then-commit,
+    whose rate $T^{2/3}$ the study must tell from the square root. The two forms of EXP3 are costly
+    to simulate, and stop at a smaller T.
     """
     family = [dilemma(gap, MEMORY).problem() for gap in GAPS]
     lengths = np.geomspace(1e3, 1e6, by_effort(effort, 4, 7, 7)).round().astype(int)
-    runs, few = by_effort(effort, 5, 10, 64), by_effort(effort, 2, 3, 6)
+    runs, few = by_effort(effort, 16, 24, 96), by_effort(effort, 2, 3, 6)
     # Name: the learner, its largest T, and its number of runs.
     learners: dict[str, tuple[Learner[object], float, int]] = {
         "momle": (Momle(), 1e6, runs),
-        "greedy": (Greedy(), 1e6, 8 * runs),
+        "greedy": (Greedy(), 1e6, 2 * runs),
+        "explore then commit": (ExploreThenCommit(), 1e6, 16 * runs),
         "no warm-up": (Momle(warm_up="never"), 1e6, few),
-        "explore then commit": (ExploreThenCommit(), 1e6, 8 * runs),
         "EXP3": (Exp3(), by_effort(effort, 1e4, 1e4, 1e5), few),
         "mini-batched EXP3": (MiniBatchedExp3(), by_effort(effort, 1e5, 1e5, 1e6), few),
     }
+    controls = ("greedy", "explore then commit")
 
     def conclude(samples: Samples, rng: np.random.Generator) -> Finding:
         d, betas = np.array([family_settings(family, T) for T in lengths]).T
         baselines = [
             Curve(name, lengths[lengths <= longest], samples[name], "baseline")
             for name, (_, longest, _) in learners.items()
-            if name not in ("momle", "greedy")
+            if name not in ("momle", *controls)
         ]
         return judge(
             [
                 Curve("momle", lengths, samples["momle"]),
-                Curve("greedy", lengths, samples["greedy"], "control"),
+                *(Curve(name, lengths, samples[name], "control") for name in controls),
                 *baselines,
             ],
             [

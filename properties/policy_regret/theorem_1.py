@@ -1,17 +1,43 @@
-"""Theorem 1 and Corollary 1: MOMLE's policy regret.
+"""Theorem 1: MOMLE's policy regret.
 
 The counterexamples grow without bound, so no run can exhibit them whole. The facts that they rest
-on are checked at small sizes in `theorem_1_facts`.
+on are checked on the games themselves, at small sizes.
 """
 
 from typing import Any
 
+import numpy as np
+
 import theorycheck as tc
 from theorycheck.arithmetic import Array, Number
+from theorycheck.games import POMG
+from theorycheck.games.eluder import eluder_count
+from theorycheck.games.laws import player_law, values
+from theorycheck.games.model_errors import model_errors
+from theorycheck.games.operators import HiddenChannels
+from theorycheck.games.policies import open_loop_policy, point_masses
+from theorycheck.games.revealing import emission_action_matrices
+from theorycheck.learners.regret import Momle, run
 
 from . import paper
-from .lock_class import LENGTHS, ON_GROWING_LOCKS, LockRun
-from .momle_runs import RUN_COST, RUNS, Choices, allowed_error, momle_choices, overrated_arms
+from .lock_class import (
+    LENGTHS,
+    ON_GROWING_LOCKS,
+    LockRun,
+    entered_lock,
+    guessing_problem,
+    operator_count,
+)
+from .momle_runs import (
+    CLASSES,
+    RUN_COST,
+    SCHEDULES,
+    alternating_rivals,
+    drawn_together,
+    momle_choices,
+    overrated_arms,
+    worst_regret,
+)
 from .regret_bounds import DELTA, THEOREM_1, USUAL_DIMENSION, any_polylog, radius, theorem_bound
 
 USES = ["Proposition 1", "Lemma 4", "Remark 4", "Equation 3", "Lemma 11", "Lemma 12", "Algorithm 1"]
@@ -25,8 +51,10 @@ def theorem_1(length: int) -> tc.Relation:
 
     The class holds a combination lock for each of $M = 2^{H-2}$ secrets. It is 2-step revealing
     with $\alpha \ge 1$, but only through an action that the known opponent never takes (m = 1, L =
-    0). The operators' count is at most 2 (H - 2), yet all wrong guesses look alike, so each takes a
-    batch. The bound is given a factor $T^{1/8}$. The operators are those of the repaired Lemma 1.
+    0). The operators' count is at most 2 (H - 2). Yet all wrong guesses look alike, so a batch
+    rules out only the secret that it tried, and each wrong one takes a batch. The bound is given a
+    factor $T^{1/8}$. The operators are those of the repaired Lemma 1. A wrong lock errs alike under
+    both actions, so the count is the same if W is indexed by the action, as in Appendix C.1.
 
     The abstract and the theorem's $d_{E,[\kappa]}$ allow several steps, but the text just before
     the theorem speaks of one. For one step there is only the weaker counterexample on a bandit.
@@ -60,7 +88,7 @@ def theorem_1_with_hidden_sizes(length: int) -> tc.Relation:
 @paper.claim(
     "Theorem 1 (single-step revealing)",
     tex=THEOREM_1,
-    reading=f"{USUAL_DIMENSION}, for kappa = 1",
+    reading="with one W for all actions, unlike Appendix C.1, and the usual Eluder dimension",
     uses=USES,
     expect="suspicious",
     argued="The two sides are closed forms in the number of arms. The facts behind them are "
@@ -72,109 +100,217 @@ def theorem_1_with_hidden_sizes(length: int) -> tc.Relation:
 def theorem_1_on_a_bandit(A: int) -> tc.Relation:
     r"""Theorem 1 holds on fully observed games, with $\tilde O$ hiding only logarithms.
 
-    One of A arms pays. Lemma 1's W does not depend on the action, so every wrong model has the same
-    error at the one input that matters, and the Eluder count is 1. With $T = A^2$, each wrong arm
-    takes a batch. Unlike the lock, this yields to a hidden factor A, or to a W indexed by the
-    action.
+    One of A arms pays. Lemma 1 states that W does not depend on the action, and our repaired W
+    moves under all actions at once. Every wrong model then has the same error at the one input that
+    matters, and the Eluder count is 1. With $T = A^2$, each wrong arm takes a batch. The W of
+    Appendix C.1 is indexed by the action: its count is A - 1, and this is no counterexample. Nor is
+    it one if a factor A may be hidden.
     """
     T = A**2
     return tc.lesssim((A - 1) * A, theorem_bound(2, 1, radius(A, A), 1, T) * any_polylog(T))
 
 
-def worst_regret(laws: Array, returns: Array, T: int, choices: Choices) -> Number:
-    """The policy regret, if every warm-up episode costs the most that it can."""
-    values, lengths = laws[0] @ returns, choices.counts.sum(axis=1)
-    return ((values.max() - values[choices.policies]) * lengths).sum() + (T - lengths.sum())
+@paper.claim(
+    "Theorem 1 (facts behind the counterexample)",
+    tex=r"\alpha_2 \ge 1, \quad d_E \le 2 (H - 2), \quad"
+    r" V^\pi = e \, \mathbb{1}\{\pi = \pi^*\}",
+    reading="the world lock, for H from 3 to 6",
+    scope="step",
+    cost=300,
+)
+@tc.forall(
+    length=tc.Size(1, 4),
+    secret=tc.Index(2, shape=("length",)),
+    guess=tc.Index(2, shape=("length",)),
+    entry=tc.Real(0, 1, open="low"),
+)
+def lock_facts(secret: Array, guess: Array, entry: Number) -> list[tc.Relation]:
+    r"""The lock is 2-step revealing with $\alpha \ge 1$, and its operators' Eluder count is at most
+    2 (H - 2). Entered with probability e, it pays e for the secret; any other guess ends for sure
+    in the same observations, and believing in it is a squared world error of $16 e^2$, to which
+    both actions add alike.
+
+    This supports the counterexample, not the theorem. The limit on the count is a generous one.
+    """
+    (game, hiding), (believed, _) = entered_lock(secret, entry), entered_lock(guess, entry)
+    policy = open_loop_policy(3, 2, [*guess, 0, 0])
+    wrong = int((secret != guess).any())
+    # By observations: nothing until the last step, which shows a loss.
+    seen = player_law(game, (policy, hiding)).reshape((3, 2) * game.horizon)
+    losing = seen[(0, slice(None)) * (game.horizon - 1)][..., 2, :].sum()
+    errors = model_errors(HiddenChannels(believed, hiding), HiddenChannels(game, hiding), policy)
+    by_action = abs(believed.transitions - game.transitions).sum(axis=-1)
+    return [
+        *(tc.psd(M.T @ M - np.eye(4)) for M in emission_action_matrices(game, kappa=2)),
+        tc.eq(values(game, (policy, hiding))[0], (1 - wrong) * entry),
+        tc.eq(losing, 1 - (1 - wrong) * entry),
+        tc.eq(errors.over_episode(errors.world**2), wrong * 16 * entry**2),
+        tc.eq(by_action[:, :, 0], by_action[:, :, 1]),
+        tc.le(operator_count(len(secret), entry), 2 * len(secret)),
+    ]
+
+
+@paper.claim(
+    "Theorem 1 (facts behind the counterexample)",
+    tex=r"d_E = 1, \text{ or } A - 1 \text{ by action}",
+    reading="the bandit, for 2 to 6 arms",
+    scope="step",
+    cost=600,
+)
+@tc.forall(A=tc.Size(2, 6), paying=tc.Index("A"))
+def bandit_facts(A: int, paying: int) -> list[tc.Relation]:
+    """On the bandits with one paying arm, the Eluder count of the world operators is 1 if one W
+    serves all actions, and A - 1 if W is indexed by the action."""
+    alone = open_loop_policy(1, 1, [0, 0])
+
+    def bandit(arm: int) -> HiddenChannels:
+        targets = np.zeros((2, 2, A, 1), dtype=int)
+        targets[0, :, arm] = 1
+        emissions = np.stack([np.eye(2)[:, :, None]] * 2)
+        rewards = np.array([[0, 1], [0, 0]]).reshape(2, 1, 1, 2, 1, 1, 1)
+        return HiddenChannels(
+            POMG(np.eye(2)[0], emissions, point_masses(targets, 2), rewards), alone
+        )
+
+    pulls = [open_loop_policy(2, A, [arm, 0]) for arm in range(A)]
+    errors = [
+        np.concatenate([model_errors(bandit(arm), bandit(paying), pull).world for pull in pulls])
+        for arm in range(A)
+    ]
+    first_moves = np.array([bandit(arm).game.transitions[0, 0, :, 0] for arm in range(A)])
+    by_action = abs(first_moves - first_moves[paying]).sum(axis=-1)
+    return [
+        tc.eq(eluder_count(np.array(errors) ** 2), 1),
+        tc.eq(eluder_count(by_action**2), A - 1),
+    ]
+
+
+def episodes_on_wrong_guesses(M: int, d: int, *, rng: np.random.Generator) -> int:
+    result = run(Momle(eluder=d), guessing_problem(M, secret=M - 1), d * M**2, rng)
+    return sum(length for guess, length in result.stretches if guess != M - 1)
+
+
+@paper.claim(
+    "Theorem 1 (facts behind the counterexample)",
+    tex=r"\#\{t : \pi^t \ne \pi^*\} = (M - 1) M",
+    reading="MOMLE's run, for 2, 4, 8 and 16 secrets or arms",
+    scope="step",
+    cost=1000,
+)
+def guessing_facts() -> tc.Relation:
+    """If all wrong guesses look alike and the right one comes last in the class, MOMLE spends
+    (M - 1) M of its T = d M^2 episodes on wrong ones. The run does not depend on chance."""
+    sizes = [(M, d) for M in (2, 4, 8, 16) for d in (1, 2)]
+
+    def trial(draw: tc.Draw) -> tc.Relation:
+        wasted = [draw.simulate(episodes_on_wrong_guesses, M, d) for M, d in sizes]
+        return tc.eq(np.array(wasted), np.array([(M - 1) * M for M, _ in sizes]))
+
+    return tc.with_probability(1, trial)
+
+
+def batching_cost(K: Number, d: Number, T: Number, m: Number) -> Number:
+    """The terms for the bad batches and the warm-ups, without their common factor H."""
+    return d * T / K + (m - 1) * K
+
+
+def printed_k_identity() -> Any:
+    """At K = sqrt(d T), the two terms add up to m sqrt(d T), for all positive d, T and m."""
+    import sympy
+
+    d, T, m = sympy.symbols("d T m", positive=True)
+    return batching_cost(sympy.sqrt(d * T), d, T, m) - m * sympy.sqrt(d * T)
+
+
+def retuned_k_identity() -> Any:
+    """The two terms are 2 sqrt((m - 1) d T) plus a square that is 0 at K = sqrt(d T / (m - 1))."""
+    import sympy
+
+    K, d, T, warm_up = sympy.symbols("K d T w", positive=True)
+    square = (sympy.sqrt(d * T / K) - sympy.sqrt(warm_up * K)) ** 2
+    return batching_cost(K, d, T, warm_up + 1) - 2 * sympy.sqrt(warm_up * d * T) - square
+
+
+@paper.claim(
+    "Theorem 1 (choice of K)",
+    tex=r"K = \lceil \sqrt{d T} \rceil \implies d T / K + (m - 1) K \le m \sqrt{d T} + m - 1",
+    scope="step",
+    proof=printed_k_identity,
+    cost=4,
+)
+@tc.forall(d=tc.Size(1, 100), T=tc.Size(1, 10**6), m=tc.Size(1, 100))
+def printed_k(d: int, T: int, m: int) -> tc.Relation:
+    r"""With the printed number of batches, the bad batches and the warm-ups together cost
+    $H m \sqrt{d T}$, plus at most H (m - 1) for rounding K up."""
+    K = tc.ceil(tc.sqrt(d * T))
+    return tc.le(batching_cost(K, d, T, m), m * tc.sqrt(d * T) + m - 1)
+
+
+@paper.claim(
+    "Theorem 1 (choice of K)",
+    tex=r"K = \lceil \sqrt{d T / (m - 1)} \rceil \implies"
+    r" d T / K + (m - 1) K \le 2 \sqrt{(m - 1) d T} + m - 1",
+    reading="retuned: the K that makes the two terms equal",
+    scope="step",
+    proof=retuned_k_identity,
+    cost=4,
+)
+@tc.forall(d=tc.Size(1, 100), T=tc.Size(1, 10**6), m=tc.Size(2, 100))
+def retuned_k(d: int, T: int, m: int) -> list[tc.Relation]:
+    r"""The best number of batches costs $2 H \sqrt{(m - 1) d T}$, up to rounding. So the theorem's
+    factor m comes from its choice of K, and could be $\sqrt m$."""
+    cost = batching_cost(tc.ceil(tc.sqrt(d * T / (m - 1))), d, T, m)
+    least = 2 * tc.sqrt((m - 1) * d * T)
+    return [tc.le(cost, least + m - 1), tc.ge(cost, least)]
+
+
+def costly_bandits() -> list[dict[str, Any]]:
+    """One for each term: large gaps; small gaps at the printed K, twice; a switch in each batch."""
+    return [
+        overrated_arms(8, 1) | {"K": 16, "b": 10**4, "beta": 10, "m": 1},
+        overrated_arms(4, 0.005) | {"K": 2000, "b": 500, "beta": 13, "m": 3},
+        overrated_arms(24, 0.05) | {"K": 2400, "b": 100, "beta": 50, "m": 1},
+        alternating_rivals(32, b=10**4, beta=10) | {"K": 64, "m": 5000},
+    ]
 
 
 @paper.claim(
     "Theorem 1",
-    tex=r"PR(T) \le H |\Pi| T / K + H \sqrt{\lambda |\Pi| T} + H (m - 1) \cdot \text{switches}",
+    tex=r"PR(T) \le H |\Pi| T / K + H \sqrt{3 \beta |\Pi| T} + H (m - 1) K",
     reading="repaired: finite classes, visible laws, a first warm-up",
-    examples=lambda: [{**arms, "m": 3} for arms in overrated_arms()],
+    examples=costly_bandits,
     cost=RUN_COST,
 )
-@tc.forall(**RUNS, m=tc.Size(1, 5))
-def theorem_1_repaired(laws: Array, returns: Array, K: int, b: int, m: int) -> tc.Relation:
-    r"""On finite classes, with probability 0.9, MOMLE's policy regret has the claimed
-    form with the number of policies in place of $d_E$.
-
-    That number bounds the Eluder count of the visible laws, and on the lock both are exponential in
-    H. Neither the revealing nor the posterior-Lipschitz assumption is needed. Each warm-up episode
-    is charged in full, which covers every opponent with memory m.
-    """
-    policies, T = laws.shape[1], K * b
-    learning = policies * b + tc.sqrt(allowed_error(laws, K) * policies * T)
-
-    def trial(draw: tc.Draw) -> tc.Relation:
-        choices = draw.simulate(momle_choices, laws, returns, K, b, m)
-        bound = learning + (m - 1) * choices.warm_ups.sum()
-        return tc.le(worst_regret(laws, returns, T, choices), bound, trivial=T)
-
-    return tc.with_probability(1 - 2 * DELTA, trial)
-
-
-@paper.claim(
-    "Corollary 1",
-    tex=r"PR(T) = \tilde O\left(H (m + \sqrt\beta)"
-    r" \sqrt{(d_w O_A^\kappa + d_{\mathrm{adv}} B) T}\right)",
-    reading="as printed, with only the truth linear",
-    uses=["Theorem 1", "Lemma 2", "Example 1", "Example 2"],
-    **ON_GROWING_LOCKS,
-)
-@tc.forall(length=LENGTHS)
-def corollary_1(length: int) -> tc.Relation:
-    r"""If the true world and opponent are linear, MOMLE's policy regret is at most Theorem 1's
-    bound with $d_w O_A^\kappa + d_{\mathrm{adv}} B$ for $d_E$, up to any power of log T.
-
-    Examples 1 and 2 constrain only the truth. Theorem 1's lock fits them: its opponent is constant,
-    so $d_{\mathrm{adv}} = 1$, and it has 4 beliefs at each step, so $d_w = 4 H$ is enough. The
-    lock says nothing of a class whose every model is linear in the same known weights.
-    """
-    lock, (O, B, kappa) = LockRun(length), (3, 2, 2)
-    bound = theorem_bound(lock.H, 1, lock.beta, 4 * lock.H * O**kappa + B, lock.T)
-    return tc.lesssim(lock.wasted, bound * any_polylog(lock.T))
-
-
-def many_mixtures() -> list[dict[str, Any]]:
-    """Eight mixtures of two arms, and a rival that overrates the worse arm."""
-    features = [[i / 7, 1 - i / 7] for i in range(8)]
-    columns = [[[0.5, 0.5], [1, 0]], [[0.5, 0.5], [0, 1]]]
-    sizes = {"K": 80, "b": 2000}
-    return [{"columns": columns, "features": features, "returns": [0, 1], **sizes}]
-
-
-@paper.claim(
-    "Corollary 1",
-    tex=r"PR(T) \le H D T / K + \frac H2 \sqrt{N (\lambda + 2 d) D T},"
-    r" \quad D = 2 d \log(1 + T / d)",
-    reading="repaired: every model's visible law is linear in known features",
-    examples=many_mixtures,
-    cost=4 * RUN_COST,
-)
-@tc.forall(
-    **{name: RUNS[name] for name in ("models", "outcomes", "returns", "b")},
-    policies=tc.Size(2, 8),
-    d=tc.Size(1, 2),
-    columns=tc.Simplex("models", "d", "outcomes"),
-    features=tc.Simplex("policies", "d"),
-    K=tc.Size(40, 80),
-)
-def corollary_1_repaired(
-    columns: Array, features: Array, returns: Array, K: int, b: int
+@tc.forall(**CLASSES, **SCHEDULES, m=tc.Size(1, 10**4))
+def theorem_1_repaired(
+    shapes: Array,
+    spread: Number,
+    returns: Array,
+    policies: int,
+    K: int,
+    b: int,
+    beta: Number,
+    m: int,
 ) -> tc.Relation:
-    r"""If each model's law of the N trajectories is a mixture of d columns, with weights that
-    depend only on the policy, then with probability 0.9 the regret depends on d and not
-    on the number of policies.
+    r"""On finite classes with $\beta \ge \log(|\Xi| / \delta)$, with probability $1 - 2 \delta$
+    MOMLE's policy regret has the claimed form, with the number of policies in place of $d_E$.
 
-    The constants are those of the elliptical potential argument, and m = 1.
+    At the printed K the bound is $H (m + \sqrt{3 \beta}) \sqrt{|\Pi| T}$. The number of policies
+    bounds the Eluder count of the visible laws, and on the lock both are exponential in H. Neither
+    the revealing nor the posterior-Lipschitz assumption is needed: by the repaired Proposition 2, a
+    policy that is worse by $H \Delta$ is chosen only while it has at most $3 \beta / \Delta^2$
+    episodes of data. The 3 comes from there, and we know no class that needs it.
+
+    Each warm-up episode is charged in full, which covers every opponent with memory m. Here
+    $\delta = 0.05$, H = 1, and K divides T.
     """
-    laws, (_, d, N), T = features @ columns, columns.shape, K * b
-    D = 2 * d * tc.log(1 + T / d)
-    bound = D * b + tc.sqrt(N * (allowed_error(laws, K) + 2 * d) * D * T) / 2
+    tc.assume(tc.ge(beta, tc.log(len(shapes) / DELTA)))
+    laws, T = drawn_together(shapes, spread), K * b
+    true_values = laws[0] @ returns
+    bound = policies * b + tc.sqrt(3 * beta * policies * T) + (m - 1) * K
 
     def trial(draw: tc.Draw) -> tc.Relation:
-        choices = draw.simulate(momle_choices, laws, returns, K, b)
-        return tc.le(worst_regret(laws, returns, T, choices), bound, trivial=T)
+        choices = draw.simulate(momle_choices, laws, returns, K, b, beta, m)
+        return tc.le(worst_regret(true_values, T, choices), bound, trivial=T)
 
     return tc.with_probability(1 - 2 * DELTA, trial)

@@ -14,21 +14,27 @@ from theorycheck.instances.twins import twin_pair
 from theorycheck.learners.regret import Problem, table_problem
 
 TRUTH, TWIN = 0, 1
+LOSS, WIN = 0, 1
+
+#: The Eluder counts of the world class and of the adversary class add up to this.
+TWINS_DIMENSION = 2
 
 
 @dataclass(frozen=True)
 class TwinClass:
-    """The truth wins with chance 1/2, and its twin, with renamed actions, with 1/2 + edge.
+    """The truth always loses, and its twin, with renamed actions, wins with chance `edge`.
 
-    The two mixed models, one's world with the other's opponent, never win. The learner has a single
-    policy, so every distance between policies is 0.
+    The two mixed models, one's world with the other's opponent, always win. The learner has a
+    single policy, so every distance between policies is 0, and its data does not depend on chance.
     """
 
     edge: Number
 
     @property
     def models(self) -> list[Relay]:
-        truth, twin = twin_pair(1 / 2, 1 / 2 + self.edge)
+        # With the two last states exchanged, the action that an opponent never takes wins.
+        pair = twin_pair(1, 1 - self.edge)
+        truth, twin = (replace(model, moves=model.moves[..., ::-1]) for model in pair)
         mixed = replace(truth, replies=twin.replies), replace(twin, replies=truth.replies)
         return [truth, twin, *mixed]
 
