@@ -16,6 +16,7 @@ from .momle_runs import (
     drawn_together,
     momle_choices,
     overrated_arms,
+    too_narrow_a_radius,
     worst_regret,
 )
 from .regret_bounds import DELTA, any_polylog, theorem_bound
@@ -48,10 +49,11 @@ def arms_and_mixtures() -> list[dict[str, Any]]:
     """Arms as columns: many with large gaps, many or few with small ones, and 32 mixtures of 2."""
     mixtures = [[i / 31, 1 - i / 31] for i in range(32)]
     return [
-        overrated_arms(32, 1) | {"features": np.eye(32), "K": 64, "b": 10**5, "beta": 10},
+        overrated_arms(32, 0.98) | {"features": np.eye(32), "K": 32, "b": 10**6, "beta": 10},
         overrated_arms(32, 0.3) | {"features": np.eye(32), "K": 4096, "b": 4, "beta": 100},
         overrated_arms(2, 0.035) | {"features": np.eye(2), "K": 4000, "b": 100, "beta": 1000},
         overrated_arms(2, 0.004) | {"features": mixtures, "K": 2000, "b": 250, "beta": 13},
+        too_narrow_a_radius() | {"features": np.eye(2)},
     ]
 
 

@@ -10,14 +10,14 @@ from . import paper
 from .lock_class import LENGTHS, ON_GROWING_LOCKS, LockRun
 from .momle_runs import (
     RUN_COST,
-    SCHEDULES,
-    SMALL_CLASSES,
+    RUNS_WITH_BAD_BATCHES,
     bad_batches,
     drawn_together,
     momle_choices,
     overestimates,
     overrated_arms,
     squared_errors,
+    too_small_a_budget,
 )
 from .regret_bounds import DELTA, USUAL_DIMENSION, any_polylog
 
@@ -45,9 +45,12 @@ def lemma_11(length: int) -> tc.Relation:
     return tc.lesssim(lock.wasted, lock.d * lock.H * lock.M * any_polylog(lock.T))
 
 
-def sure_losses() -> list[dict[str, Any]]:
-    """Four arms that never win, each with a rival that says it always does, at the printed K."""
-    return [overrated_arms(5, 1) | {"K": 2000, "b": 400, "beta": 13}]
+def hopeless_arms() -> list[dict[str, Any]]:
+    """Four arms seldom win, and each has a rival that says it seldom loses, at the printed K."""
+    return [
+        overrated_arms(5, 0.98) | {"K": 2000, "b": 400, "beta": 13, "budget": 100},
+        too_small_a_budget(b=1000),
+    ]
 
 
 @paper.claim(
@@ -55,27 +58,27 @@ def sure_losses() -> list[dict[str, Any]]:
     tex=r"\sum_{j \in \mathcal K^{\mathrm{bad}}} n_j (V^{\pi_j}(\xi_j) - V^{\pi_j}(\xi^*))"
     r" \le d_E H T / K",
     reading="repaired: errors in the visible laws",
-    examples=sure_losses,
+    examples=hopeless_arms,
     cost=RUN_COST,
 )
-@tc.forall(**SMALL_CLASSES, **SCHEDULES)
+@tc.forall(**RUNS_WITH_BAD_BATCHES)
 def lemma_11_repaired(
-    shapes: Array, spread: Number, returns: Array, K: int, b: int, beta: Number
+    shapes: Array, spread: Number, returns: Array, K: int, b: int, beta: Number, budget: Number
 ) -> tc.Relation:
-    r"""On a finite class with $\beta \ge \log(|\Xi| / \delta)$, with probability $1 - \delta$ Lemma
-    11 holds with constant 1, if both the bad batches and the Eluder count go by the error in the
-    visible law.
+    r"""On a finite class, with probability $1 - \delta$ Lemma 11 holds with constant 1, if both the
+    bad batches and the Eluder count go by the error in the visible law.
 
-    A batch is bad if its squared errors exceed $12 \beta$. Here $\delta = 0.05$ and H = 1.
+    A batch is bad if its squared errors exceed $\lambda \ge 4 \beta + 8 \log(|\Xi| / \delta)$. Here
+    $\delta = 0.05$ and H = 1.
     """
-    tc.assume(tc.ge(beta, tc.log(len(shapes) / DELTA)))
+    tc.assume(tc.ge(budget, 4 * beta + 8 * tc.log(len(shapes) / DELTA)))
     laws = drawn_together(shapes, spread)
     values, errors = laws @ returns, squared_errors(laws)
-    d = eluder_count(errors, 12 * beta / b)
+    d = eluder_count(errors, budget / b)
 
     def trial(draw: tc.Draw) -> tc.Relation:
         choices = draw.simulate(momle_choices, laws, returns, K, b, beta)
-        bad = bad_batches(errors, 12 * beta, choices)
+        bad = bad_batches(errors, budget, choices)
         return tc.le(overestimates(values, choices)[bad].sum(), d * b, trivial=K * b)
 
     return tc.with_probability(1 - DELTA, trial)

@@ -15,6 +15,7 @@ from theorycheck.instances.relays import Relay
 from . import paper
 from .lock_class import LENGTHS, ON_GROWING_LOCKS, LockRun
 from .momle_runs import (
+    BUDGETS,
     CLASSES,
     RUN_COST,
     SCHEDULES,
@@ -24,6 +25,7 @@ from .momle_runs import (
     overestimates,
     overrated_arms,
     squared_errors,
+    too_small_a_budget,
 )
 from .regret_bounds import DELTA, USUAL_DIMENSION, any_polylog
 from .settings import TWO_RELAYS
@@ -112,39 +114,47 @@ def lemma_12_cauchy_schwarz_repaired(
 def barely_good_batches() -> list[dict[str, Any]]:
     """Arms that are overrated by just too little for a bad batch; a small gap at the printed K."""
     return [
-        overrated_arms(16, 0.1) | {"K": 16, "b": 2500, "beta": 10},
-        overrated_arms(4, 0.005) | {"K": 2000, "b": 500, "beta": 13},
+        overrated_arms(16, 0.1) | {"K": 16, "b": 2500, "beta": 10, "budget": 120},
+        overrated_arms(4, 0.005) | {"K": 2000, "b": 500, "beta": 13, "budget": 90},
+        too_small_a_budget(b=100),
     ]
 
 
 @paper.claim(
     "Lemma 12",
     tex=r"\sum_{j \in \mathcal K^{\mathrm{good}}} n_j (V^{\pi_j}(\xi_j) - V^{\pi_j}(\xi^*))"
-    r" \le H \sqrt{\lambda |\Pi| T}, \quad \lambda = 12 \beta",
+    r" \le H \sqrt{\lambda |\Pi| T}",
     reading="repaired: errors in the visible laws",
     examples=barely_good_batches,
     cost=RUN_COST,
 )
-@tc.forall(**CLASSES, **SCHEDULES)
+@tc.forall(**CLASSES, **SCHEDULES, budget=BUDGETS)
 def lemma_12_repaired(
-    shapes: Array, spread: Number, returns: Array, policies: int, K: int, b: int, beta: Number
+    shapes: Array,
+    spread: Number,
+    returns: Array,
+    policies: int,
+    K: int,
+    b: int,
+    beta: Number,
+    budget: Number,
 ) -> tc.Relation:
-    r"""On finite classes with $\beta \ge \log(|\Xi| / \delta)$, with probability $1 - \delta$ the
-    batches whose squared error in the visible law is at most $\lambda = 12 \beta$ overestimate by
-    at most $H \sqrt{\lambda |\Pi| T}$ in all.
+    r"""On a finite class with $\lambda \ge 4 \beta + 8 \log(|\Xi| / \delta)$, with probability
+    $1 - \delta$ the batches whose squared error in the visible law is at most $\lambda$
+    overestimate by at most $H \sqrt{\lambda |\Pi| T}$ in all.
 
     The repaired Proposition 2 keeps the past errors below $\lambda$, so after n episodes a policy
     is overrated by at most $H \sqrt{\lambda / n} / 2$. That is about whole trajectories, and costs
     no further $\sqrt H$. Here $\delta = 0.05$ and H = 1.
     """
-    tc.assume(tc.ge(beta, tc.log(len(shapes) / DELTA)))
-    laws, allowed, T = drawn_together(shapes, spread), 12 * beta, K * b
+    tc.assume(tc.ge(budget, 4 * beta + 8 * tc.log(len(shapes) / DELTA)))
+    laws, T = drawn_together(shapes, spread), K * b
     values, errors = laws @ returns, squared_errors(laws)
-    bound = tc.sqrt(allowed * policies * T)
+    bound = tc.sqrt(budget * policies * T)
 
     def trial(draw: tc.Draw) -> tc.Relation:
         choices = draw.simulate(momle_choices, laws, returns, K, b, beta)
-        good = np.logical_not(bad_batches(errors, allowed, choices))
+        good = np.logical_not(bad_batches(errors, budget, choices))
         return tc.le(overestimates(values, choices)[good].sum(), bound, trivial=T)
 
     return tc.with_probability(1 - DELTA, trial)

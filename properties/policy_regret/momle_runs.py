@@ -5,6 +5,7 @@ whole trajectory and `returns` for its reward over H, so the bounds are checked 
 """
 
 from dataclasses import dataclass, replace
+from math import isqrt
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from theorycheck.arithmetic import Array, Number
 from theorycheck.learners.regret import Momle, run, table_problem
 
 #: One run costs about this many plain evaluations, since it seldom switches often.
-RUN_COST = 30
+RUN_COST = 25
 
 #: K batches of b episodes at any radius. The printed K = sqrt(d T) is d times b.
 SCHEDULES: dict[str, Any] = {
@@ -22,6 +23,9 @@ SCHEDULES: dict[str, Any] = {
     "b": tc.Size(1, 10**6),
     "beta": tc.Real(0.1, 1000, log=True),
 }
+
+#: The lambda of the repairs: a batch is bad if its squared errors add up to more.
+BUDGETS = tc.Real(10, 10**4, log=True)
 
 #: A class. Random laws are told apart at once, so they are drawn together as `spread` falls.
 CLASSES: dict[str, Any] = {
@@ -33,8 +37,18 @@ CLASSES: dict[str, Any] = {
     "returns": tc.Real(0, 1, shape=("outcomes",)),
 }
 
-#: Those whose exact Eluder count is cheap.
-SMALL_CLASSES = CLASSES | {"models": tc.Size(2, 6), "policies": tc.Size(1, 5)}
+#: Runs that can have a bad batch, which needs b spread^2 well above 1. The classes are those whose
+#: exact Eluder count is cheap.
+RUNS_WITH_BAD_BATCHES: dict[str, Any] = {
+    **SCHEDULES,
+    "b": tc.Size(100, 10**6),
+    "beta": tc.Real(1, 1000, log=True),
+    "budget": BUDGETS,
+    **CLASSES,
+    "models": tc.Size(2, 6),
+    "policies": tc.Size(1, 5),
+    "spread": tc.Real(lambda b: 5 / isqrt(b), 1, log=True),
+}
 
 
 def drawn_together(shapes: Array, spread: Number) -> Array:
@@ -95,10 +109,10 @@ def squared_errors(laws: Array) -> Array:
     return np.asarray(abs(laws - laws[0]).sum(axis=-1) ** 2)
 
 
-def bad_batches(errors: Array, allowed: Number, choices: Choices) -> Array:
-    """(batches,): whether the optimistic model's squared errors in the batch exceed `allowed`."""
+def bad_batches(errors: Array, budget: Number, choices: Choices) -> Array:
+    """(batches,): whether the optimistic model's squared errors in the batch exceed `budget`."""
     in_batch = choices.lengths * errors[choices.models, choices.policies]
-    return np.asarray(in_batch > allowed, dtype=bool)
+    return np.asarray(in_batch > budget, dtype=bool)
 
 
 def bandits(wins: Array) -> dict[str, Any]:
@@ -107,7 +121,7 @@ def bandits(wins: Array) -> dict[str, Any]:
 
 
 def overrated_arms(arms: int, gap: Number) -> dict[str, Any]:
-    """The last arm is the best, by `gap`. Each arm has a rival that rates it slightly higher still.
+    """The last arm is the best, by `gap` < 1. Each arm has a rival that rates it higher still.
 
     A rival lasts for about beta / (2 gap^2) episodes of its arm, or for one batch.
     """
@@ -117,8 +131,18 @@ def overrated_arms(arms: int, gap: Number) -> dict[str, Any]:
 
 
 def alternating_rivals(rivals: int, b: int, beta: Number) -> dict[str, Any]:
-    """Two arms never win. The rivals back them in turn, and one is ruled out in each batch."""
+    """Two arms pay 0.99 for sure. The rivals hope for 1 from each in turn, and last a batch."""
     wins = np.zeros((1 + rivals, 2))
     for k in range(rivals):
         wins[1 + k, k % 2] = beta / (b * (k / 2 + 1 / 4))
-    return bandits(wins) | {"b": b, "beta": beta}
+    return bandits(wins) | {"returns": [0.99, 1], "b": b, "beta": beta}
+
+
+def too_narrow_a_radius() -> dict[str, Any]:
+    """One loss on the better arm rules out the truth for good, since the radius is too small."""
+    return bandits(np.array([[0.5, 0.6], [0.5, 0.4]])) | {"K": 4096, "b": 1, "beta": 0.1}
+
+
+def too_small_a_budget(b: int) -> dict[str, Any]:
+    """A wide radius keeps a rival until its past errors are far above the budget."""
+    return overrated_arms(2, 0.1) | {"K": 500, "b": b, "beta": 1000, "budget": 10}

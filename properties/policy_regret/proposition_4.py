@@ -16,14 +16,14 @@ from theorycheck.instances.relays import Relay
 from . import paper
 from .momle_runs import (
     RUN_COST,
-    SCHEDULES,
-    SMALL_CLASSES,
+    RUNS_WITH_BAD_BATCHES,
     bad_batches,
     drawn_together,
     momle_choices,
     optimist,
     overrated_arms,
     squared_errors,
+    too_small_a_budget,
 )
 from .regret_bounds import DELTA, USUAL_DIMENSION, any_polylog, radius
 from .twin_class import LOSS, TWINS_DIMENSION, WIN, TwinClass
@@ -135,34 +135,37 @@ def proposition_4_transport(b: int) -> tc.Relation:
 
 def every_arm_once() -> list[dict[str, Any]]:
     """Five arms of which four are plainly overrated, at the printed K."""
-    return [overrated_arms(5, 0.9) | {"K": 2000, "b": 400, "beta": 13}]
+    return [
+        overrated_arms(5, 0.9) | {"K": 2000, "b": 400, "beta": 13, "budget": 100},
+        too_small_a_budget(b=1000),
+    ]
 
 
 @paper.claim(
     "Proposition 4",
-    tex=r"\#\{j : n_j \|P^{\pi_j}_{\xi_j} - P^{\pi_j}_{\xi^*}\|_1^2 > 12 \beta\} \le d_E",
+    tex=r"\#\{j : n_j \|P^{\pi_j}_{\xi_j} - P^{\pi_j}_{\xi^*}\|_1^2 > \lambda\} \le d_E",
     reading="repaired: errors in the visible laws",
     examples=every_arm_once,
     cost=RUN_COST,
 )
-@tc.forall(**SMALL_CLASSES, **SCHEDULES)
+@tc.forall(**RUNS_WITH_BAD_BATCHES)
 def proposition_4_repaired(
-    shapes: Array, spread: Number, returns: Array, K: int, b: int, beta: Number
+    shapes: Array, spread: Number, returns: Array, K: int, b: int, beta: Number, budget: Number
 ) -> tc.Relation:
-    r"""On a finite class with $\beta \ge \log(|\Xi| / \delta)$, with probability $1 - \delta$ the
-    batches whose squared error in the visible law exceeds $12 \beta$ number at most the Eluder
-    count of those errors.
+    r"""On a finite class with $\lambda \ge 4 \beta + 8 \log(|\Xi| / \delta)$, with probability
+    $1 - \delta$ the batches whose squared error in the visible law exceeds $\lambda$ number at most
+    the Eluder count of those errors.
 
-    At such a radius the repaired Proposition 2 keeps the past errors below $12 \beta$, so the bad
-    batches form an Eluder sequence. Here $\delta = 0.05$.
+    The repaired Proposition 2 keeps the past errors below $\lambda$, so the bad batches form an
+    Eluder sequence. At the paper's radius, $\lambda = 12 \beta$ will do. Here $\delta = 0.05$.
     """
-    tc.assume(tc.ge(beta, tc.log(len(shapes) / DELTA)))
+    tc.assume(tc.ge(budget, 4 * beta + 8 * tc.log(len(shapes) / DELTA)))
     laws = drawn_together(shapes, spread)
     errors = squared_errors(laws)
-    d = eluder_count(errors, 12 * beta / b)
+    d = eluder_count(errors, budget / b)
 
     def trial(draw: tc.Draw) -> tc.Relation:
         choices = draw.simulate(momle_choices, laws, returns, K, b, beta)
-        return tc.le(np.count_nonzero(bad_batches(errors, 12 * beta, choices)), d, trivial=K)
+        return tc.le(np.count_nonzero(bad_batches(errors, budget, choices)), d, trivial=K)
 
     return tc.with_probability(1 - DELTA, trial)

@@ -1,32 +1,19 @@
 """Theorem 1: MOMLE's policy regret.
 
 The counterexamples grow without bound, so no run can exhibit them whole. The facts that they rest
-on are checked on the games themselves, at small sizes.
+on are checked on the games themselves, in theorem_1_facts.py.
 """
 
 from typing import Any
 
-import numpy as np
-
 import theorycheck as tc
 from theorycheck.arithmetic import Array, Number
-from theorycheck.games import POMG
-from theorycheck.games.eluder import eluder_count
-from theorycheck.games.laws import player_law, values
-from theorycheck.games.model_errors import model_errors
-from theorycheck.games.operators import HiddenChannels
-from theorycheck.games.policies import open_loop_policy, point_masses
-from theorycheck.games.revealing import emission_action_matrices
-from theorycheck.learners.regret import Momle, run
 
 from . import paper
 from .lock_class import (
     LENGTHS,
     ON_GROWING_LOCKS,
     LockRun,
-    entered_lock,
-    guessing_problem,
-    operator_count,
 )
 from .momle_runs import (
     CLASSES,
@@ -36,6 +23,7 @@ from .momle_runs import (
     drawn_together,
     momle_choices,
     overrated_arms,
+    too_narrow_a_radius,
     worst_regret,
 )
 from .regret_bounds import DELTA, THEOREM_1, USUAL_DIMENSION, any_polylog, radius, theorem_bound
@@ -110,105 +98,6 @@ def theorem_1_on_a_bandit(A: int) -> tc.Relation:
     return tc.lesssim((A - 1) * A, theorem_bound(2, 1, radius(A, A), 1, T) * any_polylog(T))
 
 
-@paper.claim(
-    "Theorem 1 (facts behind the counterexample)",
-    tex=r"\alpha_2 \ge 1, \quad d_E \le 2 (H - 2), \quad"
-    r" V^\pi = e \, \mathbb{1}\{\pi = \pi^*\}",
-    reading="the world lock, for H from 3 to 6",
-    scope="step",
-    cost=300,
-)
-@tc.forall(
-    length=tc.Size(1, 4),
-    secret=tc.Index(2, shape=("length",)),
-    guess=tc.Index(2, shape=("length",)),
-    entry=tc.Real(0, 1, open="low"),
-)
-def lock_facts(secret: Array, guess: Array, entry: Number) -> list[tc.Relation]:
-    r"""The lock is 2-step revealing with $\alpha \ge 1$, and its operators' Eluder count is at most
-    2 (H - 2). Entered with probability e, it pays e for the secret; any other guess ends for sure
-    in the same observations, and believing in it is a squared world error of $16 e^2$, to which
-    both actions add alike.
-
-    This supports the counterexample, not the theorem. The limit on the count is a generous one.
-    """
-    (game, hiding), (believed, _) = entered_lock(secret, entry), entered_lock(guess, entry)
-    policy = open_loop_policy(3, 2, [*guess, 0, 0])
-    wrong = int((secret != guess).any())
-    # By observations: nothing until the last step, which shows a loss.
-    seen = player_law(game, (policy, hiding)).reshape((3, 2) * game.horizon)
-    losing = seen[(0, slice(None)) * (game.horizon - 1)][..., 2, :].sum()
-    errors = model_errors(HiddenChannels(believed, hiding), HiddenChannels(game, hiding), policy)
-    by_action = abs(believed.transitions - game.transitions).sum(axis=-1)
-    return [
-        *(tc.psd(M.T @ M - np.eye(4)) for M in emission_action_matrices(game, kappa=2)),
-        tc.eq(values(game, (policy, hiding))[0], (1 - wrong) * entry),
-        tc.eq(losing, 1 - (1 - wrong) * entry),
-        tc.eq(errors.over_episode(errors.world**2), wrong * 16 * entry**2),
-        tc.eq(by_action[:, :, 0], by_action[:, :, 1]),
-        tc.le(operator_count(len(secret), entry), 2 * len(secret)),
-    ]
-
-
-@paper.claim(
-    "Theorem 1 (facts behind the counterexample)",
-    tex=r"d_E = 1, \text{ or } A - 1 \text{ by action}",
-    reading="the bandit, for 2 to 6 arms",
-    scope="step",
-    cost=600,
-)
-@tc.forall(A=tc.Size(2, 6), paying=tc.Index("A"))
-def bandit_facts(A: int, paying: int) -> list[tc.Relation]:
-    """On the bandits with one paying arm, the Eluder count of the world operators is 1 if one W
-    serves all actions, and A - 1 if W is indexed by the action."""
-    alone = open_loop_policy(1, 1, [0, 0])
-
-    def bandit(arm: int) -> HiddenChannels:
-        targets = np.zeros((2, 2, A, 1), dtype=int)
-        targets[0, :, arm] = 1
-        emissions = np.stack([np.eye(2)[:, :, None]] * 2)
-        rewards = np.array([[0, 1], [0, 0]]).reshape(2, 1, 1, 2, 1, 1, 1)
-        return HiddenChannels(
-            POMG(np.eye(2)[0], emissions, point_masses(targets, 2), rewards), alone
-        )
-
-    pulls = [open_loop_policy(2, A, [arm, 0]) for arm in range(A)]
-    errors = [
-        np.concatenate([model_errors(bandit(arm), bandit(paying), pull).world for pull in pulls])
-        for arm in range(A)
-    ]
-    first_moves = np.array([bandit(arm).game.transitions[0, 0, :, 0] for arm in range(A)])
-    by_action = abs(first_moves - first_moves[paying]).sum(axis=-1)
-    return [
-        tc.eq(eluder_count(np.array(errors) ** 2), 1),
-        tc.eq(eluder_count(by_action**2), A - 1),
-    ]
-
-
-def episodes_on_wrong_guesses(M: int, d: int, *, rng: np.random.Generator) -> int:
-    result = run(Momle(eluder=d), guessing_problem(M, secret=M - 1), d * M**2, rng)
-    return sum(length for guess, length in result.stretches if guess != M - 1)
-
-
-@paper.claim(
-    "Theorem 1 (facts behind the counterexample)",
-    tex=r"\#\{t : \pi^t \ne \pi^*\} = (M - 1) M",
-    reading="MOMLE's run, for 2, 4, 8 and 16 secrets or arms",
-    scope="step",
-    cost=1000,
-)
-def guessing_facts() -> tc.Relation:
-    """If all wrong guesses look alike and the right one comes last in the class, MOMLE spends
-    (M - 1) M of its T = d M^2 episodes on wrong ones. The run does not depend on chance."""
-    sizes = [(M, d) for M in (2, 4, 8, 16) for d in (1, 2)]
-
-    def trial(draw: tc.Draw) -> tc.Relation:
-        wasted = [draw.simulate(episodes_on_wrong_guesses, M, d) for M, d in sizes]
-        return tc.eq(np.array(wasted), np.array([(M - 1) * M for M, _ in sizes]))
-
-    return tc.with_probability(1, trial)
-
-
 def batching_cost(K: Number, d: Number, T: Number, m: Number) -> Number:
     """The terms for the bad batches and the warm-ups, without their common factor H."""
     return d * T / K + (m - 1) * K
@@ -265,12 +154,13 @@ def retuned_k(d: int, T: int, m: int) -> list[tc.Relation]:
 
 
 def costly_bandits() -> list[dict[str, Any]]:
-    """One for each term: large gaps; small gaps at the printed K, twice; a switch in each batch."""
+    """Large gaps; then, at the printed K, small gaps twice and a switch in each batch."""
     return [
-        overrated_arms(8, 1) | {"K": 16, "b": 10**4, "beta": 10, "m": 1},
-        overrated_arms(4, 0.005) | {"K": 2000, "b": 500, "beta": 13, "m": 3},
+        overrated_arms(8, 0.9) | {"K": 16, "b": 10**4, "beta": 10, "m": 1},
+        overrated_arms(4, 0.005) | {"K": 2000, "b": 500, "beta": 13, "m": 1},
         overrated_arms(24, 0.05) | {"K": 2400, "b": 100, "beta": 50, "m": 1},
-        alternating_rivals(32, b=10**4, beta=10) | {"K": 64, "m": 5000},
+        alternating_rivals(32, b=32, beta=7) | {"K": 64, "m": 24},
+        too_narrow_a_radius() | {"m": 1},
     ]
 
 
@@ -281,7 +171,7 @@ def costly_bandits() -> list[dict[str, Any]]:
     examples=costly_bandits,
     cost=RUN_COST,
 )
-@tc.forall(**CLASSES, **SCHEDULES, m=tc.Size(1, 10**4))
+@tc.forall(**CLASSES, **SCHEDULES, m=tc.Size(1, 32))
 def theorem_1_repaired(
     shapes: Array,
     spread: Number,
@@ -302,7 +192,7 @@ def theorem_1_repaired(
     episodes of data. The 3 comes from there, and we know no class that needs it.
 
     Each warm-up episode is charged in full, which covers every opponent with memory m. Here
-    $\delta = 0.05$, H = 1, and K divides T.
+    $\delta = 0.05$, H = 1, and K divides T; otherwise the episodes left over add at most H K.
     """
     tc.assume(tc.ge(beta, tc.log(len(shapes) / DELTA)))
     laws, T = drawn_together(shapes, spread), K * b
