@@ -5,6 +5,7 @@ whole trajectory, and the opponent has settled whenever data is collected.
 """
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 import theorycheck as tc
 from theorycheck.arithmetic import Array, Number
@@ -43,10 +44,10 @@ def optimistic_run(
     return played, np.array(totals)
 
 
-def one_batch(laws: Array, b: int) -> Variables:
+def one_batch(laws: ArrayLike, b: int) -> Variables:
     """A class of one policy, from laws (models, outcomes), as an instance of `FINITE_CLASSES`."""
-    laws = np.array(laws)
-    return {"laws": laws[:, None], "returns": np.zeros(laws.shape[1]), "K": 1, "b": b}
+    table = np.array(laws)
+    return {"laws": table[:, None], "returns": np.zeros(table.shape[1]), "K": 1, "b": b}
 
 
 def lucky_guessers(chance: Number) -> Variables:
