@@ -68,7 +68,7 @@ def algorithm_1(m: int, n: int, padding: int, initial_policy: int) -> tc.Relatio
     scope="step",
     cost=8,
 )
-@tc.forall(**FIRST_BATCH | {"n": tc.Size(1, 2)}, warm_ups=tc.Size(0, 8))
+@tc.forall(**FIRST_BATCH | {"n": tc.Size(1, 2)}, warm_ups=tc.Size(0, 10))
 def algorithm_1_repaired(m: int, n: int, padding: int, warm_ups: int) -> tc.Relation:
     """After a warm-up of at least $m - 1$ episodes, the first batch's data never rule out the truth
     in the game in which a mismatch sets off an alarm. Proposition 1 then applies."""

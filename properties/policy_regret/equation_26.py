@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 import theorycheck as tc
 from theorycheck.arithmetic import Array
 from theorycheck.games import Policy
 from theorycheck.games.model_errors import model_errors
+from theorycheck.games.policies import uniform_policy
 from theorycheck.instances.relays import Relay
 
 from . import paper
-from .settings import TWO_RELAYS, without
+from .settings import TWO_RELAYS, Variables, without
 from .twin_relays import TWO_STEPS, coin_twins, errors_under_renamings, law_distance, renamed_twins
 
 USES = ["Lemma 1", "Definition 1", "Proposition 3 (pseudo-inverse bound)"]
@@ -57,12 +60,27 @@ def equation_26_renamed(truth: Relay, rival: Relay, policy: Policy) -> tc.Relati
     return tc.lesssim(least, law_distance(truth, rival, policy))
 
 
+def faint_parity() -> list[Variables]:
+    """One opponent plays the even actions, and the other the odd ones.
+
+    The world barely tells those apart, and only in two of its four states.
+    """
+    parity = np.array([1, -1, 1, -1])
+    halves = np.outer([1, 1, -1, -1], [1, 1, -1, -1]) / 16
+    ends = np.outer([1, -1, -1, 1], [0, 0, 1, -1]) / 8
+    moves = 1 / 4 + halves + ends + np.outer(parity, [1, -1, 0, 0]) / 100
+    even, odd = (np.tile((1 + sign * parity) / 4, (2, 4, 1)) for sign in (1, -1))
+    models = {"truth": Relay(np.full(4, 0.25), moves[None], even), "rival_replies": odd}
+    return [{"S": 4, "A": 1, "H": 2, "policy": uniform_policy(4, 1, 2)} | models]
+
+
 @paper.claim(
     "Equation 26",
     tex=rf"\sum_{{o,a}} {ADVERSARY} \le \frac{{\sqrt{{B/2}}}}{{\sigma_{{\min}}(W_2)}} {DISTANCE},"
     r" \quad h = 1",
     reading="repaired: the world is known, and reveals the opponent's action",
     scope="step",
+    examples=faint_parity,
     cost=20,
 )
 @tc.forall(

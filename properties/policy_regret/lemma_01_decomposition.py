@@ -62,7 +62,7 @@ def decomposition(A: int, moves: Array) -> tc.Relation:
     "Lemma 1 (part 2)",
     tex=r"T^\theta = T^{\theta'}"
     r" \Rightarrow \mathbb{P}^\pi_{\theta,\Phi} = \mathbb{P}^\pi_{\theta',\Phi}",
-    reading="best plea: any dimension, with the channels that the appendix builds",
+    reading="with the channels that the appendix builds, in any dimension",
     scope="step",
     uses=USES,
     expect="refuted",
@@ -76,7 +76,8 @@ def decomposition_of_the_appendix(
     free of the world. If so, two revealing worlds that differ only in their emissions have the
     same law.
 
-    Equation 9 puts the emission kernel, which is part of the world, into the adversary channel.
+    Equation 9 puts the emission kernel, which is part of the world, into the adversary channel. A
+    failure is minor: moving the emission into the world channel mends it.
     """
     other = replace(game, emissions=emissions_from.emissions)
     assume_revealing(game)

@@ -14,9 +14,8 @@ from theorycheck.games import Policy
 from theorycheck.games.laws import values
 from theorycheck.games.model_errors import model_errors
 from theorycheck.games.operators import operator_law
-from theorycheck.games.policies import point_masses
+from theorycheck.games.policies import point_masses, uniform_policy
 from theorycheck.instances.relays import Relay
-from theorycheck.instances.twins import coin_pair
 
 from . import paper
 from .regret_bounds import any_polylog, radius
@@ -39,6 +38,17 @@ def hopeful_twin(k: int) -> Variables:
     truth = Relay(start, np.eye(2)[None], replies=point_masses([[0, 0], [0, 0]], 2))
     moves = np.array([[[0, 1], [1 - hope, hope]]])
     return on_relays(truth, Relay(start, moves, point_masses([[1, 1], [1, 1]], 2))) | {"n": k}
+
+
+def hopeful_coin(k: int) -> Variables:
+    """The true world tosses a fair coin for the win, whatever the opponent plays. In the rival the
+    opponent tosses a slightly better one, and the world obeys. There are k past episodes."""
+    start, edge = point_masses(0, 3), 1 / (2 * k + 2)
+    fair, better = [0.5, 0.5, 0], [0.5 - edge, 0.5 + edge, 0]
+    truth = Relay(start, np.array([[fair] * 3]), replies=point_masses([[2] * 3] * 2, 3))
+    rival = Relay(start, np.eye(3)[None], replies=np.array([[better] * 3] * 2))
+    sizes = {"S": 3, "A": 1, "H": 2, "n": k}
+    return sizes | {"truth": truth, "rival": rival, "policy": uniform_policy(3, 1, 2)}
 
 
 def other_models(truth: Relay, rival: Relay) -> list[Relay]:
@@ -115,7 +125,7 @@ def proposition_3_adversary(truth: Relay, rival: Relay, policy: Policy, n: int) 
     tex=r"\min_{\text{renamings}}" + ON_THE_DATA + WORLD + BOUND,
     reading="best plea: up to a renaming of the opponent's actions",
     uses=USES,
-    family=lambda k: on_relays(*coin_pair()) | {"n": k},
+    family=hopeful_coin,
     expect="refuted",
     cost=50,
 )
@@ -124,17 +134,17 @@ def proposition_3_renamed(truth: Relay, rival: Relay, policy: Policy, n: int) ->
     """Under the best renaming of the opponent's actions, the optimistic model's squared world error
     on the past episodes is at most a constant times $\\beta$.
 
-    The rival has the true law and no model is worth more, so line 8 may pick it whenever the truth
-    is in the confidence set; here it is one of several that tie. Along the family the world tosses
-    a coin in one model and the opponent in the other. Other coordinates do not help while $q_0$ is
-    free of the opponent: the rival's world with the true opponent has another law than the truth,
-    so its channel cannot act as the true one does.
+    The hypotheses make the rival the only optimistic model on every possible data set. Along the
+    family the true world tosses a coin, and the rival's opponent a slightly better one. Other
+    coordinates do not help while $q_0$ is free of the opponent: the rival's world with the true
+    opponent has another law than the truth, so its channel cannot act as the true one does. The
+    right side is given a factor $n^{1/8}$.
     """
-    tc.assume(tc.eq(operator_law(rival, policy), operator_law(truth, policy)))
-    tc.assume([tc.ge(value(rival, policy), value(m, policy)) for m in other_models(truth, rival)])
+    beta = radius(models=4, K=n)
+    assume_rival_is_forced(truth, rival, policy, slack=beta / n)
     renamed = errors_under_renamings(truth, rival, policy)
     least = min(errors.over_episode(errors.world**2) for errors in renamed)
-    return tc.lesssim(n * least, radius(models=4, K=n) * any_polylog(n))
+    return tc.lesssim(n * least, beta * any_polylog(n))
 
 
 paper.note(

@@ -57,7 +57,7 @@ def not_posterior_lipschitz(A: int, H: int, plan: Array, L: Number) -> tc.Relati
     uses=["Definition 1"],
     cost=30,
 )
-@tc.forall(A=tc.Size(2, 12), H=tc.Size(2, 8))
+@tc.forall(A=tc.Size(2, 21), H=tc.Size(2, 11))
 def two_step_revealing(A: int, H: int) -> list[tc.Relation]:
     """The paper's world is revealing in two steps with $\\alpha = 1$.
 

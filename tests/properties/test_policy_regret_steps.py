@@ -73,15 +73,18 @@ def test_the_side_branch_of_equation_21_as_a_real_game(paper):
     by_the_claim = (H - 1) * start @ equation.squared_errors(moves)
     assert errors.over_episode(errors.prediction**2) == pytest.approx(by_the_claim)
     assert by_the_claim == pytest.approx(0.1 * (H - 1))
+    assert by_the_claim == pytest.approx(equation.error_of_an_episode(start, moves, H))
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_momle_has_to_choose_the_hopeful_twin(paper, seed):
+@pytest.mark.parametrize("family", ["hopeful_twin", "hopeful_coin"])
+def test_momle_has_to_choose_the_hopeful_rival(paper, family, seed):
     proposition, n = module(paper, "proposition_3"), 200
-    instance = proposition.hopeful_twin(n)
+    instance = getattr(proposition, family)(n)
     truth, rival, policy = (instance[name] for name in ("truth", "rival", "policy"))
+    identity = np.eye(instance["S"])
     pairs = [
-        (model.game, linear_opponent(np.eye(2), lambda _, model=model: model.response.table))
+        (model.game, linear_opponent(identity, lambda _, model=model: model.response.table))
         for model in (*proposition.other_models(truth, rival), rival)
     ]
     problem = game_problem(*pairs[0], [policy], tabulate(pairs, [policy]))
@@ -154,6 +157,19 @@ FALSE_VARIANTS = {
         "response, given_history_and_state",
         "response, given_history",
     ),
+    "remark_3": ("folded_opponent", "axis=3, keepdims=True))", "axis=(1, 3), keepdims=True))"),
+    "factorisation_of_a_relay": (
+        "lemma_01_factorisation",
+        "[policy, truth.response]",
+        "[policy, open_loop_policy(*truth.replies.shape[1:], [0] * policy.horizon)]",
+    ),
+    "normalisation": ("lemma_01_stability", "(rule * masses).sum()", "masses.sum()"),
+    "stability": ("lemma_01_stability", "ends), l1(v))", "ends), abs(v.sum()))"),
+    "lemma_3_for_brackets": ("lemma_03", "other + excess / T", "other + 2 * excess / T"),
+    "equation_11": ("equation_11", "chain(J_true[:t])", "chain(J[:t])"),
+    "equation_3": ("equation_03", "H * distances", "distances"),
+    "proposition_2_repaired": ("proposition_2", ".max(), bound)", ".max(), 2 * beta)"),
+    "equation_21_repaired": ("equation_21", "bound = 16 * H *", "bound = 16 *"),
 }
 
 
