@@ -15,7 +15,7 @@ Order = Any
 
 N = sympy.Symbol("N", positive=True)
 inverse_epsilon = sympy.Symbol("inverse_epsilon", positive=True)
-H, d, A, C, beta = sympy.symbols("H d A C beta", positive=True)
+H, A, C, beta = sympy.symbols("H A C beta", positive=True)
 A_L = sympy.Symbol("A_to_the_L", positive=True)
 
 

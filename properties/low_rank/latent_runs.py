@@ -44,15 +44,18 @@ def repaired_learner(
 
 _MODEL = tc.Built(
     steps_of,
-    features=tc.Simplex(lambda H: H - 1, "O", lambda rows, columns: rows * columns, "d"),
+    features=tc.Simplex(
+        lambda H: H - 1, lambda O, L: O**L, lambda rows, columns: rows * columns, "d"
+    ),
     emissions=tc.Simplex(lambda H: H - 1, "d", "O"),
 )
 #: Two players choose a row and a column, and the last row stands for a `crowd` of identical ones.
-#: The latest observation decodes the game, and so does a window of any length L.
+#: The state is the last L observations. With 3 observations, a long game could have more branches
+#: than the four plans of a run can explore.
 GAMES = {
     "L": tc.Size(1, 2),
-    "H": tc.Size(2, lambda L: L + 2),
     "O": tc.Size(2, 3),
+    "H": tc.Size(2, lambda O, L: 8 if O**L == 2 else L + 2),
     "d": tc.Size(1, "O"),
     "rows": tc.Size(2, 3),
     "columns": tc.Size(1, 2),
@@ -66,11 +69,25 @@ GAMES = {
 }
 
 
+def with_kept_observations(models: Factors) -> Factors:
+    """The same class, with the observations that stay in the window as part of the latent.
+
+    LLVR needs a latent that determines the law of the whole next window.
+    """
+    count, X, A, _ = models.features.shape
+    kept = X // models.emissions.shape[-1]
+    stays = np.eye(kept, dtype=int)[np.arange(X) % kept]
+    features = stays[:, None, :, None] * models.features[..., None, :]
+    emissions = np.concatenate([models.emissions] * kept, axis=1)
+    return Factors(features.reshape(count, X, A, -1), emissions)
+
+
 def learner_in(problem: dict[str, Any], concept: str) -> MergedOVI:
     """For one of `GAMES`, and 10^`decades` iterations."""
     truth, actions = problem["truth"], (problem["rows"], problem["columns"])
-    game = LowRankGame(actions, problem["initial"], truth, problem["rewards"]).windows
-    models = [mixtures(*pair) for pair in zip(truth, problem["rival"], strict=True)]
+    game = LowRankGame(actions, problem["initial"], truth, problem["rewards"], problem["L"]).windows
+    pairs = zip(truth, problem["rival"], strict=True)
+    models = [with_kept_observations(mixtures(*pair)) for pair in pairs]
     merged = np.ones(actions, dtype=int)
     merged[-1] = problem["crowd"]
     given = {name: problem[name] for name in ("L", "copies", "delta")}
@@ -112,20 +129,21 @@ def overrated_coins() -> list[dict[str, Any]]:
 def hard_games() -> list[dict[str, Any]]:
     """A known model in which only a lone action keeps to a path, for each part of the bound."""
 
-    def path(H: int, bait: Number) -> dict[str, Any]:
+    def path(H: int, bait: Number, L: int = 1) -> dict[str, Any]:
         on, off = [1, 0], [0, 1]
         model = {
-            "features": [[[on, off], [off, off]]] * (H - 1),
+            "features": [[[on, off], [off, off]] * 2 ** (L - 1)] * (H - 1),
             "emissions": [[on, off]] * (H - 1),
         }
         rewards = [[[0, bait]] * 2, *[[[0, 0]] * 2] * (H - 1)]
         game = {"initial": on, "rewards": [rewards] * 2, "truth": model, "rival": model}
-        sizes = {"L": 1, "H": H, "O": 2, "d": 2, "rows": 2, "columns": 1, "copies": 1}
+        sizes = {"L": L, "H": H, "O": 2, "d": 2, "rows": 2, "columns": 1, "copies": 1}
         return game | sizes | {"decades": 15, "delta": 1e-15, "concept": 0}
 
     return [
         path(H=2, bait=0.3) | {"crowd": 10**6},
-        path(H=4, bait=0) | {"crowd": 300, "L": 2},
+        path(H=4, bait=0, L=2) | {"crowd": 300},
+        path(H=8, bait=0) | {"crowd": 10**5},
         path(H=3, bait=0) | {"crowd": 1000, "copies": 10**6},
     ]
 

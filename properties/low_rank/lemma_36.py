@@ -29,7 +29,7 @@ from .trapped_runs import (
     stays_on_action_0_by_induction,
 )
 
-USES = ["Lemma 35", "Lemma 51", "Lemma 56"]
+USES = ["Algorithm 1 (uniform actions)", "Lemma 35", "Lemma 51", "Lemma 56"]
 OPTIMISM = r"\bar v_i^n \ge v_i^{\dagger, \pi^n_{-i}}"
 
 
@@ -78,7 +78,7 @@ paper.note(
     tex=r"\alpha_n = H \sqrt{\lambda C^2 + n L A^L \zeta_n} \implies " + OPTIMISM,
     reading="repaired: uniform actions, shared observations, H and C^2 in alpha; unit constants",
     examples=lambda: [each | {"concept": 0} for each in underrated_coins()],
-    cost=55,
+    cost=36,
 )
 @tc.forall(**GAMES, decades=tc.Size(1, 12), concept=tc.Index(len(CONCEPTS)))
 def lemma_36_repaired(concept: int, **problem: Any) -> tc.Relation:

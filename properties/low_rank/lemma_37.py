@@ -9,5 +9,5 @@ paper.note(
     "the same $\\alpha$, with $C$ for $C^2$ and without $H$. The repair of Lemma 36 is checked for "
     "CE as well.",
     tex=r"\bar v_i^n \ge \max_{\omega \in \Omega_i} v_i^{\omega \circ \pi^n}",
-    uses=["Lemma 35", "Lemma 51", "Lemma 56"],
+    uses=["Algorithm 1 (uniform actions)", "Lemma 35", "Lemma 51", "Lemma 56"],
 )

@@ -19,7 +19,7 @@ paper.note(
     "LLVR, and its proof needs the same uniform actions. Its $\\alpha$ is that of Lemma 36, with "
     "$C$ for $C^2$ and without $H$. These faults are not checked again here.",
     tex=PESSIMISM,
-    uses=["Lemma 35", "Lemma 51", "Lemma 56"],
+    uses=["Algorithm 1 (uniform actions)", "Lemma 35", "Lemma 51", "Lemma 56"],
 )
 
 
@@ -28,7 +28,7 @@ paper.note(
     tex=r"\alpha_n = H \sqrt{\lambda C^2 + n L A^L \zeta_n} \implies " + PESSIMISM,
     reading="repaired: uniform actions, shared observations, H and C^2 in alpha; unit constants",
     examples=lambda: [each | {"concept": 0} for each in overrated_coins()],
-    cost=55,
+    cost=36,
 )
 @tc.forall(**GAMES, decades=tc.Size(1, 12), concept=tc.Index(len(CONCEPTS)))
 def lemma_38_repaired(concept: int, **problem: Any) -> tc.Relation:

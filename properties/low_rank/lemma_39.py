@@ -148,7 +148,7 @@ def lemma_39_exponents_polynomial() -> list[tc.Relation]:
     r" \sqrt{\lambda C^2 + L A^L N \zeta_N} \sqrt{\beta N \log N}",
     reading="repaired: uniform actions, H and C^2 in alpha, and A^L for its root; unit constants",
     examples=hard_paths,
-    cost=55,
+    cost=36,
 )
 @tc.forall(**NARROW_PATHS)
 def lemma_39_finite_repaired(decades: int, delta: Number, **path: int) -> tc.Relation:

@@ -89,7 +89,7 @@ def theorem_10_oracle_free(delta: Number, N: int) -> tc.Relation:
     reading="repaired: uniform actions, shared observations, H and C^2 in alpha, an oracle that "
     "explores for the bonus alone, and the oracle-free N; unit constants",
     examples=hard_games,
-    cost=55,
+    cost=36,
 )
 @PROBLEMS
 def theorem_10_oracle_based_repaired(concept: int, **problem: Any) -> tc.Relation:
@@ -120,7 +120,7 @@ def theorem_10_oracle_based_repaired(concept: int, **problem: Any) -> tc.Relatio
     reading="repaired: uniform actions, shared observations, H and C^2 in alpha, and A^(2L) / "
     "epsilon^2 episodes; unit constants",
     examples=hard_games,
-    cost=55,
+    cost=36,
 )
 @PROBLEMS
 def theorem_10_oracle_free_repaired(concept: int, **problem: Any) -> tc.Relation:
@@ -128,11 +128,10 @@ def theorem_10_oracle_free_repaired(concept: int, **problem: Any) -> tc.Relation
     its certificate, and that is at most the repaired bound of Lemma 39, divided by $N$. So $N$ is
     still a polynomial, in which $A^L$ has the power 2.
 
-    Two players share their observations, of which the latest decodes the game; no game here needs
-    a longer window. The first player's last action stands for a `crowd` of identical ones, and each
-    of $\\beta = d$ latents is split into `copies`. The class holds the truth and its mixtures with
-    a `rival`. A run has 10^`decades` iterations and four plans, and `concept` picks NE, CE or CCE.
-    The games are short and of low rank, so Theorem 40's repair tests the power of $H$ better.
+    Two players share their observations, of which the last $L$ decode the game. The first player's
+    last action stands for a `crowd` of identical ones, and each of $\\beta = d O^{L-1}$ latents is
+    split into `copies`. The class holds the truth and its mixtures with a `rival`. A run has
+    10^`decades` iterations and four plans, and `concept` picks NE, CE or CCE.
     """
     agent = learner_in(problem, CONCEPTS[concept])
     sizes = agent.sizes

@@ -72,6 +72,17 @@ def test_merged_actions_give_the_run_with_all_actions(module, L):
         assert few[:, 1] == pytest.approx(many[:, 1:].sum(axis=1), rel=1e-3)
 
 
+def test_the_latent_determines_the_law_of_the_next_window(module):
+    rng, O = np.random.default_rng(0), 3
+    step = Factors(rng.dirichlet(np.ones(2), (O**2, 2)), rng.dirichlet(np.ones(O), 2))
+    game = LowRankGame((2,), np.eye(O)[0], [step], np.zeros((1, 2, O, 2)), L=2).windows
+    wide = module("latent_runs").with_kept_observations(class_of([step]))[0]
+    next_window = np.einsum("xao,xaoy->xay", step.law, np.eye(O**2)[game.successor[0]])
+
+    assert wide.law == pytest.approx(step.law)
+    assert wide.features @ block_diag(*[step.emissions] * O) == pytest.approx(next_window)
+
+
 @pytest.mark.parametrize("A", [10**4, 10**5, 10**6, 2 * 10**6])
 def test_the_returned_gap_is_linear_in_a_however_often_the_algorithm_plans(module, A):
     N, bait = 10**15, 0.24 * A / 10**6
