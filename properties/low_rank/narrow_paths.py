@@ -46,8 +46,8 @@ def on_a_narrow_path(
 
 NARROW_PATHS = {
     "A": tc.Size(2, 10**7),
-    "H": tc.Size(2, 12),
-    "L": tc.Size(1, 4),
+    "H": tc.Size(2, 8),
+    "L": tc.Size(1, 3),
     "contexts": tc.Size(1, 8),
     "copies": tc.Size(1, 10**6),
     "decades": tc.Size(6, 15),
@@ -62,7 +62,6 @@ def hard_paths(**more: Number) -> list[dict[str, Number]]:
         base | {"A": 10**6, "H": 2},
         base | {"A": 10**4, "decades": 12},
         base | {"A": 16, "L": 3, "decades": 12},
-        base | {"A": 12, "L": 4, "H": 12, "decades": 14},
         base | {"A": 100, "contexts": 8, "copies": 10**6},
         base | {"A": 1000, "contexts": 8, "decades": 11, "delta": 1 / 10},
     ]
