@@ -13,9 +13,8 @@ import numpy as np
 
 import theorycheck as tc
 from theorycheck.arithmetic import Array, Number, ones
-from theorycheck.games.deviating import Deviator, own_axis
 from theorycheck.games.factors import Factors
-from theorycheck.games.windows import Rules, WindowGame, best_response
+from theorycheck.games.windows import Rules, WindowGame
 from theorycheck.instances.low_rank import LowRankGame
 from theorycheck.learners.ovi import MLE, OVI, MergedOVI, Plan, Sizes, geometric, parameters, run
 from theorycheck.learners.ovi.planning import widths
@@ -164,19 +163,6 @@ def feature_norms(agent: OVI, plan: Plan) -> Array:
 def visits(model: WindowGame, policy: Rules) -> Array:
     """The chance of each step, window and action that has a bonus, in the same order."""
     return np.concatenate([chances.ravel() for chances in occupancies(model, policy)[:-1]])
-
-
-def best_deviation(game: WindowGame, policy: Rules, player: int, concept: str) -> Rules:
-    """The joint policy in which one player deviates as well as it can."""
-    deviator, own = Deviator(game.actions, player, concept), np.eye(game.actions[player])
-    _, choices = best_response(game, policy, player, concept)
-    rules = []
-    for rule, chosen in zip(policy, choices, strict=True):
-        # Both have the axes (X, recommendation, earlier players, own action, later players).
-        others = own_axis(deviator.facing(rule), game.actions, player)
-        taken = own[chosen][:, :, None, :, None]
-        rules.append((others * taken).sum(axis=1).reshape(rule.shape))
-    return rules
 
 
 def output_of_a_run(agent: OVI, rng: np.random.Generator) -> tuple[Rules, float]:

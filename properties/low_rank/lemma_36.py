@@ -14,13 +14,13 @@ from . import paper
 from .guarantees import deviation_values
 from .latent_runs import (
     GAMES,
-    best_deviation,
     feature_norms,
     learner_in,
     plans_of_a_run,
     underrated_coins,
     visits,
 )
+from .offline_runs import best_deviation
 from .trapped_runs import (
     EPISODES,
     after_a_vain_try,

@@ -43,7 +43,8 @@ class MergedOVI(OVI):
 
 def _rest_of(game: WindowGame, start: int, reached: Array) -> WindowGame:
     """The game from a step on, whose windows and actions (X, A) are reached with these chances."""
-    initial = reached.sum(axis=1) / reached.sum()
+    chances = reached.sum(axis=1)
+    initial = chances / chances.sum()
     return WindowGame(
         game.actions, initial, game.rewards[start:], game.law[start:], game.successor[start:]
     )
