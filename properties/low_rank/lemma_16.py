@@ -174,7 +174,8 @@ def lemma_16_repaired(
     depend on the current observation only and the first term under the root has a factor 4/3.
 
     Only the positive part of g matters, so the wrong model adds at most B times half its L1 error,
-    and $(x + y/2)^2 \\le 4x^2/3 + y^2$.
+    and $(x + y/2)^2 \\le 4x^2/3 + y^2$. Dropping the factor $\\zeta$ cannot make the bound fail,
+    since it is then at least B.
     """
     pairs, rho, B = start[:, None] * first_rule, start[:, None] * data_rule, abs(g).max()
     uncertainty = mean_uncertainty(learned.features, pairs, rho, n, ridge)
