@@ -1,6 +1,7 @@
 """Games with a known model, in which uniform actions seldom meet the feature that has the bonus."""
 
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -8,7 +9,7 @@ import theorycheck as tc
 from theorycheck.arithmetic import Array, Number, exact, eye, frac, number, zeros
 from theorycheck.games.factors import Factors, class_of
 from theorycheck.instances.low_rank import LowRankGame
-from theorycheck.learners.ovi import OVI, Bonus, Data, MergedOVI, Plan, parameters
+from theorycheck.learners.ovi import MLE, OVI, Bonus, Data, Fit, MergedOVI, Plan, parameters
 from theorycheck.learners.ovi.planning import widths
 
 from .induction import any_positive, with_symbols
@@ -78,10 +79,15 @@ def counts_after(lone: Number, crowd: Number) -> Array:
     return np.asarray(number([[[lone, 0], [0, crowd]], [[0, 0], [0, 0]]]))
 
 
+def known_fits(agent: OVI) -> list[Fit]:
+    """The class holds only the truth, so the data do not matter."""
+    return cast(MLE, agent.representation).fit([counts_after(1, 1)])
+
+
 def plan_after(agent: OVI, lone: Number, crowd: Number, n: Number) -> Plan:
     """The plan on those data, with the alpha of iteration n."""
     counts = [counts_after(lone, crowd)]
-    return agent.plan_with(agent.representation.fit(counts), Data(counts, counts), n)
+    return agent.plan_with(known_fits(agent), Data(counts, counts), n)
 
 
 @with_symbols
@@ -90,7 +96,7 @@ def no_earlier_certificate_is_smaller() -> bool:
     with its own tries alone, and the certificate is at least twice that action's bonus."""
     A, n, tries, more, others, ridge = map(any_positive, ["A", "n", "c", "m", "o", "lambda"])
     agent = on_a_narrow_path(1 + A, 1 + n, frac(1, 10))
-    features = agent.representation.models[0].features[0]
+    features = known_fits(agent)[0].features
 
     def squared_width(lone: Number, crowd: Number) -> Number:
         return widths(features, counts_after(lone, crowd), ridge)[0, LONE] ** 2

@@ -35,8 +35,9 @@ class MergedOVI(OVI):
         covering, fitted = [], []
         for h in range(game.horizon - 1):
             near, far = max(h + 1 - L, 0), max(h + 1 - 2 * L, 0)
-            covering.append(runs[near][h - near])
-            fitted.append(sum(runs[start][h - start] for start in {near, far}))
+            after_l = runs[near][h - near]
+            covering.append(after_l)
+            fitted.append(after_l if near == far else after_l + runs[far][h - far])
         new = Data(covering, fitted)
         return new if data is None else data + new
 
