@@ -105,4 +105,6 @@ def play_batches(
         # Switches are mostly rare, and long runs are cheap only if batches are played many at once.
         left, offered = left - taken, 4 * taken
     session.play(policy, session.remaining)
-    return Batches(*map(np.array, (policies, planner.promised, warmed_up)), np.concatenate(counts))
+    return Batches(
+        np.array(policies), np.array(planner.promised), np.array(warmed_up), np.concatenate(counts)
+    )

@@ -136,7 +136,7 @@ class LikelihoodSet:
 
     def _log_likelihoods(self, policy: int, counts: Array) -> Array:
         """(batches, models), where 0 * log 0 is 0."""
-        (seen,) = counts.any(axis=0).nonzero()
+        seen = np.flatnonzero(counts.any(axis=0))
         counts, logs = counts.take(seen, axis=1), self._models.log_laws[policy].take(seen, axis=0)
         impossible = logs == -np.inf
         if not impossible.any():
