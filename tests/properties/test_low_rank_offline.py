@@ -139,14 +139,15 @@ def test_the_repairs_hold_at_a_long_horizon_and_with_many_actions(module, H, pla
         assert plan.certificate <= 2 * H * alpha * (np.sqrt(omega * problem.beta) + H) * root
 
 
-def test_the_hidden_prize_is_found_with_the_lemmas_alpha_and_not_with_the_theorems(module):
+def test_the_hidden_prize_breaks_optimism_with_the_theorems_alpha_and_not_the_lemmas(module):
     problem = module("theorem_41").hidden_prize(10**12, 10**7, 0.25)
     counts = sampled(problem, np.random.default_rng(0))
+    errors = [problem.n * problem.omega**power * problem.zeta for power in (0, 1)]
+    theorem, lemma = (
+        problem.plan(counts, np.sqrt(problem.ridge * problem.C + error)) for error in errors
+    )
 
-    def gap(power):
-        error = problem.n * problem.omega**power * problem.zeta
-        plan = problem.plan(counts, np.sqrt(problem.ridge * problem.C + error))
-        return windows.gaps(problem.game, plan.policy).max()
-
-    assert gap(0) == pytest.approx(1 - 3 / 8, abs=1e-6)
-    assert gap(1) == pytest.approx(0, abs=1e-6)
+    assert windows.gaps(problem.game, theorem.policy).max() == pytest.approx(1 - 3 / 8, abs=1e-6)
+    assert problem.coverage(theorem.policy) == pytest.approx(1, abs=1e-6)
+    assert theorem.upper[0] < 1 / 2
+    assert lemma.upper[0] > 1
