@@ -32,9 +32,10 @@ mutate: .venv/.mutation
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks
 
-# Redo the committed results of the two audits.
+# Redo the committed results of the two audits, and their pages in docs/.
 reference: .venv/.core
 	$(BIN)/theorycheck check --fresh --no-report --out reports/reference
+	$(BIN)/python docs/audit_pages.py
 
 experiments: .venv/.neural
 	$(BIN)/theorycheck check low-rank-experiments

@@ -2,6 +2,7 @@
 
 import linecache
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import theorycheck as tc
+from theorycheck.bundled import BUNDLED
 from theorycheck.claims.loading import load_paper
 
 ROOT = Path(__file__).parents[1]
@@ -62,6 +64,12 @@ def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_an_audits_page_agrees_with_the_reference_results(name):
+    page = runpy.run_path(ROOT / "docs/audit_pages.py")["page"]
+    assert (ROOT / f"docs/{name}.md").read_text("utf-8") == page(name), "run `make reference`"
 
 
 def test_a_notebook(monkeypatch):
