@@ -126,6 +126,19 @@ def test_a_simulation_that_needs_a_hypothesis_to_end():
     assert result.verdict == "survived" and [m.caught for m in result.mutants] == [False]
 
 
+def test_a_costly_probability_gets_enough_trials_at_its_examples():
+    def needle(n, x):
+        def trial(draw):
+            return tc.le(draw.uniform() * (n == 314_159), 0.2 + x)
+
+        return tc.with_probability(0.5, trial)
+
+    options = {"examples": [{"n": 314_159, "x": 1}], "cost": 20}
+    result = check(needle, n=tc.Size(1, 10**6), x=tc.Real(1, 2), options=options)
+    assert result.verdict == "survived"
+    assert {m.without: m.caught for m in result.mutants}["x"]
+
+
 def test_a_survivor_that_caught_nothing_is_untested_and_names_the_range():
     result = result_of("short_range")
     assert result.is_untested and "Untested" in result.reason

@@ -114,6 +114,15 @@ class Evidence:
             slip for slip, part, found in suspects if self._fails(slip, part, found, certificate)
         ]
 
+    def promising(self) -> dict[Slip, float]:
+        """The mutants that the latest trials make worth a test, with their standard errors."""
+        return {
+            slip: found.odds.z
+            for slip, parts in self.probe.latest.items()
+            for found in parts.values()
+            if found.odds and found.is_sampled and seems_to_fail(slip, found)
+        }
+
     def _fails(self, slip: Slip, part: int, found: Measure, certificate: Certificate) -> bool:
         real = self.probe.real[part]
         is_rough = certificate.question.findings is not None

@@ -115,6 +115,12 @@ class Hunt:
                 break
         self._settle()
 
+    def _try_example(self, instance: Instance) -> None:
+        self._catch(self.evidence.failing(instance), instance)
+        for slip, z in self.evidence.promising().items():
+            if slip not in self.probe.settled:
+                self._catch(self.evidence.failing(instance, slip, z), instance)
+
     def _turn(self, record: Record, number: int, budget: float) -> None:
         probe, is_hypothesis = self.probe, record.slip.kind == "hypothesis"
         if not record.best or number % 3 == 2:
@@ -193,7 +199,7 @@ class Hunt:
         probe = self.probe
         every = every_point(probe.space, int(budget / 4))
         for instance in examples:
-            self._catch(self.evidence.failing(instance), instance)
+            self._try_example(instance)
         self._try(self.search.worst_cases.points, math.inf)
         self._try(every or starts.stored(self.search), math.inf if every else _STORED * budget)
         if not every and any(each.slip.kind != "hypothesis" for each in self._open()):
