@@ -19,8 +19,9 @@ COLUMNS = {
     "Repaired": ["repaired"],
 }
 KEY = """\
-A cell has the worst [verdict](verdicts.md) under that kind of reading, and "2 of 4" counts the claims that have it.
-A step is a line of the proof. † marks a claim that adds to the printed words, such as a value for a constant."""
+A cell has the worst [verdict](verdicts.md) under that kind of reading, and "2 of 4" counts the
+claims that have it. A step is a line of the proof. † marks a claim that adds to the printed words,
+such as a value for a constant."""
 
 
 def row(result: PaperResult) -> list[str]:

@@ -169,3 +169,11 @@ def test_a_trial_from_outside_the_claim_is_run_exactly():
         return tc.with_probability(1, trial)
 
     assert check(sure).verdict == "survived"
+
+
+def test_a_near_tie_in_each_row_of_an_argmax_raises_the_precision():
+    def second_is_larger(x):
+        rows = np.array([[tc.log(2 + x), tc.log(2 + x) + 1e-70]] * 3)
+        return tc.le(0 * rows.argmax(axis=1).sum() + 1, 0)
+
+    assert check(second_is_larger).verdict == "refuted"

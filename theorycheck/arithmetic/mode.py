@@ -142,6 +142,12 @@ def exact_mode(run: Run | None = None, precision: int = PRECISIONS[0]) -> Iterat
     try:
         with ctx.workprec(precision):
             yield run
+    except SystemError as error:
+        # NumPy's argmax goes on to the next row after an error, and Python then wraps that error.
+        cause: BaseException = error
+        while isinstance(cause, SystemError) and cause.__cause__:
+            cause = cause.__cause__
+        raise cause.with_traceback(error.__traceback__) from None
     finally:
         _current.reset(token)
 
