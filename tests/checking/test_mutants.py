@@ -139,6 +139,16 @@ def test_a_costly_probability_gets_enough_trials_at_its_examples():
     assert {m.without: m.caught for m in result.mutants}["x"]
 
 
+def test_an_example_can_show_that_a_hypothesis_is_needed():
+    def needle(n, x):
+        tc.assume(tc.ge(x, 1))
+        return tc.with_probability(0.5, lambda draw: tc.le(draw.uniform() * (n == 314_159), x))
+
+    options = {"examples": [{"n": 314_159, "x": 0.1}], "cost": 20}
+    result = check(needle, n=tc.Size(1, 10**6), x=tc.Real(0, 2), options=options)
+    assert [m.caught for m in result.mutants if m.kind == "hypothesis"] == [True]
+
+
 def test_a_survivor_that_caught_nothing_is_untested_and_names_the_range():
     result = result_of("short_range")
     assert result.is_untested and "Untested" in result.reason

@@ -120,7 +120,7 @@ class Evidence:
             slip: found.odds.z
             for slip, parts in self.probe.latest.items()
             for found in parts.values()
-            if found.odds and found.is_sampled and seems_to_fail(slip, found)
+            if found.odds and found.is_sampled and seems_to_fail(slip, found, WORTH_A_PILOT)
         }
 
     def _fails(self, slip: Slip, part: int, found: Measure, certificate: Certificate) -> bool:

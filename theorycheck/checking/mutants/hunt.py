@@ -214,6 +214,9 @@ class Hunt:
             elif record.slip.kind == "hypothesis":
                 self._on_tapes(record.slip)
             self._climb_ladders(record, _TURN / 2)
+            for instance in examples:
+                if record.slip.kind == "hypothesis" and record.caught_by is None:
+                    self._try_example(instance)
         searched, stop = self._open(), probe.spent + (1 - _STORED) * budget
         turn = min(_TURN, (1 - _STORED) * budget / max(3 * len(searched), 1))
         for number in range(0 if every else _ROUNDS):
