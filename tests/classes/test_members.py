@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 from scipy.optimize import nnls
 
+import theorycheck as tc
 from theorycheck.arithmetic import Exact, exact, exact_mode, to_float
 from theorycheck.arithmetic.mode import Uncertifiable, Undefined, float_mode
 from theorycheck.arithmetic.unknowns.spans import Interval
 from theorycheck.arithmetic.unknowns.terms import Term
-from theorycheck.claims.classes.maxima import Pieces
+from theorycheck.claims.classes.maxima import Pieces, distinct_rows
 from theorycheck.claims.classes.members import Hull, Interpolant
 from theorycheck.claims.classes.tables import FunctionLimits, SetLimits, Table
 from theorycheck.errors import InputError
@@ -256,3 +257,19 @@ def test_calls_that_are_undefined():
         absolute_value(exact)([exact(0).log()])
     with pytest.raises(ArithmeticError, match="is negative"):
         absolute_value(to_float).prox([0], -0.5)
+
+
+def test_only_the_first_of_equal_rows_is_kept():
+    slopes, intercepts = np.array([[1, 2], [1, 2], [1, 2], [3, 4]]), np.array([0, 1, 0, 0])
+    assert distinct_rows(slopes, intercepts) == [0, 1, 3]
+
+
+@pytest.mark.parametrize("slopes", [[1, 1, -1], [1, 1], [1, -1]])
+def test_a_repeated_piece_is_no_kink(slopes):
+    def huber(x):
+        pieces = Pieces(exact(np.array(slopes)[:, None]), exact(np.zeros(len(slopes), int)), 1)
+        return pieces.at(x)[0]
+
+    with exact_mode():
+        curvatures = [tc.hessian(huber)(exact(np.array([x])))[0, 0] for x in (HALF, 3)]
+    assert curvatures == [-1 in slopes, 0]

@@ -1,11 +1,15 @@
 """A claim from a paper's file is declared again by the file's exact copy."""
 
+import math
 import string
 from dataclasses import replace
 
 import theorycheck as tc
+from theorycheck.arithmetic import exact, exact_mode
 from theorycheck.claims.loading import load_paper
+from theorycheck.decide.exact_run import stated_exactly
 from theorycheck.decide.judge import certify
+from theorycheck.decide.recompiling import UsersState, recompiled
 from theorycheck.decide.statements import Question
 from theorycheck.decide.verify import verify_claim
 from theorycheck.results import ClaimResult, Sides
@@ -61,3 +65,32 @@ def lemma():
 def test_an_installed_module_that_declares_a_claim_is_not_run_again(ask):
     claim = replace(ask(lambda: tc.le(1, 0)).claim, home=dict(vars(string)))
     assert certify(Question(claim, {})).status == "violated"
+
+
+def test_a_bound_that_is_a_function_is_computed_exactly():
+    def lemma(n, x):
+        return tc.le(x, 0)
+
+    # In floats 0.07 * 100 is above 7.
+    domain = tc.Real(1, lambda n: math.ceil(0.07 * n))
+    claim = tc.Paper("P").claim("L")(tc.forall(n=tc.Size(100, 200), x=domain)(lemma))
+    statuses = [certify(Question(claim, {"n": 100, "x": exact(x)})).status for x in (7, 8)]
+    assert statuses == ["violated", "unknown"]
+
+
+def test_a_class_keeps_its_own_way_to_build_a_member():
+    variables = {"d": tc.Size(1, 2), "f": tc.Convex("d")}
+    claim = tc.Paper("P").claim("L")(tc.forall(**variables)(lambda f: tc.le(f.minimum, 0)))
+    assert recompiled(claim).space.variables["f"] is claim.space.variables["f"]
+
+
+def test_the_users_modules_are_run_again_once_after_an_inner_search(tmp_path):
+    claim = written(tmp_path / "a", notes=LOOP).claims[0]
+    first = recompiled(claim)
+    UsersState.may_hold_findings = True
+    with exact_mode():
+        stated_exactly(Question(claim, {}))
+    certify(Question(claim, {}))
+    second = recompiled(claim)
+    certify(Question(claim, {}))
+    assert first is not second is recompiled(claim)
