@@ -4,9 +4,10 @@ from . import paper
 
 paper.cause(
     "The likelihood cannot tell the world's error from the opponent's",
-    r"""Proposition 3 bounds each, summed over the episodes, by $C(\alpha)\beta$. Rename the
-    opponent's actions in the true model: its visible law is unchanged, so it stays in the
-    confidence set, while both sums grow linearly. Allowing for renamings does not help.""",
+    r"""Proposition 3 bounds each, summed over the episodes, by $C(\alpha)\beta$. Let the
+    class hold a slightly more optimistic copy of the truth, with the opponent's actions renamed.
+    It fits the data and is chosen, while both sums grow linearly. Errors up to renaming fail
+    too.""",
     weight="breaks",
     claims=[
         "proposition_3_world",
@@ -25,8 +26,9 @@ paper.cause(
 paper.cause(
     "Definition 1 conditions on actions that the learner cannot force",
     r"""Theorem 1 claims regret polynomial in $H$ and $d_E$. A lock with $2^{H-2}$ secrets is
-    2-step revealing, through an action that the opponent never takes. It has $d_E\le2(H-2)$, yet
-    each wrong guess costs a batch. For one-step revealing we have only a weaker example.""",
+    2-step revealing, through an action that the opponent never takes. Our repaired operators give
+    $d_E\le2(H-2)$, yet each wrong guess costs a batch. Section 4.4 also speaks of one-step
+    revealing, which this lock does not meet.""",
     weight="breaks",
     claims=[
         "theorem_1",
@@ -42,10 +44,10 @@ paper.cause(
 )
 
 paper.cause(
-    "Lemma 1's operators need not exist",
-    """With operators of size $O_A$, the law of the learner's trajectory has rank at most $O_A$. An
-    opponent with a memory raises that rank, even in a revealing game. Equation 4 also ignores
-    what the opponent alone sees.""",
+    "Lemma 1's operators need not exist at the stated size",
+    """Size $O_A$ bounds the rank of the learner's trajectory law. An opponent that recalls earlier
+    steps raises that rank, even in a revealing game. The appendix claims only a finite size, but
+    its equation 4 ignores what the opponent alone sees.""",
     weight="breaks",
     claims=["factorisation", "decomposition", "equation_4"],
     repair="operators on the state and the opponent's history, of exponential size",
@@ -54,12 +56,12 @@ paper.cause(
 
 paper.cause(
     "Revealing does not bound probabilities from below",
-    r"""Lemmas 6 and 9 bound a sum over observations by $C(\alpha)$ times an expectation. Let two
-    opponents differ only after an observation of probability $p$: the sum is $2p$, and the
-    expectation $2p^2$.""",
+    r"""Lemma 9 and Lemma 6's proof bound a sum over observations by $C(\alpha)$ times an
+    expectation. Let two opponents differ only after an observation of probability $p$: the sum is
+    $2p$, and the expectation $2p^2$.""",
     weight="breaks",
     claims=["lemma_6", "lemma_9", "controlled_mass", "equation_17"],
-    repair="keep the sum, with constant 1",
+    repair="keep the sum, which equation 23 does not bound",
     repairs=["lemma_6_repaired", "lemma_9_repaired"],
 )
 
@@ -120,18 +122,22 @@ paper.cause(
     given="lemma_8_repaired",
 )
 paper.cause(
-    "Proposition 1 appears to need brackets, not a cover",
+    "Theorem 1's radius appears to need brackets, not a cover",
     weight="minor",
     claims="proposition_1_with_a_cover",
     given="proposition_1_with_brackets",
 )
 paper.cause(
-    r"The pseudo-inverse bound appears to lack $\sqrt{S}$",
+    "Proposition 3's pseudo-inverse bound appears to depend on $S$",
     weight="minor",
     claims="pseudo_inverse_in_alpha_alone",
     given="pseudo_inverse_repaired",
 )
-paper.cause("The note after Example 1 is false", weight="minor", claims="lipschitz_weights")
+paper.cause(
+    "The note after Example 1 fails for ordinary policy distances",
+    weight="minor",
+    claims="lipschitz_weights",
+)
 paper.cause(
     "Theorem 2's construction needs rounding down",
     weight="minor",

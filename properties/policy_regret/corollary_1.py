@@ -27,7 +27,7 @@ from .regret_bounds import DELTA, any_polylog, theorem_bound
     tex=r"PR(T) = \tilde O\left(H (m + \sqrt\beta)"
     r" \sqrt{(d_w O_A^\kappa + d_{\mathrm{adv}} B) T}\right)",
     reading="as printed, with only the truth linear",
-    uses=["Theorem 1", "Lemma 2", "Example 1", "Example 2"],
+    uses=["Theorem 1", "Lemma 2", "Example 1 (linear opponent)", "Example 2"],
     **ON_GROWING_LOCKS,
 )
 @tc.forall(length=LENGTHS)

@@ -63,7 +63,7 @@ def drawn_log_likelihoods(draw: tc.Draw, moves: Array, entry: Number, n: int, H:
 @paper.claim(
     "Proposition 2 (equation 21)",
     tex=EQUATION_21,
-    uses=["Proposition 1"],
+    uses=["Proposition 1", "Proposition 2 (equation 20)"],
     family=lambda k: rare_branch(k + 1),
     expect="refuted",
     cost=10,
@@ -97,7 +97,7 @@ def equation_21(H: int, n: int, entry: Number, p: Number, q: Number) -> tc.Relat
     "Proposition 2 (equation 21)",
     tex=EQUATION_21,
     reading="with c = 1, step by step and on all runs",
-    uses=["Proposition 1"],
+    uses=["Proposition 1", "Proposition 2 (equation 20)"],
     examples=[rare_branch(20)],
     expect="refuted",
     cost=20,

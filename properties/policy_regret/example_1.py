@@ -14,7 +14,7 @@ from .linear_opponents import TWO_POLICIES, forecasting_opponent, steepness
 from .settings import Variables
 
 paper.note(
-    "Example 1",
+    "Example 1 (linear opponent)",
     "A bound on the norm of $w$ does not make $\\Phi w$ a distribution: with $\\Phi = I$, "
     "$w = (1, 1)$ has mass 2. And as a statement of existence the example covers every opponent, "
     "with $\\Phi = I$ and $w = g$. The claims take $w$ to be known, on the simplex, and shared by "
@@ -55,6 +55,7 @@ def gaps_of_a_policy_reader(
 @paper.claim(
     "Example 1 (the note after it)",
     tex=LIPSCHITZ,
+    reading="as printed, with the l1 distance between policies",
     scope="step",
     uses=["Assumption 1"],
     examples=copy_or_flip,
@@ -64,7 +65,7 @@ def gaps_of_a_policy_reader(
 @tc.forall(**TWO_POLICIES)
 def lipschitz_weights(game: POMG, pi: Policy, nu: Policy, Phi_columns: Array) -> tc.Relation:
     """A linear opponent whose weights are $L$-Lipschitz in the policy is $L$-posterior-Lipschitz.
-    This is an aside, and no proof uses it.
+    This is an aside: it names no distance between policies, and no proof uses it.
 
     The weights are the policy's action law after observation 0 at the first step, so $L = 1$ for
     the largest $\\ell_1$ distance between two policies' rules, and for any larger distance. Two

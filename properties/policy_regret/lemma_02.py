@@ -18,7 +18,7 @@ paper.note(
     "Under Definition 3 as printed, no class with a wrong model has a finite dimension, linear or "
     "not. The fault is the definition's: the proof bounds the dimension of Russo and Van Roy.",
     tex=WORLD_DIMENSION,
-    uses=["Example 1", "Example 2", "Definition 2", "Definition 3"],
+    uses=["Example 1 (linear opponent)", "Example 2", "Definition 2", "Definition 3"],
 )
 
 
@@ -46,7 +46,7 @@ def one_wrong_step_each(k: int) -> Variables:
     "Lemma 2",
     tex=WORLD_DIMENSION,
     reading="with the Eluder dimension of Russo and Van Roy, and only the truth linear",
-    uses=["Example 1", "Example 2", "Definition 2"],
+    uses=["Example 1 (linear opponent)", "Example 2", "Definition 2"],
     family=one_wrong_step_each,
     expect="suspicious",
     cost=20,
@@ -89,7 +89,7 @@ def hard_linear_classes() -> list[Variables]:
     tex=r"n \le \frac{d \log(1 + 4n/\varepsilon^2)}{\log(3/2)},"
     r" \quad n = \dim_E(\{w \mapsto \|(\Phi - \Phi^*) w\|_1^2\}, \varepsilon)",
     reading="repaired: the whole class is linear in the same known weights",
-    uses=["Example 1", "Example 2"],
+    uses=["Example 1 (linear opponent)", "Example 2"],
     examples=hard_linear_classes,
     cost=10,
 )

@@ -98,6 +98,7 @@ def last_states(model: list[Relay]) -> Array:
     r" q^{\mathrm{mid}}\|_1^2 \le C(\alpha, \Delta_\sigma) \, \beta",
     scope="step",
     sides=("the transported sum", r"$\beta T^{1/8}$"),
+    uses=["Lemma 10"],
     family=lambda k: {"b": k},
     expect="refuted",
     cost=200,

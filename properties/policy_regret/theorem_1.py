@@ -28,7 +28,15 @@ from .momle_runs import (
 )
 from .regret_bounds import DELTA, THEOREM_1, USUAL_DIMENSION, any_polylog, radius, theorem_bound
 
-USES = ["Proposition 1", "Lemma 4", "Remark 4", "Equation 3", "Lemma 11", "Lemma 12", "Algorithm 1"]
+USES = [
+    "Proposition 1",
+    "Lemma 4",
+    "Remark 4 (warm-ups)",
+    "Equation 3",
+    "Lemma 11",
+    "Lemma 12",
+    "Algorithm 1",
+]
 
 
 @paper.claim("Theorem 1", tex=THEOREM_1, reading=USUAL_DIMENSION, uses=USES, **ON_GROWING_LOCKS)
