@@ -3,8 +3,8 @@
 import theorycheck as tc
 
 CONVENTIONS = """\
-A policy's gap is the most that one player gains by deviating. Unless said otherwise, $d$ is the \
-rank of the next observation's law. “Unit constants” sets hidden constants to 1.
+A policy's gap is the most that one player gains by deviating. By default, $d$ is the rank of the \
+next observation's law.
 
 Steps run from 0 to H and each pays at most 1. Where H is a size of a searched game, it counts the \
 steps, and so is one more. A is the number of joint actions. A game with one player stands for a \
@@ -13,7 +13,7 @@ Definition 26 has it.
 
 O, Theta and the sign for "less than up to a constant" hide absolute constants, and O with a tilde \
 also hides logarithms. A claim that fixes such a constant says so in its reading, and its verdict \
-holds for that constant only.
+holds for that constant only. “Unit constants” sets them all to 1.
 
 Definition 4 can be read in several ways. Unless a claim says otherwise, d is the observation \
 rank: the law of the next observation is linear in a feature of dimension d. The "repaired \

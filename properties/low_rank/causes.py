@@ -4,9 +4,9 @@ from . import paper
 
 paper.cause(
     "Algorithm 1 omits the uniform actions that its proofs use",
-    """The theorems promise a vanishing gap. Let one action pay 1/4, and another win 1 half of the
-    time. In a quarter of the runs, an unlucky first try selects a model that gives both one
-    feature. The better action is never tried again, and the gap stays 1/4.""",
+    """Let one action pay 1/4, and another win 1 half of the time. In at least a quarter of runs, an
+    unlucky first try selects a model that gives both one feature. The better action is never tried
+    again, so the gap stays 1/4.""",
     weight="breaks",
     claims=[
         "theorem_6_oracle_free",
@@ -41,9 +41,9 @@ paper.cause(
 
 paper.cause(
     "Definition 4 appears to force an exponential rank",
-    """The paper says that $d$ stays small, but its normalisation makes $d$ at least a quarter of
-    the number of history-action pairs. With the next observation's rank instead, Lemmas 15 and 16
-    fail as the proofs need them, and a combination lock appears to defeat Theorem 21.""",
+    """Its normalisation seems to make $d$ at least a quarter of the number of history-action pairs.
+    With the next observation's rank instead, Lemmas 15 and 16 fail in the form needed, and a
+    combination lock appears to defeat Theorem 21.""",
     weight="breaks",
     claims=["definition_4", "theorem_21_plea", "lemma_15_used", "lemma_16_used"],
     repair="for Lemma 15, Markov policies and test functions",
@@ -52,9 +52,8 @@ paper.cause(
 
 paper.cause(
     "The planner and the deviator use what a player cannot see",
-    """Equation 1 plans on the joint history: guessing a coin that only another player sees, it
-    beats every real player. Definition 3's deviator reads the state, so in a blind
-    guess every policy has a CE gap of 1/2.""",
+    """Definition 3's deviator reads the state, so in a blind guess every policy has CE gap 1/2.
+    Equation 1 plans on the joint history, so it names a coin that only another player sees.""",
     weight="breaks",
     claims=["equation_1", "definition_3", "l_step_equilibrium"],
     repair="shared observations, and deviations that read the history",
@@ -64,8 +63,8 @@ paper.cause(
 paper.cause(
     "The true model does not minimise equation 5",
     """Lemma 52 claims an error of order $1/n$, but a blurred model can win on every data set. With
-    two actions, the equation's constraint also contradicts Assumption 1, so no class meets Theorem
-    7's hypothesis.""",
+    two actions, and integrals as sums, no model meets both the equation's constraint and
+    Assumption 1.""",
     weight="breaks",
     claims=["lemma_52", "equation_5_target", "equation_5_constraint"],
     given="constraint_excludes_assumption_1",
@@ -74,11 +73,10 @@ paper.cause(
 )
 
 paper.cause(
-    "Several bounds are empty, or do not follow from their proofs",
+    "Four bounds are empty, and the LLVR rates need correcting",
     r"""Those of Lemmas 13 and 48 and Theorems 41 and 49 grow with the sample size. Lemma 39's
-    proof drops $\alpha^2$, which turns Table 1's $A^L$ into $A^{2L}$. The proofs also give $d^6$
-    for Theorem 24's $d^4$, a further $H^2$ in Theorem 14, and a worse power for polynomial
-    decay.""",
+    proof drops $\alpha^2$; restoring it turns Table 1's $A^L$ into $A^{2L}$. Nor does the power for
+    polynomial decay follow.""",
     weight="repair",
     claims=[
         "lemma_39_many_actions",
@@ -87,8 +85,6 @@ paper.cause(
         "table_1_exponents_llvr_oracle_free",
         "lemma_39_polynomial",
         "lemma_39_exponents_polynomial",
-        "theorem_14_exponents",
-        "theorem_24_exponents",
         "lemma_13",
         "lemma_48",
         "theorem_41",
@@ -96,6 +92,12 @@ paper.cause(
     ],
 )
 
+# Apart from the cause above, or Theorems 6 and 7 would seem to rest on Lemma 39.
+paper.cause(
+    "Theorem 24's proof gives $d^6$ for $d^4$, and Theorem 14's a further $H^2$",
+    weight="minor",
+    claims=["theorem_24_exponents", "theorem_14_exponents"],
+)
 paper.cause(
     "Assumption 5 needs a squared norm",
     weight="minor",
@@ -111,7 +113,7 @@ paper.cause("Theorem 50's powers of $A$ disagree", weight="minor", claims="theor
 paper.cause(
     r"Theorem 21's $\alpha_n$ appears to lack a factor $H$", weight="minor", claims="optimism_in_H"
 )
-paper.cause("Lemma 17 misuses partial sums", weight="minor", claims="lemma_17_partial_sums")
+paper.cause("Lemma 17's proof misuses partial sums", weight="minor", claims="lemma_17_partial_sums")
 paper.cause(
     "Lemmas 15, 16, 53 and 54 have small slips",
     weight="minor",
@@ -143,4 +145,4 @@ paper.cause(
     claims="theorem_29",
     given="theorem_29_repaired",
 )
-paper.cause("Definition 1 needs the initial distribution", weight="minor", claims="definition_1")
+paper.cause("Statewise best responses need not exist", weight="minor", claims="definition_1")

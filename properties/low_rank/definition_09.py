@@ -48,7 +48,7 @@ def hand_over() -> list[dict[str, Any]]:
     "Definition 9 (L-step equilibrium)",
     tex=WINDOW_EQUILIBRIUM,
     sides=("the best value with one observation", "the best with the player's whole history"),
-    reading="as printed, with the private policies of Section 2",
+    reading="as printed, with Section 2's private policies",
     scope="step",
     uses=["Definition 9 (decoder)"],
     examples=hand_over,

@@ -41,7 +41,7 @@ def watched_guess() -> list[dict[str, Any]]:
     tex=r"\pi_{h,i}(\cdot \mid \tau_h) = \arg\max_{\pi_{h,i}} \left(\mathbb{D}_{\pi_{h,i},"
     r" \pi_{h,-i}} Q_{h,i}\right)(\tau_h) \text{ is a policy of player } i",
     sides=("the planned value", "the best private one"),
-    reading="as printed, with the private policies of Section 2",
+    reading="as printed, with Section 2's private policies",
     scope="step",
     examples=watched_guess,
     expect="refuted",

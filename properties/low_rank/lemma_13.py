@@ -17,14 +17,15 @@ from .trapped_runs import (
     stays_on_action_0_by_induction,
 )
 
-USES = ["Theorem 21"]
+#: The paper points to the proof of Theorem 21, which draws on these.
+USES = ["Lemma 17", "Lemma 18", "Lemma 19", "Lemma 20"]
 ROOT = r"\sqrt{N A \alpha_N^2 \log\left(1 + \frac{N}{d\lambda}\right)}"
 
 
 @paper.claim(
     "Lemma 13",
     tex=r"\mathrm{gap}(\hat\pi) \le H^2 d " + ROOT,
-    reading="with unit constants",
+    reading="as printed, with unit constants",
     uses=USES,
     expect="vacuous",
     cost=30,

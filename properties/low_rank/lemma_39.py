@@ -58,7 +58,7 @@ def lemma_39_polynomial(rank: int, N: int) -> tc.Relation:
 @paper.claim(
     "Lemma 39 (finite spectrum)",
     tex=SUM + r"\beta \log N" + ROOT,
-    reading="with the uniform actions that the proof takes, and any absolute constants",
+    reading="with the proof's uniform actions",
     uses=USES,
     sides=("a lower bound on the sum", "the printed bound"),
     family=lambda k: {"A": 4 * k, "N": 64 * k**3},

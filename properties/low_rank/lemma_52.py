@@ -14,7 +14,7 @@ from .spectral_objective import history_objective
     "Lemma 52",
     tex=r"\mathbb{E}_{\mathcal{D}} \|\mathbb{P} - \hat{\mathbb{P}}\|_2^2"
     r" \lesssim \frac{\log(H n |\mathcal{M}| / \delta)}{n}",
-    reading="as printed, for Algorithm 3 with whole histories as its targets",
+    reading="as printed, with whole histories as Algorithm 3's targets",
     uses=["Equation 5 (target)"],
     family=lambda k: {"n": k, "blur": 1 / 4, "delta": 1 / 2},
     expect="refuted",

@@ -15,7 +15,7 @@ from . import paper
 from .guarantees import sizes_of
 from .induction import any_positive, plays_action_0, with_symbols
 
-READING = "equation 5 on a finite class and constrained in expectation, and means in Assumption 1"
+READING = "finite class, equation 5 constrained in expectation, means in Assumption 1"
 EPISODES = tc.forall(delta=tc.Real(0.01, 0.125), k=tc.Size(1, 10**6))
 
 

@@ -132,6 +132,9 @@ def theorem_10_oracle_free_repaired(concept: int, **problem: Any) -> tc.Relation
     last action stands for a `crowd` of identical ones, and each of $\\beta = d O^{L-1}$ latents is
     split into `copies`. The class holds the truth and its mixtures with a `rival`. A run has
     10^`decades` iterations and four plans, and `concept` picks NE, CE or CCE.
+
+    In every model of the class, the latent determines the law of the whole next window, as the
+    L-step-back lemmas need. Nothing is tested for a latent that predicts one observation only.
     """
     agent = learner_in(problem, CONCEPTS[concept])
     sizes = agent.sizes

@@ -14,10 +14,11 @@ RATE = (
 
 paper.note(
     "Theorem 24",
-    "This is the oracle-free half of Theorem 7, and is checked there. A repair would need that of "
-    "Theorem 21, least squares on the next observation in place of equation 5, and the sixth power "
-    "of d. None is offered: an l2 error says little of the values where observations are many, "
-    "and the games that Assumption 1 allows are too small to put such a bound to a test.",
+    "This is the oracle-free half of Theorem 7, which is refuted there under a named reading. The "
+    "table of verdicts counts that once, under Theorem 7. A repair would need that of Theorem 21, "
+    "least squares on the next observation in place of equation 5, and the sixth power of d. None "
+    "is offered: an l2 error says little of the values where observations are many, and the games "
+    "that Assumption 1 allows are too small to put such a bound to a test.",
     tex=RATE,
     uses=["Theorem 21", "Lemma 22", "Lemma 52", "Equation 5"],
 )

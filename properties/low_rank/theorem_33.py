@@ -37,7 +37,8 @@ def theorem_33_plea(K: int) -> tc.Relation:
 paper.note(
     "Theorem 33 (as Algorithm 1 is printed)",
     "This is the oracle-based half of Theorem 10, whose entry has the counterexample and the "
-    "repair. The proof repeats that of Lemma 12: it takes an error on the data for an error under "
-    "every policy, and it leaves out the size of the values.",
+    "repair. The table of verdicts counts that refutation once, under Theorem 10. The proof "
+    "repeats that of Lemma 12: it takes an error on the data for an error under every policy, and "
+    "it leaves out the size of the values.",
     tex=RATE,
 )

@@ -30,7 +30,8 @@ def episodes_to_tell_apart(epsilon: Number) -> Number:
 paper.note(
     "Theorem 40 (as Algorithm 1 is printed)",
     "This is the oracle-free half of Theorem 10 with its polynomial written out. So the run that "
-    "refutes that theorem refutes this one too, for all three decay conditions.",
+    "refutes that theorem refutes this one too, for all three decay conditions. The table of "
+    "verdicts counts that refutation once, under Theorem 10.",
     uses=USES,
 )
 

@@ -76,7 +76,7 @@ def hidden_prize(n: int, omega: int, delta: Number) -> Offline:
 @tc.forall(n=tc.Size(10, 10**18), omega=tc.Size(2, 10**10), delta=tc.Real(0.01, 0.5, log=True))
 def theorem_41_without_n(n: int, omega: int, delta: Number) -> tc.Relation:
     """A repair that fails, and that the paper does not claim: delete the factor n under the root,
-    and keep the theorem's own alpha.
+    and keep alpha as Theorem 49 prints it.
 
     That alpha has $\\omega^{L-1}$, where the lemmas that the proof cites have $\\omega^L$, and it
     is too small for optimism. A prize lies behind the rare action taken twice, which data of fewer
