@@ -1,6 +1,6 @@
 """Runs of OVI with LLVR and uniform actions, on games with millions of actions and latents.
 
-Identical actions are merged into one, as in `MergedOVI`. Latents come in blocks of `copies` alike,
+Identical actions are merged into one, by `OVI.shares`. Latents come in blocks of `copies` alike,
 as in `BlockKernel`, with the eigenvalue 1 on each block.
 """
 
@@ -16,7 +16,7 @@ from theorycheck.arithmetic import Array, Number, ones
 from theorycheck.games.factors import Factors
 from theorycheck.games.windows import Rules, WindowGame
 from theorycheck.instances.low_rank import LowRankGame
-from theorycheck.learners.ovi import MLE, OVI, MergedOVI, Plan, Sizes, geometric, parameters, run
+from theorycheck.learners.ovi import MLE, OVI, Plan, Sizes, parameters, run
 from theorycheck.learners.ovi.planning import widths
 from theorycheck.learners.ovi.sampling import occupancies
 
@@ -32,13 +32,13 @@ def repaired_learner(
     copies: Number,
     N: Number,
     delta: Number,
-) -> MergedOVI:
+) -> OVI:
     """With H and C^2 in alpha. Joint action a of the game stands for merged[a] identical ones."""
     A, d = merged.sum(), models[0].rank
     sizes = Sizes(H=game.horizon, A=A, d=d, N=N, log_models=tc.log(len(models[0])), delta=delta)
     sizes = replace(sizes, L=L, kernel=ones(d) / copies)
     rule = parameters.theorem_10_repaired
-    return MergedOVI(game, MLE(models), rule, sizes, uniform_steps=L, shares=merged / A)
+    return OVI(game, MLE(models), rule, sizes, uniform_steps=L, shares=merged / A)
 
 
 _MODEL = tc.Built(
@@ -81,7 +81,7 @@ def with_kept_observations(models: Factors) -> Factors:
     return Factors(features.reshape(count, X, A, -1), emissions)
 
 
-def learner_in(problem: dict[str, Any], concept: str) -> MergedOVI:
+def learner_in(problem: dict[str, Any], concept: str) -> OVI:
     """For one of `GAMES`, and 10^`decades` iterations."""
     truth, actions = problem["truth"], (problem["rows"], problem["columns"])
     game = LowRankGame(actions, problem["initial"], truth, problem["rewards"], problem["L"]).windows
@@ -176,8 +176,11 @@ def output_of_a_run(agent: OVI, rng: np.random.Generator) -> tuple[Rules, float]
 
 
 def mean_certificate(agent: OVI, rng: np.random.Generator) -> float:
-    """Over N iterations. There is a plan at each power of 10, which counts until the next."""
+    """Over N iterations, where a plan counts until the next.
+
+    Certificates fall as the root of n, so early plans may be far apart and still weigh little.
+    """
     N = agent.sizes.N
-    schedule = geometric(N, per_decade=1)
+    schedule = sorted({max(N // 10**decades, 1) for decades in (1, 2, 4, 8, 16)})
     certificates = [each.latest.certificate for each in run(agent, schedule, rng)]
     return float(np.diff([*schedule, N + 1]) @ certificates / N)

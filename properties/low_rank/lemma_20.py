@@ -37,7 +37,7 @@ def hard_games() -> list[dict[str, Any]]:
     reading="with unit constants and fewer replannings",
     uses=["Lemma 15", "Lemma 51", "Lemma 53", "Lemma 54", "Lemma 56"],
     examples=hard_games,
-    cost=40,
+    cost=52,
 )
 @RUNS
 def lemma_20(
@@ -89,7 +89,7 @@ def lemma_20_exponents() -> list[tc.Relation]:
     tex=BOUND,
     reading="repaired: uniform actions and shared Markov observations; unit constants",
     examples=hard_games,
-    cost=40,
+    cost=52,
 )
 @RUNS
 def lemma_20_repaired(

@@ -78,7 +78,7 @@ paper.note(
     tex=r"\alpha_n = H \sqrt{\lambda C^2 + n L A^L \zeta_n} \implies " + OPTIMISM,
     reading="repaired: uniform actions, shared observations, H and C^2 in alpha; unit constants",
     examples=lambda: [each | {"concept": 0} for each in underrated_coins()],
-    cost=36,
+    cost=52,
 )
 @tc.forall(**GAMES, decades=tc.Size(1, 12), concept=tc.Index(len(CONCEPTS)))
 def lemma_36_repaired(concept: int, **problem: Any) -> tc.Relation:

@@ -26,7 +26,7 @@ paper.note(
     reading="repaired: H and C^2 in alpha; unit constants",
     uses=["Lemma 44", "Lemma 51", "Lemma 56"],
     examples=lambda: [{**game, "concept": 0} for game in misjudged_action(is_better=True)],
-    cost=34,
+    cost=52,
 )
 @tc.forall(**PROBLEMS, concept=tc.Index(len(CONCEPTS)))
 def lemma_45_repaired(problem: Offline, concept: int) -> tc.Relation:

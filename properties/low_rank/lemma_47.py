@@ -25,7 +25,7 @@ paper.note(
     reading="repaired: H and C^2 in alpha; unit constants",
     uses=["Lemma 44", "Lemma 51", "Lemma 56"],
     examples=lambda: misjudged_action(is_better=False),
-    cost=34,
+    cost=52,
 )
 @tc.forall(**PROBLEMS)
 def lemma_47_repaired(problem: Offline) -> tc.Relation:

@@ -87,7 +87,7 @@ def lemma_48_without_n(n: int, omega: int, delta: Number) -> tc.Relation:
     reading="repaired: no factor n, the dropped alpha restored, H and C^2 in alpha; unit constants",
     uses=["Lemma 42", "Lemma 43", "Lemma 51", "Lemma 56"],
     examples=lures,
-    cost=34,
+    cost=52,
 )
 @tc.forall(**PROBLEMS)
 def lemma_48_repaired(problem: Offline) -> tc.Relation:

@@ -9,7 +9,7 @@ import theorycheck as tc
 from theorycheck.arithmetic import Array, Number, exact, eye, frac, number, zeros
 from theorycheck.games.factors import Factors, class_of
 from theorycheck.instances.low_rank import LowRankGame
-from theorycheck.learners.ovi import MLE, OVI, Bonus, Data, Fit, MergedOVI, Plan, parameters
+from theorycheck.learners.ovi import MLE, OVI, Bonus, Data, Fit, Plan, parameters
 from theorycheck.learners.ovi.planning import widths
 
 from .induction import any_positive, with_symbols
@@ -27,7 +27,7 @@ def on_a_narrow_path(
     L: int = 1,
     contexts: int = 1,
     copies: Number = 1,
-) -> MergedOVI:
+) -> OVI:
     """The learner in a game with a known model, where one action among A keeps to a path.
 
     Each step of the path shows one of some equally likely `contexts`, and the lone action has a

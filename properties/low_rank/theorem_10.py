@@ -89,7 +89,7 @@ def theorem_10_oracle_free(delta: Number, N: int) -> tc.Relation:
     reading="repaired: uniform actions, shared observations, H and C^2 in alpha, an oracle that "
     "explores for the bonus alone, and the oracle-free N; unit constants",
     examples=hard_games,
-    cost=36,
+    cost=52,
 )
 @PROBLEMS
 def theorem_10_oracle_based_repaired(concept: int, **problem: Any) -> tc.Relation:
@@ -120,7 +120,7 @@ def theorem_10_oracle_based_repaired(concept: int, **problem: Any) -> tc.Relatio
     reading="repaired: uniform actions, shared observations, H and C^2 in alpha, and A^(2L) / "
     "epsilon^2 episodes; unit constants",
     examples=hard_games,
-    cost=36,
+    cost=52,
 )
 @PROBLEMS
 def theorem_10_oracle_free_repaired(concept: int, **problem: Any) -> tc.Relation:

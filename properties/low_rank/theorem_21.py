@@ -101,7 +101,7 @@ def theorem_21_exponents() -> list[tc.Relation]:
         lure_example(A=256, decades=10),
         lure_example(A=16, log_models=10**4, decades=12),
     ],
-    cost=30,
+    cost=48,
 )
 @tc.forall(H=tc.Size(2, 8), decades=tc.Size(8, 14), **LURES)
 def theorem_21_repaired(
@@ -139,7 +139,7 @@ def theorem_21_repaired(
     reading="repaired: uniform actions, shared Markov observations, H in alpha; unit constants",
     scope="step",
     examples=gap_examples,
-    cost=30,
+    cost=48,
 )
 @PROBLEMS
 def theorem_21_certificate_repaired(**problem: Any) -> tc.Relation:
@@ -153,12 +153,11 @@ def theorem_21_certificate_repaired(**problem: Any) -> tc.Relation:
     agent = repaired_agent(problem)
 
     def trial(draw: tc.Draw) -> list[tc.Relation]:
-        plans = [replayed(agent, each) for each in draw.simulate(choices, agent)]
-        return [
-            tc.le(
-                gaps(agent.game, policy, agent.concept), known.upper(policy) - known.lower(policy)
-            )
-            for known, policy in plans
-        ]
+        relations = []
+        for choice in draw.simulate(choices, agent):
+            known, policy = replayed(agent, choice)
+            upper, lower = known.upper_and_lower(policy)
+            relations.append(tc.le(gaps(agent.game, policy, agent.concept), upper - lower))
+        return relations
 
     return tc.with_probability(1 - problem["delta"], trial)

@@ -144,7 +144,7 @@ def theorem_40_exponents_other_decays() -> list[tc.Relation]:
     reading="repaired: uniform actions, shared observations, H and C^2 in alpha, and A^(2L) / "
     "epsilon^2 episodes; unit constants",
     examples=lambda: hard_paths(bait=0.3),
-    cost=36,
+    cost=52,
 )
 @tc.forall(**NARROW_PATHS, bait=tc.Real(0, 1))
 def theorem_40_repaired(decades: int, delta: Number, **path: Number) -> tc.Relation:

@@ -103,7 +103,7 @@ def theorem_41_without_n(n: int, omega: int, delta: Number) -> tc.Relation:
     reading="repaired: the alpha and the bound of the repaired lemmas; unit constants",
     uses=["Lemma 45", "Lemma 46", "Lemma 48"],
     examples=lambda: [{**game, "concept": 0} for game in lures()],
-    cost=34,
+    cost=52,
 )
 @tc.forall(**PROBLEMS, concept=tc.Index(len(CONCEPTS)))
 def theorem_41_repaired(problem: Offline, concept: int) -> tc.Relation:

@@ -15,7 +15,7 @@ from theorycheck.arithmetic import Array, Number
 from theorycheck.learners.regret import Momle, run, table_problem
 
 #: One run costs about this many plain evaluations, since it seldom switches often.
-RUN_COST = 25
+RUN_COST = 36
 
 #: K batches of b episodes at any radius. The printed K = sqrt(d T) is d times b.
 SCHEDULES: dict[str, Any] = {

@@ -58,7 +58,7 @@ def hard_classes() -> list[Variables]:
     r" \sum_i \|P^{\pi^i}_{\xi} - P^{\pi^i}_{\xi^*}\|_1^2 \le 4 \beta + 8 \log(|\Xi| / \delta)",
     reading="repaired: whole trajectories, larger constants, no KL",
     examples=hard_classes,
-    cost=25,
+    cost=36,
 )
 @tc.forall(**FINITE_CLASSES, beta=tc.Real(0, 100), delta=tc.Real(0.001, 1, open="high"))
 def proposition_2_repaired(

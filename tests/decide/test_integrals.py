@@ -5,6 +5,7 @@ import pytest
 from scipy.special import ndtri
 
 import theorycheck as tc
+from theorycheck.arithmetic.integration.estimates import Divergent
 from theorycheck.arithmetic.mode import current_run, tally
 from theorycheck.claims.averages import estimated, gauss, integrated
 from theorycheck.decide.judge import acquit, certify
@@ -60,6 +61,11 @@ def test_floats_take_few_nodes_for_two_smooth_draws_and_more_for_a_kink():
     value, calls = of(lambda z, u: z * z * u)
     assert value == pytest.approx(0.5) and 2000 < calls < 3000
     assert estimated(lambda u, v: np.array(abs(u - 0.5)), ["uniform"] * 2) == pytest.approx(0.25)
+
+
+def test_a_mean_that_diverges_has_no_estimate():
+    with pytest.raises(Divergent, match="the mean may diverge"):
+        estimated(lambda u: np.array(1 / u**2), ["uniform"])
 
 
 def test_an_exact_equality_is_not_violated(ask):

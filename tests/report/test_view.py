@@ -41,6 +41,17 @@ def test_the_table_is_worst_first_and_has_every_result_once(sample):
     assert (cells, row.evidence) == ([["refuted"], ["survived"], ["survived"]], "exact")
 
 
+@pytest.mark.parametrize(
+    ("expect", "shown"), [("refuted", "survived"), ("survived", "refuted, 1 of 2")]
+)
+def test_a_repair_that_is_meant_to_fall_short_does_not_hide_the_full_one(
+    claim, results, expect, shown
+):
+    partial = claim("A", "refuted", reading="repaired in part", expect=expect)
+    report = build_report(results(partial, claim("A", reading="repaired")))
+    assert [badge.text for badge in report.groups[0].rows[0].repaired] == [shown]
+
+
 def test_a_row_shows_mixed_verdicts_and_qualified_readings(claim, results):
     part = claim("A (part 1)", "refuted", reading="as printed, with C = 1")
     report = build_report(results(part, claim("A (part 2)")))

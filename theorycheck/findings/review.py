@@ -70,7 +70,7 @@ class Review:
         self.standing = joined(*overview.standings(self.main_results, self.audit))
         has_more = len(split_paragraphs(results.conventions)) > 1
         self.conventions = joined(
-            opening(results.conventions), "The report has the others." * has_more
+            opening(results.conventions), "The report has further conventions." * has_more
         )
         self.points = self._points()
         self.sections = [

@@ -86,7 +86,7 @@ class Probe:
         self.choices = random.Random(self.fresh_seed())
         self.trial_seed = self.fresh_seed()
         #: Trials at each instance of the search; candidates get many more later.
-        self.trials = max(int(24 / math.sqrt(max(claim.cost / 5, 1))), 3)
+        self.trials = min(max(int(160 / claim.cost), 3), 24)
         self.listeners: list[Listener] = []
         #: Called before each step that may take long.
         self.heartbeat: Callable[[], None] = lambda: None

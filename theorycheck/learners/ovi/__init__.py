@@ -10,7 +10,6 @@ from theorycheck.learners.ovi.finite import MLE, LeastSquares
 from theorycheck.learners.ovi.gaussian import GaussianLLVR
 from theorycheck.learners.ovi.latent import DiscreteLLVR
 from theorycheck.learners.ovi.loop import Agent, Round, every_episode, geometric, run
-from theorycheck.learners.ovi.merged import MergedOVI
 from theorycheck.learners.ovi.offline import Dataset, plan_offline, record
 from theorycheck.learners.ovi.online import OVI
 from theorycheck.learners.ovi.parameters import Bonus, Rule, Sizes
@@ -35,7 +34,6 @@ __all__ = [
     "Fit",
     "GaussianLLVR",
     "LeastSquares",
-    "MergedOVI",
     "Plan",
     "Representation",
     "Round",

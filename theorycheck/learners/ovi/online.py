@@ -25,6 +25,9 @@ class OVI:
     accurate for every policy. As printed it explores for reward and bonus, and hardly visits what
     pays the team little. Repaired, it is `reward_free`: it explores for the bonus alone, and keeps
     the model in which the greatest expected bonus is least. The certificate then bounds its gap.
+
+    Millions of identical actions may be merged into one, with `shares` (A,) the chance that a
+    uniform draw picks each. The algorithm sees only their summed counts, so a run has the same law.
     """
 
     game: WindowGame
@@ -35,12 +38,13 @@ class OVI:
     oracle: bool = False
     uniform_steps: int = 1
     reward_free: bool = True
+    shares: Array | None = None
 
     def play(
         self, data: Data | None, plan: Plan | None, episodes: int, rng: np.random.Generator
     ) -> Data:
-        policy = uniform_play(self.game) if plan is None else plan.policy
-        new = collect(self.game, policy, episodes, self.uniform_steps, rng)
+        policy = uniform_play(self.game, self.shares) if plan is None else plan.policy
+        new = collect(self.game, policy, episodes, self.uniform_steps, rng, self.shares)
         return new if data is None else data + new
 
     def replan(self, data: Data, n: Number, plan: Plan | None, rng: np.random.Generator) -> Plan:

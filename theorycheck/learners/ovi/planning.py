@@ -37,13 +37,12 @@ class Estimate:
         pairs = zip(self.model.rewards, self.bonuses, strict=True)
         return replace(self.model, rewards=[reward + sign * bonus for reward, bonus in pairs])
 
-    def upper(self, policy: Rules) -> Array:
-        """Each player's optimistic value."""
-        return values(self.shifted(1), policy)
-
-    def lower(self, policy: Rules) -> Array:
-        """Each player's pessimistic value."""
-        return values(self.shifted(-1), policy)
+    def upper_and_lower(self, policy: Rules) -> list[Array]:
+        """Each player's optimistic and pessimistic value, in one pass over both rewards."""
+        pairs = zip(self.model.rewards, self.bonuses, strict=True)
+        rewards = [np.concatenate([reward + bonus, reward - bonus]) for reward, bonus in pairs]
+        both = values(replace(self.model, rewards=rewards), policy)
+        return [both[: self.model.players], both[self.model.players :]]
 
 
 def estimate(game: WindowGame, fits: Sequence[Fit], covering: Counts, bonus: Bonus) -> Estimate:
@@ -69,7 +68,7 @@ class Plan:
 
     @classmethod
     def of(cls, data: Data, estimate: Estimate, policy: Rules) -> "Plan":
-        return cls(data, estimate, policy, estimate.upper(policy), estimate.lower(policy))
+        return cls(data, estimate, policy, *estimate.upper_and_lower(policy))
 
     @property
     def certificate(self) -> Number:

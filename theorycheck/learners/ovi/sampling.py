@@ -21,9 +21,10 @@ class Data:
         return Data(_sum(self.covering, other.covering), _sum(self.fitted, other.fitted))
 
 
-def uniform_play(game: WindowGame) -> list[Array]:
-    A = prod(game.actions)
-    return [np.full(rewards.shape[1:], frac(1, A)) for rewards in game.rewards]
+def uniform_play(game: WindowGame, shares: Array | None = None) -> list[Array]:
+    """`shares` (A,) gives the chances where an action stands for several identical ones."""
+    chances = frac(1, prod(game.actions)) if shares is None else shares
+    return [np.full(rewards.shape[1:], chances) for rewards in game.rewards]
 
 
 def occupancies(game: WindowGame, policy: Rules) -> list[Array]:
@@ -47,6 +48,7 @@ def collect(
     episodes: int,
     uniform_steps: int,
     rng: np.random.Generator,
+    shares: Array | None = None,
 ) -> Data:
     """The data of some iterations of Algorithm 1.
 
@@ -59,7 +61,7 @@ def collect(
         counts = play(game, policy, episodes, rng)
         return Data(counts, counts)
 
-    steps, L, uniform = len(policy) - 1, uniform_steps, uniform_play(game)
+    steps, L, uniform = len(policy) - 1, uniform_steps, uniform_play(game, shares)
     reached = occupancies(game, policy)
     runs = []
     for start in range(roll_outs(game, L)):

@@ -37,6 +37,9 @@ def cell(result: PaperResult, *readings: str) -> list[Badge]:
     badges = []
     for scope in ("statement", "step"):
         claims = [c for c in result.claims if c.scope == scope and result.column_of(c) in readings]
+        if any(c.reading_kind == "repaired" and c.verdict == "survived" for c in claims):
+            # A repair that is shown to fall short says nothing against the one that is offered.
+            claims = [c for c in claims if not c.verdict == c.expect == "refuted"]
         if claims:
             alike = [claim for claim in claims if claim.verdict == worst(claims)]
             alike = [claim for claim in alike if claim.is_untested] or alike
