@@ -11,7 +11,6 @@ from theorycheck.games.factors import Factors, class_of, factorise
 from theorycheck.games.pomg import POMG
 from theorycheck.games.windows import Rules, gaps
 from theorycheck.instances.low_rank import LowRankGame
-from theorycheck.instances.planted import Planted
 from theorycheck.learners.ovi import MLE, OVI, Bonus, Plan, Round, Sizes, geometric, run
 from theorycheck.studies import Bound
 
@@ -52,13 +51,6 @@ def with_true_model(agent: OVI) -> OVI:
 
 def without_bonus(agent: OVI) -> OVI:
     return replace(agent, rule=lambda sizes, n: Bonus(0, 1))
-
-
-def planted_sizes(planted: Planted, N: int) -> Sizes:
-    """H counts the steps, and |M| the models of one step."""
-    game, models = planted.game, planted.models[0]
-    A, log_models = game.actions[0], np.log(len(models))
-    return Sizes(H=game.horizon, A=A, d=models.rank, N=N, log_models=log_models)
 
 
 def decades(first: int, last: int) -> list[int]:

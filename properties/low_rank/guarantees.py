@@ -12,11 +12,6 @@ from theorycheck.games.windows import Rules, WindowGame, gaps, values
 from theorycheck.learners.ovi import Sizes
 
 
-def mle_accuracy(sizes: Sizes) -> Number:
-    """Lemma 20's bound, divided by N."""
-    return sizes.H**3 * sizes.d**2 * sizes.A * sizes.confidence(sizes.N) / tc.sqrt(sizes.N)
-
-
 def sizes_of(
     game: WindowGame, models: Sequence[Factors], N: Number, delta: Number, L: int = 1
 ) -> Sizes:

@@ -28,7 +28,8 @@ from theorycheck.studies import (
 )
 
 from . import paper
-from .benches import decades, planted_sizes, rounds_at
+from .benches import decades, rounds_at
+from .guarantees import sizes_of
 
 
 def hidden_state_game(rng: np.random.Generator) -> POMG:
@@ -112,7 +113,7 @@ def optimism_in_H(effort: Effort) -> Plan:
 
     def measure(H: int, rng: np.random.Generator) -> list[float]:
         planted = chain(H, n)
-        game, sizes = planted.game, planted_sizes(planted, n)
+        game, sizes = planted.game, sizes_of(planted.game, planted.models, n, delta=1 / 10)
         # With one action, uniform actions and replanning change nothing.
         agent = OVI(game, MLE(planted.models), parameters.theorem_6, sizes, uniform_steps=0)
         plan = next(run(agent, [n], rng)).latest

@@ -19,12 +19,12 @@ from .benches import (
     gap_of,
     greedy_gaps,
     output_gaps,
-    planted_sizes,
     slowed_gaps,
     steering_game,
     theorem_21_bound,
     with_true_model,
 )
+from .guarantees import sizes_of
 
 GAP = r"\mathrm{gap}(\hat\pi) \lesssim H^3 d^2 A \log(Hn|\mathcal{M}|/\delta) / \sqrt{n}"
 MARKS = decades(7, 14)
@@ -154,7 +154,7 @@ def gap_without_uniform_actions(effort: Effort) -> Plan:
     alpha, every run ends with a gap of 0. The control plays uniformly.
     """
     marks, planted = decades(2, 12), trap()
-    sizes = planted_sizes(planted, marks[-1])
+    sizes = sizes_of(planted.game, planted.models, marks[-1], delta=1 / 10)
     repaired = OVI(planted.game, MLE(planted.models), parameters.lemma_17, sizes)
     printed = replace(repaired, rule=parameters.theorem_6, uniform_steps=0)
 

@@ -189,7 +189,7 @@ def test_theorem_21s_repair_needs_its_uniform_actions(module, rng):
     agent = lured.lured_agent(
         H=2, d=2, A=2, N=10**12, log_models=2, signal=0.5, lure=0.5, delta=0.1
     )
-    bound = module("guarantees").mle_accuracy(agent.sizes)
+    bound = module("benches").theorem_21_gap(agent.sizes)
     printed = lured.without_uniform_actions(agent)
     assert np.mean([lured.gap_of_a_run(printed, rng) > bound for _ in range(40)]) > 0.3
     assert max(lured.gap_of_a_run(agent, rng) for _ in range(40)) <= bound
@@ -217,7 +217,7 @@ def test_the_repairs_hold_where_the_prize_is_many_rare_steps_away(module, slip, 
     plans = [each.latest for each in run(agent, schedule, rng)]
     assert all(gaps(game, plan.policy)[0] <= plan.certificate for plan in plans)
     total = np.diff([*schedule, N + 1]) @ [plan.certificate for plan in plans]
-    assert total / N <= module("guarantees").mle_accuracy(sizes) < 0.01
+    assert total / N <= module("benches").theorem_21_gap(sizes) < 0.01
 
 
 #: Claim, file, a piece of its code, and a change that makes it false.
