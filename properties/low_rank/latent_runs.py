@@ -16,7 +16,7 @@ from theorycheck.arithmetic import Array, Number, ones
 from theorycheck.games.factors import Factors
 from theorycheck.games.windows import Rules, WindowGame
 from theorycheck.instances.low_rank import LowRankGame
-from theorycheck.learners.ovi import MLE, OVI, Plan, Sizes, parameters, run
+from theorycheck.learners.ovi import MLE, OVI, Plan, Sizes, geometric, parameters, run
 from theorycheck.learners.ovi.planning import widths
 from theorycheck.learners.ovi.sampling import occupancies
 
@@ -176,11 +176,12 @@ def output_of_a_run(agent: OVI, rng: np.random.Generator) -> tuple[Rules, float]
 
 
 def mean_certificate(agent: OVI, rng: np.random.Generator) -> float:
-    """Over N iterations, where a plan counts until the next.
+    """Over N iterations. There is a plan at each power of 10, which counts until the next.
 
-    Certificates fall as the root of n, so early plans may be far apart and still weigh little.
+    Fewer would not do: a plan that has just met a new direction has a large certificate, and if
+    that counts for a hundred times its own data, it alone breaks a bound that the algorithm meets.
     """
     N = agent.sizes.N
-    schedule = sorted({max(N // 10**decades, 1) for decades in (1, 2, 4, 8, 16)})
+    schedule = geometric(N, per_decade=1)[:-1]
     certificates = [each.latest.certificate for each in run(agent, schedule, rng)]
     return float(np.diff([*schedule, N + 1]) @ certificates / N)

@@ -161,8 +161,8 @@ def lemma_39_finite_repaired(decades: int, delta: Number, **path: int) -> tc.Rel
 
     In the test the model is known, so there are no errors to pay for. Only one of $A$ actions keeps
     to a path on which the bonus is large. There are $\\beta$ = `contexts` + 1 latents, each split
-    into `copies`, and $N$ is 10^`decades`. The algorithm plans five times at most, which makes the
-    sum about thrice as large. Both sides are divided by $N$. No repair is checked for the other two
+    into `copies`, and $N$ is 10^`decades`. The algorithm plans at each power of 10, which makes the
+    sum about twice as large. Both sides are divided by $N$. No repair is checked for the other two
     decay conditions.
     """
     agent = on_a_narrow_path(N=10**decades, delta=delta, **path)
