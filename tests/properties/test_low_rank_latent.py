@@ -177,3 +177,13 @@ def test_the_bound_of_lemma_39_fails_with_the_root_of_a(altered):
     bounds = "(tc.sqrt(beta * A**L) + H)", "(tc.sqrt(beta) + H)"
     claim = altered("low-rank", "lemma_39_finite_repaired", "lemma_39", *bounds)
     assert trial_fails(claim(**claim.examples()[0]).trial, seed=0)
+
+
+def test_a_plan_for_each_power_of_10_overstates_the_summed_certificates_only_a_little(module):
+    agent = module("narrow_paths").on_a_narrow_path(A=2, N=10**11, delta=0.1, H=3)
+    schedule = geometric(10**11, per_decade=20)
+    rounds = run(agent, schedule, np.random.default_rng(0))
+    often = np.diff([*schedule, 10**11 + 1]) @ [each.latest.certificate for each in rounds] / 10**11
+    for seed in range(10):
+        seldom = module("latent_runs").mean_certificate(agent, np.random.default_rng(seed))
+        assert often < seldom < 5 * often
