@@ -8,6 +8,7 @@ import theorycheck as tc
 from theorycheck.arithmetic import Number, ones
 from theorycheck.learners.ovi import Sizes, parameters
 from theorycheck.learners.ovi.planning import widths
+from theorycheck.learners.ovi.sampling import uniform_play
 
 from . import paper
 from .exponents import N, covers, root
@@ -85,7 +86,8 @@ def lemma_39_many_actions(A: int, N: int) -> tc.Relation:
     """
     delta, most_tries = 1 / 10, 2 * N / A
     agent = replace(on_a_narrow_path(A, N, delta), rule=parameters.theorem_10)
-    tc.assume(tc.gt(1 - N * agent.shares[LONE] / most_tries, delta))
+    mean_tries = N * uniform_play(agent.game, agent.shares)[0][0, LONE]
+    tc.assume(tc.gt(1 - mean_tries / most_tries, delta))
     tc.assume(no_earlier_certificate_is_smaller())
     least = 2 * plan_after(agent, most_tries, N - most_tries, n=1).estimate.bonuses[0][0, LONE]
 
