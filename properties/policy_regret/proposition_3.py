@@ -4,8 +4,6 @@ The class is the product of two relay games' worlds and opponents. It has one po
 episodes in at most n batches.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 import theorycheck as tc
@@ -51,25 +49,19 @@ def hopeful_coin(k: int) -> Variables:
     return sizes | {"truth": truth, "rival": rival, "policy": uniform_policy(3, 1, 2)}
 
 
-def other_models(truth: Relay, rival: Relay) -> list[Relay]:
-    """The class without the rival."""
-    return [truth, replace(truth, replies=rival.replies), replace(rival, replies=truth.replies)]
-
-
 def value(model: Relay, policy: Policy) -> Number:
     return values(model.game, [policy, model.response])[0]
 
 
-def assume_rival_is_forced(truth: Relay, rival: Relay, policy: Policy, slack: Number) -> None:
-    """No episode puts the rival more than `slack` behind any model in log-likelihood, and every
-    other model is either worth strictly less or ruled out by the first episode."""
-    possible = operator_law(truth, policy) > 0
-    rival_law = operator_law(rival, policy)[possible]
-    for model in other_models(truth, rival):
-        law = operator_law(model, policy)[possible]
-        tc.assume(tc.le(law, (1 + slack) * rival_law))
-        if law.sum() > 0:
-            tc.assume(tc.gt(value(rival, policy), value(model, policy)))
+def assume_rival_is_kept(truth: Relay, rival: Relay, policy: Policy, n: int, beta: Number) -> None:
+    """The rival is worth as much as the truth, and no data put it more than beta / 2 behind.
+
+    By Markov's inequality, each mixed model gains as much on the truth with probability at most
+    exp(-beta / 2). Otherwise the rival is in the confidence set.
+    """
+    slack = beta / (2 * n)
+    tc.assume(tc.le(operator_law(truth, policy), (1 + slack) * operator_law(rival, policy)))
+    tc.assume(tc.ge(value(rival, policy), value(truth, policy)))
 
 
 @paper.claim(
@@ -78,20 +70,20 @@ def assume_rival_is_forced(truth: Relay, rival: Relay, policy: Policy, slack: Nu
     uses=USES,
     family=hopeful_twin,
     expect="refuted",
-    cost=40,
+    cost=25,
 )
 @tc.forall(**TWO_RELAYS, n=EPISODES)
 def proposition_3_world(truth: Relay, rival: Relay, policy: Policy, n: int) -> tc.Relation:
-    """The optimistic model's squared world error, summed over the $n$ past episodes, is at most a
-    constant times $\\beta$, even if the constant hides any power of $\\log n$.
+    """A model in the confidence set has a squared world error, summed over the $n$ past episodes,
+    of at most a constant times $\\beta$, even if the constant hides any power of $\\log n$.
 
-    The class is the product of two worlds and two opponents. The hypotheses make the rival the only
-    optimistic model on every possible data set, so neither a rule for ties nor an appeal to high
-    probability helps. Along the family it is the truth with the opponent's actions renamed, and a
-    slightly better chance to win. The right side is given a factor $n^{1/8}$.
+    The class is the product of two worlds and two opponents. Along the family the rival is the
+    truth with the opponent's actions renamed, and a slightly better chance to win. There it is the
+    only optimistic model on every possible data set, so neither a rule for ties nor an appeal to
+    high probability helps. The right side is given a factor $n^{1/8}$.
     """
     beta = radius(models=4, K=n)
-    assume_rival_is_forced(truth, rival, policy, slack=beta / n)
+    assume_rival_is_kept(truth, rival, policy, n, beta)
     errors = model_errors(rival, truth, policy)
     return tc.lesssim(n * errors.over_episode(errors.world**2), beta * any_polylog(n))
 
@@ -102,19 +94,19 @@ def proposition_3_world(truth: Relay, rival: Relay, policy: Policy, n: int) -> t
     uses=USES,
     family=hopeful_twin,
     expect="refuted",
-    cost=40,
+    cost=25,
 )
 @tc.forall(**TWO_RELAYS, n=EPISODES)
 def proposition_3_adversary(truth: Relay, rival: Relay, policy: Policy, n: int) -> tc.Relation:
-    """The optimistic model's squared adversary error, summed over the $n$ past episodes, is at most
-    a constant times $\\beta$, even if the constant hides any power of $\\log n$.
+    """A model in the confidence set has a squared adversary error, summed over the $n$ past
+    episodes, of at most a constant times $\\beta$, even if that hides any power of $\\log n$.
 
-    As for equation 22, the hypotheses make the rival the only optimistic model on every possible
-    data set. Along the family it is the truth with the opponent's actions renamed, and a slightly
-    better chance to win. The right side is given a factor $n^{1/8}$.
+    Along the family the rival is the truth with the opponent's actions renamed, and a slightly
+    better chance to win. There it is the only optimistic model on every possible data set. The
+    right side is given a factor $n^{1/8}$.
     """
     beta = radius(models=4, K=n)
-    assume_rival_is_forced(truth, rival, policy, slack=beta / n)
+    assume_rival_is_kept(truth, rival, policy, n, beta)
     errors = model_errors(rival, truth, policy)
     per_episode = errors.over_episode(errors.over_next(errors.adversary**2))
     return tc.lesssim(n * per_episode, beta * any_polylog(n))
@@ -127,21 +119,21 @@ def proposition_3_adversary(truth: Relay, rival: Relay, policy: Policy, n: int) 
     uses=USES,
     family=hopeful_coin,
     expect="refuted",
-    cost=50,
+    cost=40,
 )
 @tc.forall(**TWO_STEPS, n=EPISODES)
 def proposition_3_renamed(truth: Relay, rival: Relay, policy: Policy, n: int) -> tc.Relation:
-    """Under the best renaming of the opponent's actions, the optimistic model's squared world error
-    on the past episodes is at most a constant times $\\beta$.
+    """Under the best renaming of the opponent's actions, a model in the confidence set has a
+    squared world error on the past episodes of at most a constant times $\\beta$.
 
-    The hypotheses make the rival the only optimistic model on every possible data set. Along the
-    family the true world tosses a coin, and the rival's opponent a slightly better one. Other
-    coordinates do not help while $q_0$ is free of the opponent: the rival's world with the true
-    opponent has another law than the truth, so its channel cannot act as the true one does. The
-    right side is given a factor $n^{1/8}$.
+    Along the family the true world tosses a coin, and the rival's opponent a slightly better one.
+    There the rival is the only optimistic model on every possible data set. Other coordinates do
+    not help while $q_0$ is free of the opponent: the rival's world with the true opponent has
+    another law than the truth, so its channel cannot act as the true one does. The right side is
+    given a factor $n^{1/8}$.
     """
     beta = radius(models=4, K=n)
-    assume_rival_is_forced(truth, rival, policy, slack=beta / n)
+    assume_rival_is_kept(truth, rival, policy, n, beta)
     renamed = errors_under_renamings(truth, rival, policy)
     least = min(errors.over_episode(errors.world**2) for errors in renamed)
     return tc.lesssim(n * least, beta * any_polylog(n))

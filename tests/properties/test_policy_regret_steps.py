@@ -1,5 +1,6 @@
 """The shortcuts behind the policy-regret paper's lemmas agree with real games and real runs."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -82,10 +83,11 @@ def test_momle_has_to_choose_the_hopeful_rival(paper, family, seed):
     proposition, n = module(paper, "proposition_3"), 200
     instance = getattr(proposition, family)(n)
     truth, rival, policy = (instance[name] for name in ("truth", "rival", "policy"))
+    mixed = [replace(truth, replies=rival.replies), replace(rival, replies=truth.replies)]
     identity = np.eye(instance["S"])
     pairs = [
         (model.game, linear_opponent(identity, lambda _, model=model: model.response.table))
-        for model in (*proposition.other_models(truth, rival), rival)
+        for model in (truth, *mixed, rival)
     ]
     problem = game_problem(*pairs[0], [policy], tabulate(pairs, [policy]))
     history = run(Momle(batches=20), problem, n, np.random.default_rng(seed)).report
