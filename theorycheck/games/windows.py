@@ -56,7 +56,7 @@ class WindowGame:
     def expected(self, h: int, later: Array) -> Array:
         """The mean of a function of the next state: (..., X_{h+1}) -> (..., X_h, A)."""
         padded = np.concatenate([later, later[..., :1] * 0], axis=-1)
-        return np.asarray((self.law[h] * padded[..., self.successor[h]]).sum(axis=-1))
+        return np.asarray((self.law[h] * padded.take(self.successor[h], axis=-1)).sum(axis=-1))
 
 
 @dataclass(frozen=True)

@@ -23,8 +23,10 @@ def log_loss(law: Array) -> Array:
 def total_loss(losses: Array, counts: Array) -> Array:
     """Each model's loss on the data: (models, X, A, O) and (X, A, O) give (models,)."""
     # Leaving out what never happened keeps 0 times infinity out of the sum.
-    seen = counts != 0
-    return np.asarray((losses[:, seen] * counts[seen]).sum(axis=1))
+    seen = np.flatnonzero(counts != 0)
+    suffered = losses.reshape(len(losses), -1).take(seen, axis=1)
+    # A matrix product could round two equal models differently, and so break their tie.
+    return np.asarray((suffered * counts.take(seen)).sum(axis=1))
 
 
 @dataclass(frozen=True, eq=False)

@@ -96,7 +96,7 @@ def _arrivals(game: WindowGame, h: int, flow: Array) -> Array:
     """How much of a flow (X_h, A, O) arrives in each window of step h + 1."""
     # The extra last entry takes what a wrong model sends to windows that cannot occur.
     arrivals = np.zeros(game.rewards[h + 1].shape[1] + 1, dtype=flow.dtype)
-    np.add.at(arrivals, game.successor[h], flow)
+    np.add.at(arrivals, game.successor[h].ravel(), flow.ravel())
     return arrivals[:-1]
 
 
