@@ -38,6 +38,7 @@ def compare_with_python(number):
     for (r, a), (s, b) in itertools.product(statements(number), repeat=2):
         assert holds(tc.any_of(r, s)) == (a or b)
         assert holds(tc.iff(r, s)) == (a == b)
+        assert holds(tc.iff(r, s).first_side) == a
         assert holds(tc.any_of([r, s], False)) == (a and b)
         assert holds(tc.iff(tc.any_of(r, s), r)) == ((a or b) == a)
 

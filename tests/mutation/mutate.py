@@ -31,7 +31,12 @@ TARGETS = {
     "decide/agreement": ["decide/test_agreement", "decide/test_limits", "decide/test_integrals"],
     "decide/certificate": ["decide/test_exact_run", "decide/test_verify", "decide/test_inner"],
     "decide/entries": ["decide/test_exact_run", "decide/test_limits"],
-    "decide/exact_run": ["decide/test_exact_run", "decide/test_integrals", "decide/test_inner"],
+    "decide/exact_run": [
+        "decide/test_exact_run",
+        "decide/test_integrals",
+        "decide/test_inner",
+        "decide/test_recompiling",
+    ],
     "decide/judge": ["decide/test_agreement", "decide/test_logarithms", "decide/test_integrals"],
     "decide/invented": ["decide/test_invented"],
     "decide/limits": ["decide/test_limits", "decide/test_invented"],
