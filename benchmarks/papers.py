@@ -5,12 +5,7 @@ from collections.abc import Iterator
 
 from benchmarks.measure import Figure, Usage, theorycheck
 
-TARGETS = {
-    ("policy-regret", "quick"): "30 s",
-    ("low-rank", "quick"): "45 s",
-    ("policy-regret", "standard"): "2 min and 2 GB",
-    ("low-rank", "standard"): "3 min and 2 GB",
-}
+PAPERS = ("policy-regret", "low-rank")
 
 
 def check(paper: str, *options: object) -> Usage:
@@ -19,9 +14,13 @@ def check(paper: str, *options: object) -> Usage:
 
 
 def run() -> Iterator[Figure]:
-    for (paper, effort), target in TARGETS.items():
-        used = check(paper, "--effort", effort, "--jobs", 2)
-        yield Figure(f"{paper}, {effort} effort, 2 jobs", used.seconds, note=f"target: {target}")
-        yield Figure("  peak memory", used.megabytes, unit="MB")
+    for effort in ("quick", "standard"):
+        total = 0.0
+        for paper in PAPERS:
+            used = check(paper, "--effort", effort, "--jobs", 2)
+            total += used.seconds
+            yield Figure(f"{paper}, {effort} effort, 2 jobs", used.seconds)
+            yield Figure("  peak memory", used.megabytes, unit="MB", note="target: 2 GB")
+        yield Figure("both", total, note="target: 3 min" if effort == "standard" else "")
     two, one = (check("policy-regret", "--no-report", "--jobs", jobs) for jobs in (2, 1))
     yield Figure("policy-regret, standard, no report, 2 jobs", two.seconds, one.seconds, "1 job")
