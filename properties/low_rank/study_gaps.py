@@ -5,12 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from theorycheck.arithmetic import Array
-from theorycheck.games.factors import factorise
-from theorycheck.games.pomg import POMG
 from theorycheck.instances.learning import prepare
-from theorycheck.instances.model_classes import game_class, model_class
 from theorycheck.instances.planted import trap
-from theorycheck.learners.ovi import MLE, OVI, PSR, Sizes, parameters, uniform_play
+from theorycheck.learners.ovi import MLE, OVI, Sizes, parameters, uniform_play
 from theorycheck.studies import Curve, Effort, Finding, Plan, Samples, by_effort, judge, repeat
 
 from . import paper
@@ -28,20 +25,6 @@ from .guarantees import sizes_of
 
 GAP = r"\mathrm{gap}(\hat\pi) \lesssim H^3 d^2 A \log(Hn|\mathcal{M}|/\delta) / \sqrt{n}"
 MARKS = decades(7, 14)
-#: A finite class needs wrong models this close to the truth, or the last marks show no rate.
-LEAST_ERROR = 1e-8
-
-
-def mle_agent(game: POMG, rng: np.random.Generator) -> OVI:
-    agent = prepare(game, "mle", MARKS[-1], rng)
-    truth = [factorise(law) for law in agent.game.law]
-    return replace(agent, representation=MLE(model_class(truth, rng, least_error=LEAST_ERROR)))
-
-
-def psr_agent(game: POMG, rng: np.random.Generator) -> OVI:
-    agent = prepare(game, "psr", MARKS[-1], rng)
-    rivals = game_class(game, rng, least_error=LEAST_ERROR)
-    return replace(agent, representation=PSR.of(rivals, agent.game))
 
 
 def gaps_and_baselines(agents: list[OVI], rng: np.random.Generator) -> Array:
@@ -84,16 +67,17 @@ def gap_in_n(effort: Effort) -> Plan:
     gap, and that part falls as $1/n$. So over the fitted range the curves measure learning. They do
     not test exploration: uniform actions cover these games, and MLE does as well with no bonus.
     """
+    names = ["MLE", "SDR", "LLVR", "PSR"]
 
     def experiment(rng: np.random.Generator) -> Array:
         game = steering_game(rng)
-        sdr, llvr = (prepare(game, name, MARKS[-1], rng) for name in ("sdr", "llvr"))
-        return gaps_and_baselines([mle_agent(game, rng), sdr, llvr, psr_agent(game, rng)], rng)
+        agents = [prepare(game, name.lower(), MARKS[-1], rng) for name in names]
+        return gaps_and_baselines(agents, rng)
 
     def conclude(samples: Samples, rng: np.random.Generator) -> Finding:
-        return against_theorem_21(["MLE", "SDR", "LLVR", "PSR"], 4, samples["ovi"], rng)
+        return against_theorem_21(names, 4, samples["ovi"], rng)
 
-    return repeat({"ovi": experiment}, by_effort(effort, 10, 16, 64), conclude)
+    return repeat({"ovi": experiment}, by_effort(effort, 16, 24, 64), conclude)
 
 
 @paper.study(
@@ -134,7 +118,7 @@ def gap_by_concept(effort: Effort) -> Plan:
     """
 
     def experiment(rng: np.random.Generator) -> Array:
-        ne = mle_agent(steering_game(rng, actions=3, zero_sum=False), rng)
+        ne = prepare(steering_game(rng, actions=3, zero_sum=False), "mle", MARKS[-1], rng)
         return gaps_and_baselines([ne, replace(ne, concept="ce"), replace(ne, concept="cce")], rng)
 
     def conclude(samples: Samples, rng: np.random.Generator) -> Finding:

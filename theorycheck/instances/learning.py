@@ -1,7 +1,7 @@
 """Each OVI algorithm by name, set up for any POMG: its window, rank, model class and parameters."""
 
 from dataclasses import dataclass, replace
-from math import log, prod
+from math import log, prod, sqrt
 from typing import Literal
 
 import numpy as np
@@ -79,7 +79,8 @@ def prepare(
         states = predictive_states(game)
         d = _rank(options.rank, states.rank, game.states, "core tests")
         sizes = replace(sizes, d=d, S=game.states, gamma=states.conditioning)
-        representation = PSR.of(game_class(game, rng, options.models), windows)
+        rivals = game_class(game, rng, options.models, _least_error(episodes))
+        representation = PSR.of(rivals, windows)
         # Even as printed, this algorithm explores with the actions of its core tests.
         uniform_steps = states.test_length
     else:
@@ -92,6 +93,11 @@ def prepare(
         rule = parameters.experiment
     agent = OVI(windows, representation, rule, sizes, options.concept, options.oracle)
     return replace(agent, uniform_steps=uniform_steps, reward_free=not options.as_printed)
+
+
+def _least_error(episodes: int) -> float:
+    """A class needs wrong models that all these episodes cannot rule out, or it shows no rate."""
+    return min(1e-5, 0.1 / sqrt(episodes))
 
 
 def _window(game: POMG, algorithm: str, asked: int | None) -> int:
@@ -139,7 +145,8 @@ def _low_rank(
     d = _rank(options.rank, least, most, "laws of the next observation")
     if algorithm == "mle":
         truth = [factorise(law) for law in windows.law]
-        return MLE(model_class(truth, rng, options.models)), replace(sizes, d=d)
+        models = model_class(truth, rng, options.models, _least_error(sizes.N))
+        return MLE(models), replace(sizes, d=d)
 
     # A continuous class has no size. Its number of parameters stands in for the logarithm.
     rows = max((law[..., 0].size for law in windows.law), default=1)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import mpmath
 import numpy as np
 import pytest
 from scipy.linalg import block_diag
@@ -9,6 +10,7 @@ from scipy.optimize import minimize
 from scipy.stats import multinomial, multivariate_normal
 
 from theorycheck.games.windows import window_game
+from theorycheck.instances.learning import Options, prepare
 from theorycheck.instances.low_rank import low_rank_game
 from theorycheck.instances.model_classes import game_class, model_class
 from theorycheck.instances.random_games import random_game
@@ -178,3 +180,28 @@ def test_psr_takes_one_model_for_all_steps_and_drops_one_that_the_data_rule_out(
     learner = PSR.of([blind, *game_class(game, rng, size=4, least_error=0.05)], histories)
     fits = learner.fit(play(histories, uniform_play(histories), 10**7, rng))
     assert [fit.state for fit in fits] == [4, 4]
+
+
+def log_likelihood_to_40_digits(law, table):
+    rows = zip(law.reshape(-1, law.shape[-1]), table.reshape(-1, law.shape[-1]), strict=True)
+    with mpmath.workdps(40):
+        return mpmath.fsum(
+            int(count) * mpmath.log(chance / mpmath.fsum(chances))
+            for chances, counts in rows
+            for chance, count in zip(chances, counts, strict=True)
+            if count
+        )
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_rounding_does_not_choose_the_likeliest_model_on_1e14_episodes(seed):
+    rng = np.random.default_rng(seed)
+    agent = prepare(random_game(rng, 2, (2,), (2,), 3), "psr", 10**14, rng, Options(models=32))
+    learner, counts = agent.representation, play(agent.game, uniform_play(agent.game), 10**14, rng)
+    with mpmath.workdps(40):
+        likelihoods = [
+            mpmath.fsum(map(log_likelihood_to_40_digits, laws, counts))
+            for laws in zip(*(step.law for step in learner.models), strict=True)
+        ]
+        shortfall = max(likelihoods) - likelihoods[learner.fit(counts)[0].state]
+    assert shortfall < 0.005

@@ -29,6 +29,14 @@ def total_loss(losses: Array, counts: Array) -> Array:
     return np.asarray((suffered * counts.take(seen)).sum(axis=1))
 
 
+def _above_the_least(losses: Array) -> Array:
+    """In floats, the total loss of 1e14 episodes would round away what tells near models apart."""
+    if losses.dtype == object:
+        return losses
+    least = losses.min(axis=0)
+    return np.asarray(losses - np.where(np.isfinite(least), least, 0))
+
+
 @dataclass(frozen=True, eq=False)
 class MLE:
     """The model of greatest likelihood in `models[h]`, at each step h."""
@@ -42,8 +50,8 @@ class MLE:
 
     @cached_property
     def losses(self) -> list[Array]:
-        """For each step, (models, X, A, O)."""
-        return [self.loss(step.law) for step in self.models]
+        """For each step, (models, X, A, O), up to a term that all models share."""
+        return [_above_the_least(self.loss(step.law)) for step in self.models]
 
     def fit(
         self,

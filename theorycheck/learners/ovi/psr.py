@@ -15,7 +15,7 @@ from theorycheck.arithmetic import Array, to_float
 from theorycheck.games.factors import Factors, class_of
 from theorycheck.games.pomg import POMG
 from theorycheck.games.windows import WindowGame
-from theorycheck.learners.ovi.finite import MLE, total_loss
+from theorycheck.learners.ovi.finite import MLE, log_loss, total_loss
 from theorycheck.learners.ovi.representation import Counts, Fit
 
 #: A test this close to the span of the core tests adds nothing to them.
@@ -112,6 +112,12 @@ class PSR(MLE):
         width = max(model.rank for model in models)
         by_model = [model.factors(histories, width) for model in models]
         return cls([class_of(step) for step in zip(*by_model, strict=True)])
+
+    @staticmethod
+    def loss(law: Array) -> Array:
+        """A law that rounding has left with a total above 1 would win on enough data."""
+        totals = law.sum(axis=-1, keepdims=True)
+        return log_loss(law / np.where(totals > 0, totals, 1))
 
     def fit(
         self,
