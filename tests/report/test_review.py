@@ -229,6 +229,21 @@ def test_results_stored_without_the_new_fields_open(claim, results, tmp_path):
     assert msgspec.to_builtins(opened)["claims"][1]["reading_kind"] == "qualified"
 
 
+@pytest.mark.parametrize(
+    ("weights", "said"),
+    [
+        (["minor"], "has a minor slip in a proof step"),
+        (["repair"], "has a refuted proof step"),
+        (["minor", "repair"], "has a refuted proof step"),
+    ],
+)
+def test_the_headline_calls_a_step_minor_only_if_every_fault_is(claim, results, weights, said):
+    steps = [claim(f"Theorem 1 ({weight})", "refuted", scope="step") for weight in weights]
+    named = [declared("A slip", w, step.name) for w, step in zip(weights, steps, strict=True)]
+    paper = results(claim("Theorem 1"), *steps, causes=named)
+    assert plain(Review(paper).standing) == f"Theorem 1 {said}, though its statement survived."
+
+
 def test_a_part_that_is_used_alone_has_its_own_box(claim, results):
     paper = results(
         claim("A (size)", "refuted"),

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from theorycheck.findings.causes import checks_by_name
+from theorycheck.findings.causes import Cause, checks_by_name
 from theorycheck.findings.standing import PASSED, Audit, PaperResult, Standing, verdict_of
 from theorycheck.findings.words import count, labels_in_words, listing, sentence
 from theorycheck.results import Results
@@ -47,17 +47,19 @@ def main_results(results: Results, audit: Audit) -> list[str]:
     return [label for label in audit.results if label.lower().startswith(("theorem", "thm"))]
 
 
-def standings(main: list[str], audit: Audit) -> Iterator[str]:
+def standings(main: list[str], audit: Audit, causes: list[Cause]) -> Iterator[str]:
     """In their own order. Results of which the same can be said share a sentence."""
-    alike: dict[tuple[str, str], list[str]] = {}
+    minor = {check.name for cause in causes if cause.weight == "minor" for check in cause.checks}
+    alike: dict[tuple[str, ...], list[str]] = {}
     for result in map(audit.owner, main):
-        phrases = _said(result, audit, many=False), _said(result, audit, many=True)
+        is_minor = all(check.name in minor for check in result.adverse)
+        phrases = tuple(_said(result, audit, is_minor, many=many) for many in (False, True))
         alike.setdefault(phrases, []).append(result.label)
     for phrases, labels in alike.items():
         yield f"{labels_in_words(labels)} {phrases[len(labels) > 1]}."
 
 
-def _said(result: PaperResult, audit: Audit, *, many: bool) -> str:
+def _said(result: PaperResult, audit: Audit, is_minor: bool, *, many: bool) -> str:
     said = _PHRASES[result.standing][many]
     its, be, proof = ("their", "are", "proofs use") if many else ("its", "is", "proof uses")
     if result.standing is Standing.REFUTED:
@@ -67,8 +69,11 @@ def _said(result: PaperResult, audit: Audit, *, many: bool) -> str:
     survival = "survived" + " an untested search" * any(claim.is_untested for claim in stated)
     if result.standing is Standing.READING:
         said = f"{be} refuted only under the reading “{result.refutations[0].reading.strip()}”"
-    elif result.standing is Standing.STEP and has_survived:
-        said += f", though {its} statement{'s' * many} {survival}"
+    elif result.standing is Standing.STEP:
+        if is_minor:
+            said = f"{'have' if many else 'has'} a minor slip in a proof step"
+        if has_survived:
+            said += f", though {its} statement{'s' * many} {survival}"
     elif result.standing is Standing.DEPENDS and result.notes and not result.checks:
         said = f"{'were' if many else 'was'} not checked"
     elif result.standing is Standing.SUSPICIOUS:

@@ -67,7 +67,7 @@ class Review:
         self.caveats = list(overview.caveats(results))
         self.lapses = list(overview.lapses(results))
         self.transcription = overview.transcription(results)
-        self.standing = joined(*overview.standings(self.main_results, self.audit))
+        self.standing = joined(*overview.standings(self.main_results, self.audit, self.causes))
         has_more = len(split_paragraphs(results.conventions)) > 1
         self.conventions = joined(
             opening(results.conventions), "The report has further conventions." * has_more
