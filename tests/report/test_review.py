@@ -244,6 +244,17 @@ def test_the_headline_calls_a_step_minor_only_if_every_fault_is(claim, results, 
     assert plain(Review(paper).standing) == f"Theorem 1 {said}, though its statement survived."
 
 
+def test_a_wrong_constant_in_a_step_does_not_hide_a_doubt_about_the_statement(claim, results):
+    paper = results(
+        claim("Theorem 1", "refuted", scope="step", tex=r"x \le 2 y", name="step"),
+        claim("Theorem 1", scope="step", reading="repaired", tex=r"x \le 3 y", name="mended"),
+        claim("Theorem 1", "suspicious", name="statement"),
+    )
+    assert causes(paper) == [("Theorem 1", "doubt"), ("Theorem 1", "minor")]
+    assert "Theorem 1 has a refuted proof step, and its statement is in doubt." in note(paper)
+    assert "That version of a proof step survived." in note(paper)
+
+
 def test_a_part_that_is_used_alone_has_its_own_box(claim, results):
     paper = results(
         claim("A (size)", "refuted"),

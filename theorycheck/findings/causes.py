@@ -81,7 +81,12 @@ def _derived(audit: Audit, main: list[str], declared: list[Cause]) -> list[Cause
         users = [] if cost is Cost.CONSTANT else beyond[label]
         roots += [user for user in beyond[label] if user in left and user not in users + roots]
         checks = left[label] + [check for user in users for check in left.get(user, [])]
+        doubts = [check for check in checks if verdict_of(check) != "refuted"]
         at_stake = [each for each in main if each == label or each in beyond[label]]
+        if cost is Cost.CONSTANT and doubts:  # Nor for a doubt about its own result.
+            checks = [check for check in checks if verdict_of(check) == "refuted"]
+            doubt = Cause(label, "doubt", doubts, dependants=[])
+            causes.append(((int(label in main), 0, Cost.UNKNOWN), doubt))
         cause = Cause(label, _weight(checks[0], cost, at_stake), checks, beyond[label])
         causes.append(((len(at_stake), len(beyond[label]), cost), cause))
     return [cause for _, cause in sorted(causes, key=lambda pair: pair[0], reverse=True)]

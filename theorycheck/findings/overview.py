@@ -74,6 +74,8 @@ def _said(result: PaperResult, audit: Audit, is_minor: bool, *, many: bool) -> s
             said = f"{'have' if many else 'has'} a minor slip in a proof step"
         if has_survived:
             said += f", though {its} statement{'s' * many} {survival}"
+        elif any(claim.verdict == "suspicious" for claim in stated):
+            said += f", and {its} statement{'s' * many} {be} in doubt"
     elif result.standing is Standing.DEPENDS and result.notes and not result.checks:
         said = f"{'were' if many else 'was'} not checked"
     elif result.standing is Standing.SUSPICIOUS:

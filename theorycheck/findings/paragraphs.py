@@ -243,6 +243,8 @@ class Writer:
             detail = in_symbols(sentence(repair.reading.partition(":")[2]), self.symbols(repair))
             change = _statement(repair, known=claim.tex) or detail or _code(repair)
             subject = "That version" if change else "A repaired version"
+            if repair.scope == "step" and claim.scope == "statement":
+                subject += " of a proof step"
             yield joined(_labelled(lead, change), f"{subject} {sentences.outcome(repair)}.")
 
     def _declared_repair(self, declared: DeclaredCause) -> Text:
