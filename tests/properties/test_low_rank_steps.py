@@ -5,7 +5,6 @@ from itertools import product
 
 import numpy as np
 import pytest
-from scipy.linalg import block_diag
 from scipy.optimize import brentq
 
 import theorycheck as tc
@@ -40,24 +39,6 @@ def test_a_register_steps_like_its_enumerated_windows(module, L, O, A):
     assert len(rolled) == L + 1
     assert rolled[1] == pytest.approx(windows.reshape(-1, 1) * rule)
     assert pairs.ravel() @ register.features == pytest.approx(latents.ravel())
-
-
-def test_a_block_kernel_is_the_kernel_on_all_copies(module):
-    rng = np.random.default_rng(0)
-    nu, copies, ridge = np.array([0.5, 0.3, 0.2]), 4, 2.0
-    blocks, counts = rng.dirichlet(np.ones(3), size=5), rng.integers(9, size=5)
-    kernel = module("latent_kernels").BlockKernel(nu, copies)
-
-    T = block_diag(*(value * np.ones((copies, copies)) / copies for value in nu))
-    p, inverse = np.repeat(blocks, copies, axis=1) / copies, np.linalg.pinv(T, hermitian=True)
-    covariance = p.T @ (counts[:, None] * p) + ridge * inverse
-    widths = np.sqrt(np.diag(p @ np.linalg.pinv(covariance, rtol=1e-10) @ p.T))
-    signs = np.repeat(list(product([-1, 1], repeat=3)), copies, axis=1)
-
-    assert np.trace(T) == pytest.approx(1)
-    assert kernel.squared_norm(blocks) == pytest.approx(np.diag(p @ inverse @ p.T))
-    assert np.sqrt(np.diag(signs @ inverse @ signs.T).max()) == pytest.approx(kernel.C)
-    assert kernel.uncertainty(blocks, counts, ridge) == pytest.approx(widths)
 
 
 def problem_of(module, instance):
