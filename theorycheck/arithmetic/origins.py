@@ -10,9 +10,13 @@ def operation(number: Exact) -> str | None:
 
 
 def operands(number: Exact) -> list[Exact]:
-    parts = number.origin[1:] if number.origin else ()
-    flat = [x for part in parts for x in (part if isinstance(part, tuple) else [part])]
-    return [x for x in flat if isinstance(x, Exact)]
+    found = []
+    for part in number.origin or ():
+        if type(part) is Exact:
+            found.append(part)
+        elif isinstance(part, tuple):
+            found += [x for x in part if type(x) is Exact]
+    return found
 
 
 def in_order(roots: Iterable[Exact]) -> list[Exact]:
@@ -25,5 +29,6 @@ def in_order(roots: Iterable[Exact]) -> list[Exact]:
             order.append(number)
         elif id(number) not in seen:
             seen.add(id(number))
-            stack += [(number, True), *((x, False) for x in reversed(operands(number)))]
+            stack.append((number, True))
+            stack += [(x, False) for x in reversed(operands(number)) if id(x) not in seen]
     return order

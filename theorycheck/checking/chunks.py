@@ -8,7 +8,7 @@ import numpy as np
 
 from theorycheck.checking import verdicts
 from theorycheck.checking.inquiry import Inquiry
-from theorycheck.checking.isolation import process_state_restored
+from theorycheck.checking.isolation import collecting_seldom, process_state_restored
 from theorycheck.checking.settings import Settings
 from theorycheck.claims.loading import activate
 from theorycheck.claims.paper import Claim
@@ -63,7 +63,7 @@ def check_chunk(
     # A body that draws from the global generators must still give one answer for one seed.
     np.random.seed(settings.seeds(claim, index)[1] ^ index ^ settings.seed % 2**32)
     random.seed(str(settings.seeds(claim, index)))
-    with process_state_restored(), in_numpy():
+    with process_state_restored(), collecting_seldom(), in_numpy():
         try:
             inquiry = Inquiry(claim, settings, index)
             if progress:

@@ -1,6 +1,7 @@
 """Keep one claim from the next where both run in one process, as under pytest or in a notebook."""
 
 import decimal
+import gc
 import os
 import sys
 import warnings
@@ -26,3 +27,14 @@ def process_state_restored() -> Iterator[None]:
             if dict(os.environ) != environment:
                 os.environ.clear()
                 os.environ.update(environment)
+
+
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """With SymPy and numba loaded, collecting garbage as often as Python does takes 10% of a run."""
+    usual = gc.get_threshold()
+    gc.set_threshold(50_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

@@ -3,11 +3,14 @@
 import math
 from collections.abc import Iterable
 
+import numpy as np
+
+from theorycheck.arithmetic import Array
 from theorycheck.decide.certificate import Certificate
 from theorycheck.results import Power
 from theorycheck.search.archive import Elite, Part, closeness
 from theorycheck.search.measuring import Measure
-from theorycheck.search.swarm import Peak
+from theorycheck.search.peaks import Peaks
 
 #: From this ratio on the sides count as meeting, as they do for most false claims too.
 _MEETING = 0.99
@@ -45,13 +48,7 @@ def _highest(elites: Iterable[Elite]) -> Elite | None:
     return max(elites, key=lambda elite: elite.score, default=None)
 
 
-def _ratio_at(peak: Peak) -> float:
-    """Its score is (small - large) / (small + large), or below -1 at a tie."""
-    is_equality = peak.is_tie or not -1 <= peak.score < 0
-    return 1.0 if is_equality else (1 + peak.score) / (1 - peak.score)
-
-
-def _of_inequality(part: int, record: Part, best: float, climbs: list[float]) -> Power:
+def _of_inequality(part: int, record: Part, best: float, climbs: Array) -> Power:
     """Where the sides meet, trivial instances are left out."""
     power = Power(part=part, ratio=best, summary=_tightening(best), climbs=len(climbs))
     elites = record.nontrivial if best >= _MEETING else record.nearest
@@ -69,8 +66,8 @@ def _of_inequality(part: int, record: Part, best: float, climbs: list[float]) ->
         power.at_largest = largest.score
         power.summary += f"; among the largest sizes (at {sizes}) the ratio reached "
         power.summary += _ratio_in_words(largest.score)
-    if climbs:
-        power.reached = sum(abs(end - best) <= _REACHED * best for end in climbs)
+    if len(climbs):
+        power.reached = int((abs(climbs - best) <= _REACHED * best).sum())
         goal = "equality" if best > 1 - _REACHED else "the best value"
         power.summary += f"; {power.reached:,} of {len(climbs):,} independent climbs reached {goal}"
     return power
@@ -90,7 +87,7 @@ def _of_probability(part: int, found: Measure, ratio: float | None) -> Power:
 
 
 def power_of(
-    part: int, record: Part, found: Measure, checked: Certificate | None, peaks: list[Peak]
+    part: int, record: Part, found: Measure, checked: Certificate | None, visits: list[Peaks]
 ) -> Power:
     """From a relation's record, its closest instance, and the ends of all climbs on tapes."""
     small, large = found.small, found.large
@@ -116,8 +113,9 @@ def power_of(
             part=part, ratio=1.0, summary="an identity: would have caught any other factor"
         )
     if not record.has_sampled and (nearest := _highest(record.nearest.values())):
-        climbs = [_ratio_at(peak) for peak in peaks if peak.part == part and peak.is_independent]
-        return _of_inequality(part, record, max(nearest.score, ratio or 0), record.ends + climbs)
+        taped = (each.ratios() for each in visits if each.part == part and each.is_independent)
+        climbs = np.concatenate([record.ends, *taped])
+        return _of_inequality(part, record, max(nearest.score, ratio or 0), climbs)
     if ratio is not None:
         estimated = ", by sample means" if found.is_sampled else ""
         shown = ratio if ratio < _MEETING else None

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Container, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -70,7 +71,7 @@ class Layout:
         return instance
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Point:
     """One instance, as sizes and a point (dimension,) of the unit cube."""
 
@@ -108,6 +109,8 @@ class Space:
         self.variables = dict(variables)
         #: Sizes and arrays that a search holds fixed.
         self.pinned = pinned or {}
+        #: A search keeps each size to this, or to its lower bound if that is more.
+        self.cap: float = math.inf
         for name, domain in variables.items():
             if not isinstance(domain, Domain):
                 raise InputError(f"{name}={domain!r} is not a domain, such as tc.Real(0, 1)")
@@ -126,6 +129,12 @@ class Space:
             if isinstance(array, Column) and "." in owner:
                 raise InputError(f"{owner} is a class, so it must be a variable of its own")
         self._layouts: dict[tuple[int, ...], Layout | None] = {}
+
+    def up_to(self, cap: int) -> "Space":
+        """The part of it in which no size is above the cap without need."""
+        narrower = copy(self)
+        narrower.cap = cap
+        return narrower
 
     def shape(self, path: str, sizes: Sizes) -> tuple[int, ...]:
         return tuple(measure(extent, sizes) for extent in self.arrays[path].shape)
@@ -151,6 +160,7 @@ class Space:
         sizes: dict[str, int] = {}
         for name, size in self.sizes.items():
             low, high = size.bounds(sizes)
+            high = int(min(high, max(low, self.cap)))
             if name in self.pinned:
                 low, high = max(low, self.pinned[name]), min(high, self.pinned[name])
             if low > high:

@@ -70,24 +70,30 @@ def _parameters(noise: Noise, count: int) -> Array:
     return np.asarray(np.where(noise.random(count) < 0.6, size, -size))
 
 
+def _arrays(noise: Noise, shape: Shape) -> Array:
+    """Drawing is slow, so a large batch combines factors from small pools."""
+    count, *own = shape
+    pooled = min(count, 48 + count // 16)
+    arrays = np.ones(shape)
+    for factor in (_entries, _support, _envelope):
+        pool = factor(noise, (pooled, *own))
+        arrays *= pool if pooled == count else pool.take(noise.integers(pooled, size=count), 0)
+    return arrays
+
+
 def _coordinates(noise: Noise, slot: Slot, count: int) -> Array:
     """(count, size of the slot)."""
     shape = (count, *slot.shape)
-    if slot.shape:
-        pattern = _entries(noise, shape) * _support(noise, shape) * _envelope(noise, shape)
-    else:
-        pattern = _parameters(noise, count)
-    # A wide range is also searched as the narrow ones inside it would be.
-    zoom = slot.domain.unit ** (3 * _along(noise, shape, 0) - 1).clip(0, 1)
-    return slot.domain.place(pattern * zoom).reshape(count, -1)
+    pattern = _arrays(noise, shape) if slot.shape else _parameters(noise, count)
+    if slot.domain.unit < 1:
+        # A wide range is also searched as the narrow ones inside it would be.
+        pattern *= slot.domain.unit ** (3 * _along(noise, shape, 0) - 1).clip(0, 1)
+    return slot.domain.place(pattern).reshape(count, -1)
 
 
 def graded(noise: Noise, layout: Layout, count: int) -> Array:
-    """(count, dimension). Arrays are drawn from a small pool each, since drawing is slow."""
+    """(count, dimension)."""
     cubes = np.empty((count, layout.dimension))
-    arrays = sum(bool(slot.shape) for slot in layout.slots)
     for slot in layout.slots:
-        drawn = min(count, 48 + count // 16) if slot.shape and arrays > 1 else count
-        pool = _coordinates(noise, slot, drawn)
-        cubes[:, slot.span] = pool if drawn == count else pool[noise.integers(drawn, size=count)]
-    return paired(noise, layout, cubes.clip(0, 1))
+        cubes[:, slot.span] = _coordinates(noise, slot, count)
+    return paired(noise, layout, cubes.clip(0, 1, out=cubes))

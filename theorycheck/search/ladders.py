@@ -109,11 +109,11 @@ class _Climber:
             if not (layout := probe.space.near(point.layout.sizes | {axis.variable: int(rung)})):
                 return
             given = [resized(point, layout, pick) for pick in PICKERS]
-            peaks = self.swarm.visit(layout, work, self.part, given, most=int(2 * budget))
+            peak = self.swarm.visit(layout, work, self.part, given, most=int(2 * budget))
             yield None
-            if not peaks:
+            if not peak:
                 return
-            point = peaks[0].point
+            point = peak
 
     def _in_blocks(self, axis: Axis, budget: float) -> Pauses:
         arrays = self.probe.space.arrays.values()
@@ -242,9 +242,8 @@ class Ladders:
 
     def _climb(self, part: int, pinned: Instance, budget: float, settings: int) -> Stage:
         probe, fixed = self.probe, fixed_in_words(pinned)
-        probe.space = Space(probe.claim.space.variables, pinned)
-        climber = _Climber(probe, self.swarm, part, self.remeasure)
-        try:
+        with probe.within(Space(probe.claim.space.variables, pinned)):
+            climber = _Climber(probe, self.swarm, part, self.remeasure)
             with probe.heard_by(*probe.listeners, climber):
                 for axis in climber.size_axes if probe.space.classes else []:
                     for point in self.worst_cases.along(axis.variable, axis.rungs):
@@ -267,5 +266,3 @@ class Ladders:
                     ladder.fixed = fixed
                     self.found.append(ladder)
                     yield Candidate(top, ladder=ladder)
-        finally:
-            probe.space = probe.claim.space

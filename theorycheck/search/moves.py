@@ -9,6 +9,9 @@ from theorycheck.claims.space import Layout, Point
 from theorycheck.search.patterns import Recipe, log_uniform
 from theorycheck.search.probe import Probe
 
+#: The steps in which sizes grow. They begin short, since a claim's cost may be exponential in a size.
+CAPS = (1, 2, 3, 4, 5, 6, 8, 11, 14, 20, 28, 40, 64, 100, 200, 500, 2000, 10**4, 10**6, 10**18)
+
 #: (old length, new length) -> the old index to take for each new one.
 Picker = Callable[[int, int], Array]
 
@@ -49,7 +52,8 @@ def _with_other_size(probe: Probe, point: Point) -> Point:
     name = choices.choice(list(sizes))
     size = sizes[name]
     nearby = round(size * log_uniform(choices, 0.7, 1.4))
-    sizes[name] = choices.choice([size - 1, size + 1, size // 2, size * 2, size * 8, nearby])
+    larger = next((cap for cap in CAPS if cap > size), size)
+    sizes[name] = choices.choice([size - 1, size + 1, size // 2, larger, larger, nearby])
     layout = probe.space.near(sizes)
     return resized(point, layout, choices.choice(PICKERS)) if layout else point
 

@@ -114,6 +114,15 @@ class Probe:
         finally:
             self.listeners = usual
 
+    @contextmanager
+    def within(self, space: Space) -> Iterator[None]:
+        """Search only a part of the claim's space."""
+        usual, self.space = self.space, space
+        try:
+            yield
+        finally:
+            self.space = usual
+
     def freeze(self, point: Point, rounding: Rounding = witnesses.faithfully) -> Instance:
         """An exact instance near a point."""
         with exact_mode():

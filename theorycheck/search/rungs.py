@@ -1,5 +1,6 @@
 """The ladders of a hidden constant: their rungs, and what stays fixed along them."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
@@ -30,7 +31,7 @@ class Axis:
     best: dict[int, Elite] = field(default_factory=dict)
 
     def rung(self, point: Point, found: Measure) -> int:
-        return int(np.searchsorted(self.rungs, self.height(point, found)))
+        return bisect_left(self.rungs, self.height(point, found))
 
     def champions(self) -> list[Elite | None]:
         """The best point at or below each rung, up to the highest one reached."""

@@ -81,7 +81,7 @@ def structured(probe: Probe, layout: Layout, count: int) -> list[tuple[Point, Ob
 def sample(probe: Probe, budget: float) -> Pauses:
     """The smallest sizes' corners, then structured, graded and uniform points of growing sizes."""
     start = probe.spent
-    batch = int(min(max(budget / 150, 1), 8))
+    batch = int(min(max(budget / 60, 1), 8))
     smallest = probe.space.choose(lambda name, low, high: low) or draw_layout(probe, 0)
     probe.observe_all(smallest, np.outer([0.5, 1, 0], np.ones(smallest.dimension)))
     yield None

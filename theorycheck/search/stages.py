@@ -19,6 +19,8 @@ from theorycheck.search.trivial import best_nontrivial
 _FEW_INSTANCES = 16
 #: A survivor's closest instance is run exactly if it holds at most this many numbers.
 _MOST_SPOT_CHECKED = 1500
+#: Sizes up to this come first, since one run at the top of a wide range may take all the time.
+_SMALL = 6
 
 
 class Search:
@@ -80,7 +82,8 @@ class Search:
 
     def _explore(self) -> Stage:
         probe, archive, budget = self.probe, self.archive, self.budget
-        yield from sampling.sample(probe, 0.05 * budget)
+        with probe.within(probe.space.up_to(_SMALL)):
+            yield from sampling.sample(probe, 0.03 * budget)
         yield from self._on_tapes()
         if self.swarm.valid <= budget:
             self.no_tape = self.swarm.obstacle
@@ -88,6 +91,7 @@ class Search:
         elif self.swarm.missed > 0.1:
             yield from self._point_by_point(self.swarm.missed * budget)
         else:
+            yield from sampling.sample(probe, 0.02 * budget)
             yield from self._enough_instances()
             archive.is_sampling = False
             yield from hunting.mutate_the_best(probe, archive, 0.03 * budget)
@@ -124,8 +128,7 @@ class Search:
         if self.in_full and swarm.valid > self.budget and hunting.nearly_tight(archive):
             work, most = plain * EVALUATION / 12, int(2.5 * plain)
             yield from touring.tour(swarm, archive, work, most)
-            yield from touring.tour(swarm, archive, work, most)
-            yield from touring.revisit(swarm, 2 * work, most, 6)
+            yield from touring.revisit(swarm, archive, work, most)
         archive.is_sampling = was_sampling
 
     def _point_by_point(self, budget: float) -> Stage:

@@ -15,11 +15,12 @@ def _shaken(noise: Noise, cubes: Array, count: int) -> Array:
     """Copies that are moved by up to a third of the range, and often by far less."""
     copies = cubes[np.arange(count) % len(cubes)]
     spreads = 0.3 * 0.1 ** (3 * noise.random((count, 1)) ** 2)
-    return np.asarray(copies + spreads * noise.uniform(-1, 1, copies.shape)).clip(0, 1)
+    copies += spreads * noise.uniform(-1, 1, copies.shape)
+    return copies.clip(0, 1, out=copies)
 
 
 def batch(noise: Noise, layout: Layout, count: int, anchors: Sequence[Point]) -> Array:
-    """(count, dimension), in no order: patterned, uniform and graded, and half near any anchors."""
+    """(count, dimension): patterned, uniform and graded, and half near any anchors."""
     near, quarter = count // 2 * bool(anchors), count // 4 // (1 + bool(anchors))
     recipes = (Recipe(int(seed), noise) for seed in noise.integers(2**48, size=min(quarter, 10)))
     patterned = paired(noise, layout, np.array([recipe.cube(layout) for recipe in recipes]))
@@ -32,7 +33,7 @@ def batch(noise: Noise, layout: Layout, count: int, anchors: Sequence[Point]) ->
     if anchors:
         exactly = np.array([point.cube for point in anchors[:near]])
         groups += [exactly, _shaken(noise, exactly, near - len(exactly))]
-    return noise.permutation(np.vstack(groups))
+    return np.vstack(groups)
 
 
 def zeros_and_floors(noise: Noise, layout: Layout, cubes: Array) -> tuple[Array, Array]:

@@ -4,7 +4,6 @@ Work is counted in a replay's additions, of which about two billion take a secon
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -13,7 +12,9 @@ from theorycheck.arithmetic import Array
 from theorycheck.arithmetic.mode import TooLong
 from theorycheck.claims.paper import Claim
 from theorycheck.claims.space import Layout, Point
+from theorycheck.claims.variables import Sizes
 from theorycheck.search.grading import graded
+from theorycheck.search.peaks import Peaks
 from theorycheck.search.probe import Probe
 from theorycheck.search.starts import batch, zeros_and_floors
 from theorycheck.tape.operations import Kind
@@ -28,19 +29,8 @@ _FEWEST_STEPS = 1500
 _MANY_SIZES = 500
 
 
-@dataclass
-class Peak:
-    """Where a climb ended, or the best point of a batch."""
-
-    point: Point
-    #: The relation's number.
-    part: int
-    #: The violation as a share of the sides, or the logarithm of a hidden constant's ratio.
-    score: float
-    #: Whether the climb was on its way to a case of equality.
-    is_tie: bool
-    #: Whether it started with no help from earlier climbs.
-    is_independent: bool = True
+def _is_within(sizes: Sizes, limits: Sizes) -> bool:
+    return all(sizes[name] <= limit for name, limit in limits.items())
 
 
 class Swarm:
@@ -50,10 +40,11 @@ class Swarm:
         #: The instances that were replayed and met the hypotheses.
         self.valid = 0
         #: The ends of all climbs so far.
-        self.peaks: list[Peak] = []
+        self.peaks: list[Peaks] = []
         self._work = 0.0
         #: For each batch, the share of its points that left the tape's path.
         self._off_path: list[float] = []
+        self._reached: set[Layout] = set()
         #: (sizes, the work that was too little for them).
         self._too_large: list[tuple[dict[str, int], float]] = []
 
@@ -83,9 +74,13 @@ class Swarm:
 
     def affords(self, layout: Layout, work: float) -> bool:
         return _STEPPING * _FEWEST_STEPS * layout.dimension < work and not any(
-            work <= 1.5 * little and all(layout.sizes[name] >= n for name, n in sizes.items())
+            work <= 1.5 * little and _is_within(sizes, layout.sizes)
             for sizes, little in self._too_large
         )
+
+    def has_reached(self, layout: Layout) -> bool:
+        """Whether it could afford a visit at these sizes, or at larger ones."""
+        return any(_is_within(layout.sizes, other.sizes) for other in self._reached)
 
     def visit(
         self,
@@ -94,16 +89,16 @@ class Swarm:
         part: int | None = None,
         given: Sequence[Point] = (),
         most: int = 20_000,
-    ) -> list[Peak]:
+    ) -> Point | None:
         """Climb one relation at these sizes, for about this much work or `most` evaluations.
 
         Half of the climbs start near the given points, which have this layout. The probe sees the
-        best few ends. Gives all the ends, best first: none if there is no tape.
+        best few ends. Gives the best, or None if there is no tape.
         """
         self._work += _VISIT
         has_reals = any(slot.domain.is_continuous for slot in layout.slots)
         if self.shelf.is_hopeless or not has_reals or not self.affords(layout, work):
-            return []
+            return None
         self.probe.heartbeat()
         try:
             path = self.shelf.general.get(layout) or self.shelf.record(
@@ -113,17 +108,21 @@ class Swarm:
                 raise TooLong
         except TooLong:
             self._too_large.append((layout.sizes, work))
-            return []
+            return None
+        self._reached.add(layout)
         if not path or not len(path.tape.entries):
-            return []
+            return None
         part = int(self.noise.choice(np.unique(path.tape.entries[:, 4]))) if part is None else part
-        peaks = sorted(self._climb(path, part, work, given, most), key=lambda peak: -peak.score)
-        self.peaks += peaks
-        untied = [peak for peak in peaks if not peak.is_tie]
-        for point in dict.fromkeys(peak.point for peak in peaks[:1] + untied[:1]):
+        if part not in path.tape.entries[:, 4]:
+            return None
+        peaks = self._climb(path, part, work, given, most)
+        if not (best := peaks.best()):
+            return None
+        self.peaks.append(peaks)
+        for point in best:
             self.probe.observe(point)
             self._work += EVALUATION * self.probe.claim.cost
-        return peaks
+        return best[0]
 
     def _step(self, path: Path) -> float:
         """What one evaluation with its gradient costs."""
@@ -161,15 +160,13 @@ class Swarm:
 
     def _climb(
         self, path: Path, part: int, work: float, given: Sequence[Point], most: int
-    ) -> list[Peak]:
+    ) -> Peaks:
         # Imported only now, since a claim with no tape should not wait for numba.
         from theorycheck.search.ascent import Climbs, ascend
         from theorycheck.search.heights import TIE_SCORE, Status, screen
 
         tape, layout, noise = path.tape, path.point.layout, self.noise
         own = np.flatnonzero(tape.entries[:, 4] == part)
-        if not len(own):
-            return []
         # An identity has no slope to follow, so it gets more points instead.
         kind, look = tape.entries[own[0], 3], path.work + _DRAWING * layout.dimension + 100
         count = int(max(min(work / look, most) * (1 if kind == Kind.EQUAL else 0.3), 16))
@@ -178,17 +175,18 @@ class Swarm:
         statuses, entries, scores = screen(tape, cubes, part)
         self._count(np.bincount(statuses, minlength=len(Status)))
         self._work += count * look
-        self._run_strays(path, cubes[statuses == Status.OFF_PATH], count, work / 5)
+        order = noise.permutation(count)
+        self._run_strays(path, cubes[order[statuses[order] == Status.OFF_PATH]], count, work / 5)
 
         evaluations, is_adam = int(min(0.7 * work / self._step(path), most)), noise.random() < 0.6
         steps = 1 if kind == Kind.EQUAL else 300 if is_adam else 120
         lanes = next((n for n in (64, 32, 16) if evaluations > 0.7 * n * steps), 8)
         # The best of a batch is nearly always on its way to a case of equality, so most climbs
         # start from points that were not chosen for their score.
-        valid = np.flatnonzero(statuses == Status.VALID)
+        valid = order[statuses[order] == Status.VALID]
         failing = min((scores[valid] > 0).sum(), 64) * (kind != Kind.HIDDEN)
         best = valid[np.argsort(-scores[valid], kind="stable")[: max(lanes // 8, failing)]]
-        untied = np.flatnonzero((statuses <= Status.REJECTED) & (scores != TIE_SCORE))
+        untied = order[((statuses <= Status.REJECTED) & (scores != TIE_SCORE))[order]]
         others = untied[: max(evaluations // 15, lanes) * (kind != Kind.EQUAL)]
         chosen = np.concatenate([best, others])
         is_free = (np.arange(len(chosen)) >= len(best)) & (noise.random(len(chosen)) < 0.6)
@@ -201,9 +199,5 @@ class Swarm:
         self._work += counts.sum() * self._step(path)
 
         has_peak = climbs.peaks > -np.inf
-        cubes, ties = cubes[has_peak], climbs.ties[has_peak].tolist()
-        ends = zip(cubes, screen(tape, cubes, part)[2].tolist(), ties, strict=True)
-        return [
-            Peak(Point(layout, cube), part, score, is_tie, not given)
-            for cube, score, is_tie in ends
-        ]
+        cubes, ties = cubes[has_peak], climbs.ties[has_peak]
+        return Peaks(layout, part, cubes, screen(tape, cubes, part)[2], ties, not given)

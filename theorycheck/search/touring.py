@@ -1,32 +1,34 @@
 """Which sizes the swarm visits."""
 
-from collections.abc import Iterator
-from functools import partial
-from itertools import cycle, islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, cycle, islice, takewhile
 
 from theorycheck.claims.space import Layout, Point, Space
+from theorycheck.claims.variables import Sizes
 from theorycheck.search.archive import Archive
 from theorycheck.search.candidates import Pauses
-from theorycheck.search.moves import PICKERS, resized
+from theorycheck.search.moves import CAPS, PICKERS, resized
 from theorycheck.search.patterns import log_uniform
 from theorycheck.search.sampling import draw_layout
 from theorycheck.search.swarm import Swarm
 
-#: The largest size of a visit. Each cap gets its turn whatever the ranges are, so widening a range
-#: adds visits, and takes none from the smaller sizes.
-_CAPS = (1, 2, 3, 4, 5, 6, 8, 11, 14, 20, 28, 40, 64, 100, 200, 500, 2000, 10**4, 10**6, 10**18)
 #: A round has at least this many visits.
 _FEWEST_VISITS = 12
+_REVISITS = 6
+#: A round makes at most this many visits within narrower limits, or fewer if the claim is costly.
+_MOST_NARROWED = 48
+
+#: Sizes, and points to start near.
+Visit = tuple[Layout, list[Point]]
 
 
-def _capped(cap: int, name: str, low: int, high: int) -> int:
-    return cap
-
-
-def _largest(space: Space) -> dict[Layout, int]:
-    """The layouts whose sizes are all as large as a cap allows, each with its cap."""
-    layouts = ((space.choose(partial(_capped, cap)), cap) for cap in reversed(_CAPS))
-    return dict(reversed({layout: cap for layout, cap in layouts if layout}.items()))
+def _way_to(space: Space, limits: Sizes) -> dict[Layout, int]:
+    """The largest layout under each cap, with that cap. Some sizes stop at a limit of their own."""
+    way: dict[Layout, int] = {}
+    for cap in CAPS:
+        if layout := space.near({name: min(cap, limits.get(name, cap)) for name in space.sizes}):
+            way.setdefault(layout, cap)
+    return way
 
 
 def _near(swarm: Swarm, cap: int) -> Layout | None:
@@ -54,36 +56,78 @@ def _grown(swarm: Swarm, archive: Archive) -> list[Point]:
     return [resized(point, swarm.probe.space.near(sizes) or point.layout, pick) for pick in PICKERS]
 
 
-def _round(swarm: Swarm, archive: Archive, work: float) -> Iterator[tuple[Layout, list[Point]]]:
-    """Each cap in turn, as far as they are affordable, and then sizes by chance."""
-    probe, caps = swarm.probe, []
-    for largest, cap in _largest(probe.space).items():
-        caps.append(cap)
+def _towards(swarm: Swarm, limits: Sizes, work: float) -> Iterator[Visit]:
+    """On from the sizes that have been reached, as far as is affordable.
+
+    It goes one cap at a time, since a claim may take forever at sizes far beyond its longest tape.
+    """
+    way = list(_way_to(swarm.probe.space, limits))
+    affordable = list(takewhile(lambda layout: swarm.affords(layout, work), way))
+    ahead = [layout for layout in affordable if not swarm.has_reached(layout)]
+    for layout in ahead or affordable[-1:]:
+        if swarm.affords(layout, work):
+            yield layout, []
+
+
+def _by_chance(swarm: Swarm, archive: Archive, caps: list[int], work: float) -> Iterator[Visit]:
+    probe, kind = swarm.probe, swarm.probe.choices.random()
+    if kind < 0.3 and (given := _grown(swarm, archive)):
+        yield given[0].layout, given
+    else:
+        near = _near(swarm, probe.choices.choice(caps[-3:])) if kind < 0.8 and caps else None
+        yield from _towards(swarm, (near or draw_layout(probe)).sizes, work)
+
+
+def _narrowings(swarm: Swarm, caps: list[int]) -> list[Sizes]:
+    """Limits on some sizes, as a narrower domain has them, which let the others go further."""
+    choices, names = swarm.probe.choices, list(swarm.probe.space.sizes)
+    narrowings = []
+    for free in names:
+        others = [name for name in names if name != free]
+        narrowings.append({name: choices.choice(caps[:2]) for name in others})
+        for _ in range(2):
+            held = choices.sample(others, choices.randint(1, len(others)))
+            narrowings.append({name: choices.choice(caps) for name in held})
+    choices.shuffle(narrowings)
+    return narrowings
+
+
+def _every_cap(swarm: Swarm, work: float) -> Iterator[Visit]:
+    probe = swarm.probe
+    for largest, cap in _way_to(probe.space, {}).items():
         if not swarm.affords(largest, work):
-            break
+            return
         is_mixed = len(largest.sizes) > 1 and probe.choices.random() < 0.6
         yield (_near(swarm, cap) if is_mixed else None) or largest, []
+
+
+def _largest_sizes(swarm: Swarm, archive: Archive, work: float) -> Iterator[Visit]:
+    """Sizes by chance, and more of them if the ranges go beyond what tapes can reach."""
+    yield from _towards(swarm, {}, work)
+    way = _way_to(swarm.probe.space, {})
+    caps = [way[layout] for layout in takewhile(lambda each: swarm.affords(each, work), way)]
     for _ in range(max(_FEWEST_VISITS - len(caps), len(caps) // 2)):
-        kind = probe.choices.random()
-        if kind < 0.3 and (given := _grown(swarm, archive)):
-            yield given[0].layout, given
-        elif kind < 0.8 and caps:
-            yield _near(swarm, probe.choices.choice(caps[-3:])) or draw_layout(probe), []
-        else:
-            yield draw_layout(probe), []
+        yield from _by_chance(swarm, archive, list(way.values())[: len(caps) + 1], work)
+    if 1 < len(caps) < len(way) and len(swarm.probe.space.sizes) > 1:
+        ways = (_towards(swarm, limits, work) for limits in _narrowings(swarm, caps))
+        yield from islice(chain.from_iterable(ways), int(_MOST_NARROWED / swarm.probe.claim.cost))
 
 
-def tour(swarm: Swarm, archive: Archive, work: float, most: int) -> Pauses:
-    """One round of visits, each of this much work or `most` evaluations."""
-    for layout, given in _round(swarm, archive, work):
+def _visit_all(swarm: Swarm, visits: Iterable[Visit], work: float, most: int) -> Pauses:
+    for layout, given in visits:
         swarm.visit(layout, work, given=given, most=most)
         yield None
 
 
-def revisit(swarm: Swarm, work: float, most: int, visits: int) -> Pauses:
-    """The longest tapes again, on which one visit has room for only a few climbs."""
+def tour(swarm: Swarm, archive: Archive, work: float, most: int) -> Pauses:
+    """One round of visits, each of this much work or `most` evaluations."""
+    yield from _visit_all(swarm, _every_cap(swarm, work), work, most)
+    yield from _visit_all(swarm, _largest_sizes(swarm, archive, work), work, most)
+
+
+def revisit(swarm: Swarm, archive: Archive, work: float, most: int) -> Pauses:
+    """The largest sizes again, and then the longest tapes, where a visit has room for few climbs."""
+    yield from _visit_all(swarm, _largest_sizes(swarm, archive, work), work, most)
     paths = sorted(swarm.shelf.general.values(), key=lambda path: -path.work)
-    long = [path for path in paths[:visits] if most * path.work > work / 3]
-    for path in islice(cycle(long), visits):
-        swarm.visit(path.point.layout, work, most=most)
-        yield None
+    longest = [(path.point.layout, []) for path in paths[: _REVISITS // 2]]
+    yield from _visit_all(swarm, islice(cycle(longest), _REVISITS), 2 * work, most)

@@ -7,7 +7,7 @@ import numpy as np
 
 from theorycheck.arithmetic import Array
 from theorycheck.claims.space import Point, Space
-from theorycheck.search.swarm import Peak
+from theorycheck.search.peaks import Peaks, spread
 
 #: Climbs creep up on a trivial case, so what is within this share of one counts too.
 _NEAR = 0.05
@@ -40,11 +40,10 @@ def is_trivial(space: Space, point: Point) -> bool:
     return any(a.shape == b.shape and _is_near(a, b) for a, b in combinations(arrays, 2))
 
 
-def best_nontrivial(space: Space, peaks: list[Peak]) -> Iterator[Point]:
+def best_nontrivial(space: Space, visits: list[Peaks]) -> Iterator[Point]:
     """The highest such end of a climb, of all and of those at the largest sizes."""
-    points = [peak.point for peak in sorted(peaks, key=lambda peak: -peak.score)]
-    top = max((sum(point.layout.magnitudes) for point in points), default=0)
-    for chosen in (points, [each for each in points if sum(each.layout.magnitudes) == top]):
-        spread = chosen[:: len(chosen) // _MOST_LOOKED_AT + 1]
-        if point := next((each for each in spread if not is_trivial(space, each)), None):
+    top = max((sum(peaks.layout.magnitudes) for peaks in visits), default=0)
+    for chosen in (visits, [each for each in visits if sum(each.layout.magnitudes) == top]):
+        points = spread(chosen, _MOST_LOOKED_AT)
+        if point := next((each for each in points if not is_trivial(space, each)), None):
             yield point

@@ -99,9 +99,9 @@ class Work:
         if self.swarm is None or not self.swarm.valid:
             return None
         before = self.swarm.work
-        peaks = self.swarm.visit(starts[0].layout, budget * EVALUATION, part, starts)
+        peak = self.swarm.visit(starts[0].layout, budget * EVALUATION, part, starts)
         self.probe.spent += (self.swarm.work - before) / EVALUATION / max(self.probe.claim.cost, 1)
-        return peaks[0].point if peaks else None
+        return peak
 
     def charge_exact_run(self) -> None:
         """At an instance like the one that ran last."""

@@ -54,14 +54,15 @@ def flatten(rows: Rows, numbers: Iterable[Exact]) -> Callable[[Any], Any]:
         if type(x) is Exact:
             row = variables.get(id(x))
             return rows.constant(x.approximately()) if row is None else row
-        return list(map(row_of, x)) if type(x) is tuple else x
+        return x
 
     for number in in_order(numbers):
         name, *parts = number.origin or ("constant",)
         if name == "input":
             variables[id(number)] = parts[0]
-        elif name != "rank" and any(id(x) in variables for x in operands(number)):
+        elif name != "rank" and not variables.keys().isdisjoint(map(id, operands(number))):
             if name not in writers:
                 raise Uncertifiable(f"a tape has no step for {name}")
-            variables[id(number)] = writers[name](*map(row_of, parts))
+            found = [list(map(row_of, x)) if type(x) is tuple else row_of(x) for x in parts]
+            variables[id(number)] = writers[name](*found)
     return row_of

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from theorycheck.arithmetic import Array, Exact, Number, exact, exact_mode
-from theorycheck.arithmetic.mode import Run, Uncertifiable
+from theorycheck.arithmetic.mode import Run, Uncertifiable, untraced
 from theorycheck.arithmetic.origins import operands, operation
 from theorycheck.claims import witnesses
 from theorycheck.claims.draws import TooManyOutcomes, outcomes
@@ -49,7 +49,8 @@ def stated_sides(claim: Claim, instance: Instance) -> list[Sides]:
 def _inputs(claim: Claim, point: Point, rows: Rows) -> Instance:
     """An exact instance near the point, each of whose numbers knows the row that decodes it."""
     rounding = witnesses.to_digits(6)
-    instance = witnesses.snapped(claim.space, point.floats(), rounding)
+    with untraced():
+        instance = witnesses.snapped(claim.space, point.floats(), rounding)
     tied = np.frompyfunc(lambda x, row: Exact(x.value, ("input", row)), 2, 1)
     for slot in point.layout.slots:
         if slot.domain.is_continuous:

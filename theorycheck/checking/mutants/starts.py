@@ -7,6 +7,7 @@ from theorycheck.checking.mutants.probing import MutantProbe
 from theorycheck.claims.space import Point
 from theorycheck.search.moves import PICKERS, resized, stretch
 from theorycheck.search.patterns import Recipe
+from theorycheck.search.peaks import spread
 from theorycheck.search.sampling import draw_layout
 from theorycheck.search.stages import Search
 
@@ -20,12 +21,11 @@ def stored(search: Search) -> Iterator[Point]:
     elites += [each for part in parts for each in part.nontrivial.values()]
     closest = sorted(elites, key=lambda each: (each.measure.scale < 1e-9, -each.measure.score()))
     largest = sorted(elites, key=lambda each: -sum(each.point.layout.magnitudes))
-    peaks = search.swarm.peaks
     queues = [
         [each.point for each in closest],
         [point for point, _ in search.archive.sample],
         [each.point for each in largest],
-        [peak.point for peak in peaks[:: len(peaks) // 40 + 1]],
+        spread(search.swarm.peaks, 40),
     ]
     turns = (queue[i] for i in range(max(map(len, queues))) for queue in queues if i < len(queue))
     return (point for point in dict.fromkeys(turns) if not point.layout.pinned)
