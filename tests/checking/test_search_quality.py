@@ -50,17 +50,6 @@ def checked(function, **variables):
     return tc.check(tc.Paper("Test").claim("Test")(tc.forall(**variables)(function)))
 
 
-@pytest.mark.parametrize("width", [1, 1e3, 1e9])
-@pytest.mark.parametrize("longest", [3, 300])
-def test_widening_a_domain_keeps_a_counterexample(width, longest):
-    def narrow_dip(n, x, c):
-        tc.assume(n == 3)
-        return tc.ge(1 + ((x - [0.2, -0.4, 0.7]) ** 2).sum() + (c - 0.3) ** 2, 1.0001)
-
-    domains = {"x": tc.Real(-width, width, shape=("n",)), "c": tc.Real(0, width)}
-    assert checked(narrow_dip, n=tc.Size(1, longest), **domains).verdict == "refuted"
-
-
 def test_a_second_array_is_tried_as_a_renaming_of_the_first():
     def sorted_entries_tell_apart(x, y):
         tc.assume(len(set(x)) == 12 and set(x) == set(y))

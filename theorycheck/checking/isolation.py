@@ -31,7 +31,7 @@ def process_state_restored() -> Iterator[None]:
 
 @contextmanager
 def collecting_seldom() -> Iterator[None]:
-    """With SymPy and numba loaded, collecting garbage as often as Python does takes 10% of a run."""
+    """With SymPy and numba loaded, Python's own pace of collecting garbage takes 10% of a run."""
     usual = gc.get_threshold()
     gc.set_threshold(50_000)
     try:

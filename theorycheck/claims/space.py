@@ -155,12 +155,15 @@ class Space:
             self._layouts[key] = Layout(dict(sizes), slots, start, pinned) if fits else None
         return self._layouts[key]
 
+    def _bounds(self, name: str, earlier: Sizes) -> tuple[int, int]:
+        low, high = self.sizes[name].bounds(earlier)
+        return low, int(min(high, max(low, self.cap)))
+
     def choose(self, pick: Callable[[str, int, int], int]) -> Layout | None:
         """Choose each size with `pick(name, low, high)`; None if that leaves no instance."""
         sizes: dict[str, int] = {}
-        for name, size in self.sizes.items():
-            low, high = size.bounds(sizes)
-            high = int(min(high, max(low, self.cap)))
+        for name in self.sizes:
+            low, high = self._bounds(name, sizes)
             if name in self.pinned:
                 low, high = max(low, self.pinned[name]), min(high, self.pinned[name])
             if low > high:
@@ -179,7 +182,7 @@ class Space:
             yield chosen
             return
         name = list(self.sizes)[len(chosen)]
-        low, high = self.sizes[name].bounds(chosen)
+        low, high = self._bounds(name, chosen)
         for value in range(low, high + 1):
             yield from self.every_choice(chosen | {name: value})
 

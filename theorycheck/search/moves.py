@@ -9,7 +9,7 @@ from theorycheck.claims.space import Layout, Point
 from theorycheck.search.patterns import Recipe, log_uniform
 from theorycheck.search.probe import Probe
 
-#: The steps in which sizes grow. They begin short, since a claim's cost may be exponential in a size.
+#: The steps in which sizes grow. They begin short, since a run's cost may be exponential.
 CAPS = (1, 2, 3, 4, 5, 6, 8, 11, 14, 20, 28, 40, 64, 100, 200, 500, 2000, 10**4, 10**6, 10**18)
 
 #: (old length, new length) -> the old index to take for each new one.

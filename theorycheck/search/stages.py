@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator
 
 from theorycheck.claims import witnesses
 from theorycheck.claims.space import Instance
-from theorycheck.search import hunting, sampling, touring
+from theorycheck.search import hunting, narrowing, sampling, touring
 from theorycheck.search.archive import ENOUGH_INSTANCES, Archive
 from theorycheck.search.candidates import Candidate, Pauses, Stage
 from theorycheck.search.classes.worst_cases import WorstCases
@@ -65,7 +65,8 @@ class Search:
 
     def _stages(self, is_first_chunk: bool) -> Stage:
         if (points := sampling.every_point(self.probe.space, int(self.budget))) is None:
-            yield from self._in_classes() if self.probe.space.classes else self._explore()
+            has_classes = self.probe.space.classes
+            yield from self._in_classes() if has_classes else self._explore(is_first_chunk)
         else:
             self.is_exhaustive = True
             for point in points if is_first_chunk else []:
@@ -80,11 +81,17 @@ class Search:
         yield None
         yield from self._spot_checks()
 
-    def _explore(self) -> Stage:
+    def _explore(self, is_first_chunk: bool) -> Stage:
         probe, archive, budget = self.probe, self.archive, self.budget
         with probe.within(probe.space.up_to(_SMALL)):
             yield from sampling.sample(probe, 0.03 * budget)
+        archive.is_sampling = False
+        if is_first_chunk:
+            yield from narrowing.every_small_point(probe, budget)
         yield from self._on_tapes()
+        if self.swarm.valid <= budget or self.swarm.missed > 0.5:
+            yield from narrowing.hunt_at_small_sizes(probe, archive, budget)
+        archive.is_sampling = True
         if self.swarm.valid <= budget:
             self.no_tape = self.swarm.obstacle
             yield from self._point_by_point(budget)
@@ -123,13 +130,11 @@ class Search:
     def _on_tapes(self) -> Pauses:
         swarm, archive = self.swarm, self.archive
         plain = self.budget * self.probe.claim.cost
-        was_sampling, archive.is_sampling = archive.is_sampling, False
         yield from touring.tour(swarm, archive, plain * EVALUATION / 80, int(1.5 * plain))
         if self.in_full and swarm.valid > self.budget and hunting.nearly_tight(archive):
             work, most = plain * EVALUATION / 12, int(2.5 * plain)
             yield from touring.tour(swarm, archive, work, most)
             yield from touring.revisit(swarm, archive, work, most)
-        archive.is_sampling = was_sampling
 
     def _point_by_point(self, budget: float) -> Stage:
         probe, archive = self.probe, self.archive

@@ -33,6 +33,13 @@ def _is_within(sizes: Sizes, limits: Sizes) -> bool:
     return all(sizes[name] <= limit for name, limit in limits.items())
 
 
+def _highest(scores: Array, count: int) -> Array:
+    """Where the highest few are. Only a stable sort breaks ties alike on every processor."""
+    bar = np.partition(scores, -count)[-count] if count < len(scores) else -np.inf
+    few = np.flatnonzero(scores >= bar)
+    return few[np.argsort(-scores[few], kind="stable")[:count]]
+
+
 class Swarm:
     def __init__(self, probe: Probe, recompiled: Claim) -> None:
         self.probe, self.noise = probe, probe.noise
@@ -185,7 +192,7 @@ class Swarm:
         # start from points that were not chosen for their score.
         valid = order[statuses[order] == Status.VALID]
         failing = min((scores[valid] > 0).sum(), 64) * (kind != Kind.HIDDEN)
-        best = valid[np.argsort(-scores[valid], kind="stable")[: max(lanes // 8, failing)]]
+        best = valid[_highest(scores[valid], max(lanes // 8, failing))]
         untied = order[((statuses <= Status.REJECTED) & (scores != TIE_SCORE))[order]]
         others = untied[: max(evaluations // 15, lanes) * (kind != Kind.EQUAL)]
         chosen = np.concatenate([best, others])

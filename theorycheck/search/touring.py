@@ -1,7 +1,7 @@
 """Which sizes the swarm visits."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, cycle, islice, takewhile
+from itertools import cycle, islice, takewhile
 
 from theorycheck.claims.space import Layout, Point, Space
 from theorycheck.claims.variables import Sizes
@@ -12,11 +12,11 @@ from theorycheck.search.patterns import log_uniform
 from theorycheck.search.sampling import draw_layout
 from theorycheck.search.swarm import Swarm
 
-#: A round has at least this many visits.
-_FEWEST_VISITS = 12
-_REVISITS = 6
-#: A round makes at most this many visits within narrower limits, or fewer if the claim is costly.
-_MOST_NARROWED = 48
+#: A round aims at this many visits. At its largest sizes it makes no more than the second number,
+#: over the claim's cost.
+_FEWEST_VISITS, _MOST_VISITS = 12, 64
+#: So many tapes are visited twice more at the end.
+_LONGEST = 3
 
 #: Sizes, and points to start near.
 Visit = tuple[Layout, list[Point]]
@@ -81,7 +81,7 @@ def _by_chance(swarm: Swarm, archive: Archive, caps: list[int], work: float) -> 
 def _narrowings(swarm: Swarm, caps: list[int]) -> list[Sizes]:
     """Limits on some sizes, as a narrower domain has them, which let the others go further."""
     choices, names = swarm.probe.choices, list(swarm.probe.space.sizes)
-    narrowings = []
+    narrowings: list[Sizes] = []
     for free in names:
         others = [name for name in names if name != free]
         narrowings.append({name: choices.choice(caps[:2]) for name in others})
@@ -93,6 +93,7 @@ def _narrowings(swarm: Swarm, caps: list[int]) -> list[Sizes]:
 
 
 def _every_cap(swarm: Swarm, work: float) -> Iterator[Visit]:
+    """Each cap gets its turn whatever the ranges are, so a wider one takes none from the small."""
     probe = swarm.probe
     for largest, cap in _way_to(probe.space, {}).items():
         if not swarm.affords(largest, work):
@@ -102,15 +103,15 @@ def _every_cap(swarm: Swarm, work: float) -> Iterator[Visit]:
 
 
 def _largest_sizes(swarm: Swarm, archive: Archive, work: float) -> Iterator[Visit]:
-    """Sizes by chance, and more of them if the ranges go beyond what tapes can reach."""
+    """The top, sizes by chance near it, and more if the ranges go beyond what tapes can reach."""
     yield from _towards(swarm, {}, work)
     way = _way_to(swarm.probe.space, {})
     caps = [way[layout] for layout in takewhile(lambda each: swarm.affords(each, work), way)]
     for _ in range(max(_FEWEST_VISITS - len(caps), len(caps) // 2)):
         yield from _by_chance(swarm, archive, list(way.values())[: len(caps) + 1], work)
     if 1 < len(caps) < len(way) and len(swarm.probe.space.sizes) > 1:
-        ways = (_towards(swarm, limits, work) for limits in _narrowings(swarm, caps))
-        yield from islice(chain.from_iterable(ways), int(_MOST_NARROWED / swarm.probe.claim.cost))
+        for limits in _narrowings(swarm, caps):
+            yield from _towards(swarm, limits, work)
 
 
 def _visit_all(swarm: Swarm, visits: Iterable[Visit], work: float, most: int) -> Pauses:
@@ -119,15 +120,20 @@ def _visit_all(swarm: Swarm, visits: Iterable[Visit], work: float, most: int) ->
         yield None
 
 
+def _tour_the_largest(swarm: Swarm, archive: Archive, work: float, most: int) -> Pauses:
+    allowed = max(int(_MOST_VISITS / swarm.probe.claim.cost), _FEWEST_VISITS // 2)
+    return _visit_all(swarm, islice(_largest_sizes(swarm, archive, work), allowed), work, most)
+
+
 def tour(swarm: Swarm, archive: Archive, work: float, most: int) -> Pauses:
     """One round of visits, each of this much work or `most` evaluations."""
     yield from _visit_all(swarm, _every_cap(swarm, work), work, most)
-    yield from _visit_all(swarm, _largest_sizes(swarm, archive, work), work, most)
+    yield from _tour_the_largest(swarm, archive, work, most)
 
 
 def revisit(swarm: Swarm, archive: Archive, work: float, most: int) -> Pauses:
-    """The largest sizes again, and then the longest tapes, where a visit has room for few climbs."""
-    yield from _visit_all(swarm, _largest_sizes(swarm, archive, work), work, most)
+    """The largest sizes again, and then the longest tapes, which leave room for few climbs."""
+    yield from _tour_the_largest(swarm, archive, work, most)
     paths = sorted(swarm.shelf.general.values(), key=lambda path: -path.work)
-    longest = [(path.point.layout, []) for path in paths[: _REVISITS // 2]]
-    yield from _visit_all(swarm, islice(cycle(longest), _REVISITS), 2 * work, most)
+    longest: list[Visit] = [(path.point.layout, []) for path in paths[:_LONGEST]]
+    yield from _visit_all(swarm, islice(cycle(longest), 2 * _LONGEST), 2 * work, most)

@@ -1,0 +1,79 @@
+"""A wider domain keeps the counterexample that a narrower one gives."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import theorycheck as tc
+from theorycheck.claims.loading import load_paper
+from theorycheck.claims.space import Space
+
+DEEP = Path(__file__).parents[2] / "examples" / "deep.py"
+
+
+def checked(function, seed=0, **variables):
+    return tc.check(tc.Paper("Test").claim("Test")(tc.forall(**variables)(function)), seed=seed)
+
+
+def with_sizes_up_to(highs, claim):
+    wider = {name: tc.Size(claim.space.sizes[name].low, high) for name, high in highs.items()}
+    return replace(claim, space=Space(claim.space.variables | wider))
+
+
+@pytest.mark.parametrize("width", [1, 1e3, 1e9])
+@pytest.mark.parametrize("longest", [3, 300])
+def test_widening_a_domain_keeps_a_counterexample(width, longest):
+    def narrow_dip(n, x, c):
+        tc.assume(n == 3)
+        return tc.ge(1 + ((x - [0.2, -0.4, 0.7]) ** 2).sum() + (c - 0.3) ** 2, 1.0001)
+
+    domains = {"x": tc.Real(-width, width, shape=("n",)), "c": tc.Real(0, width)}
+    assert checked(narrow_dip, n=tc.Size(1, longest), **domains).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("label", "highs"),
+    [
+        # One run at n = 60 would never end, so neither the search nor shrinking may go there.
+        ("S1", {"n": 60, "d": 60}),
+        ("S2", {"d": 40}),
+        ("S2", {"d": 12, "n": 18, "m": 18}),
+    ],
+)
+def test_deep_violations_with_wide_sizes(label, highs):
+    [claim] = [claim for claim in load_paper(DEEP).claims if claim.label == label]
+    assert tc.check(claim.derive(partial(with_sizes_up_to, highs))).verdict == "refuted"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_one_size_goes_far_while_wide_ones_stay_small(seed):
+    def poincare(x):
+        """The best constant is about (n / pi) ** 2, which passes 80 at n = 29."""
+        return tc.le(((x - x.mean(axis=0)) ** 2).sum(), 80 * (np.diff(x, axis=0) ** 2).sum())
+
+    sizes = {"n": tc.Size(3, 40), "d": tc.Size(1, 40), "K": tc.Size(1, 40)}
+    x = tc.Real(-1, 1, shape=("n", "d", "K"))
+    assert checked(poincare, seed, **sizes, x=x).verdict == "refuted"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_with_no_tape_small_sizes_are_not_crowded_out(seed):
+    def never_the_password(k):
+        tc.assume(k.size >= 4)
+        return tc.ge(abs(k.ravel() - (5 * np.arange(k.size) ** 2 + 3) % 9).sum(), 1)
+
+    sizes = dict.fromkeys("nmd", tc.Size(1, 300))
+    k = tc.Index(9, shape=("n", "m", "d"))
+    assert checked(never_the_password, seed, **sizes, k=k).verdict == "refuted"
+
+
+@pytest.mark.parametrize("high", [60, 10**9])
+def test_small_whole_numbers_are_all_tried(high):
+    def no_such_pair(a, b):
+        return tc.ge(int((a, b) != (37, 53)), 1)
+
+    result = checked(no_such_pair, a=tc.Size(1, high), b=tc.Size(1, high))
+    assert result.verdict == "refuted"
