@@ -11,16 +11,21 @@ import theorycheck as tc
 from theorycheck.claims.loading import load_paper
 from theorycheck.claims.space import Space
 
-DEEP = Path(__file__).parents[2] / "examples" / "deep.py"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def checked(function, seed=0, **variables):
     return tc.check(tc.Paper("Test").claim("Test")(tc.forall(**variables)(function)), seed=seed)
 
 
-def with_sizes_up_to(highs, claim):
+def _with_sizes_up_to(highs, claim):
     wider = {name: tc.Size(claim.space.sizes[name].low, high) for name, high in highs.items()}
     return replace(claim, space=Space(claim.space.variables | wider))
+
+
+def widened(file, label, highs):
+    [claim] = [claim for claim in load_paper(EXAMPLES / file).claims if claim.label == label]
+    return claim.derive(partial(_with_sizes_up_to, highs))
 
 
 @pytest.mark.parametrize("width", [1, 1e3, 1e9])
@@ -39,13 +44,18 @@ def test_widening_a_domain_keeps_a_counterexample(width, longest):
     [
         # One run at n = 60 would never end, so neither the search nor shrinking may go there.
         ("S1", {"n": 60, "d": 60}),
+        ("S3", {"n": 50}),
         ("S2", {"d": 40}),
         ("S2", {"d": 12, "n": 18, "m": 18}),
     ],
 )
 def test_deep_violations_with_wide_sizes(label, highs):
-    [claim] = [claim for claim in load_paper(DEEP).claims if claim.label == label]
-    assert tc.check(claim.derive(partial(with_sizes_up_to, highs))).verdict == "refuted"
+    assert tc.check(widened("deep.py", label, highs)).verdict == "refuted"
+
+
+def test_growth_is_followed_to_the_top_of_a_longer_ladder():
+    claim = widened("practice.py", "H3", {"S": 320, "O": 340})
+    assert tc.check(claim, seed=1, search_only=True).verdict == "suspicious"
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -11,6 +11,7 @@ from theorycheck.arithmetic import Array
 from theorycheck.claims.domains import Symmetric
 from theorycheck.claims.space import Instance
 from theorycheck.search import legibility, plainer
+from theorycheck.search.moves import next_cap
 from theorycheck.search.plainer import Formula
 from theorycheck.search.work import Work
 
@@ -102,7 +103,7 @@ class Drafter:
         """A round size, or one less by leaving out any one index."""
         size = self.best.sizes[name]
         rounder = {int(float(f"{size:.{digits}e}")) for digits in (0, 1)}
-        rounder |= {n for n in _ROUND_SIZES if n <= 2 * size}
+        rounder |= {n for n in _ROUND_SIZES if n <= next_cap(size)}
         plans: list[tuple[int, int | None]] = [(n, None) for n in sorted(rounder - {size})]
         plans += [(size - 1, dropped) for dropped in [None, *range(min(size - 1, 24))]]
         for wanted, dropped in plans:

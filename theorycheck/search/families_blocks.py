@@ -22,6 +22,10 @@ from theorycheck.search.sampling import draw_layout
 _CLASSES = 4
 #: Blocks are first climbed at this size or the next, and only if they are few.
 _FIRST_SIZE, _MOST_BLOCKS = 6, 60
+#: A rise from one rung to the next, in the logarithm of the ratio, that earns a new budget.
+_STEEP = 0.15
+#: The logarithm of a ratio is above this, and the value of an invalid instance below.
+_LOWEST = -1000
 
 
 def _blocks(slot: Slot, size: int, first: int) -> Array:
@@ -129,6 +133,9 @@ def climb_blocks(
         height = strategy.climb(layout, objective, int(min(affordable, 20 * blocks.dimension)))
         if height < before + 0.02:
             break
+        if _LOWEST < before < height - _STEEP:
+            # Large sizes are dear, and a ladder whose top is starved would seem to level off.
+            stop = probe.spent + 4 * budget
         before = height
     for layout in layouts:
         probe.observe(blocks.point(layout, strategy.best))

@@ -16,6 +16,10 @@ CAPS = (1, 2, 3, 4, 5, 6, 8, 11, 14, 20, 28, 40, 64, 100, 200, 500, 2000, 10**4,
 Picker = Callable[[int, int], Array]
 
 
+def next_cap(size: int) -> int:
+    return next((cap for cap in CAPS if cap > size), size)
+
+
 def stretch(old: int, new: int) -> Array:
     return np.arange(new) * old // new
 
@@ -52,7 +56,7 @@ def _with_other_size(probe: Probe, point: Point) -> Point:
     name = choices.choice(list(sizes))
     size = sizes[name]
     nearby = round(size * log_uniform(choices, 0.7, 1.4))
-    larger = next((cap for cap in CAPS if cap > size), size)
+    larger = next_cap(size)
     sizes[name] = choices.choice([size - 1, size + 1, size // 2, larger, larger, nearby])
     layout = probe.space.near(sizes)
     return resized(point, layout, choices.choice(PICKERS)) if layout else point

@@ -45,6 +45,9 @@ _EXACT_ATTEMPTS = 5
 #: Making a number exact takes as long as handling this many floats.
 _FREEZING = 20
 _LEAST_TIDYING = 100
+#: The worst witness has to be run exactly, so it grows to no more than this many numbers, and to
+#: the cost of this many plain evaluations.
+_MOST_NUMBERS, _MOST_COST = 400, 20
 
 
 def violation(point: Point, parts: list[Measure]) -> float | None:
@@ -158,7 +161,14 @@ def in_small_fractions(
 def worse(work: Work, point: Point, budget: float) -> Iterator[Candidate]:
     """Candidates for the largest violation near a point, best first."""
     probe, half = work.probe, budget / 2 / work.weight
-    peak = evolve(probe, point, violation, half)
+    most_numbers = max(point.layout.dimension, _MOST_NUMBERS)
+    most_cost = max(probe.surcharge(point.layout), _MOST_COST)
+
+    def while_small(other: Point, parts: list[Measure]) -> float | None:
+        is_dear = other.layout.dimension > most_numbers or probe.surcharge(other.layout) > most_cost
+        return None if is_dear else violation(other, parts)
+
+    peak = evolve(probe, point, while_small, half)
     height = value_of(violation, peak, probe.observe(peak))
     subspace = Subspace(peak) if peak.layout.dimension < 100 else few_directions(probe, peak)
     higher, new_height = climb(probe, subspace, violation, half)
