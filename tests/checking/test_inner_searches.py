@@ -23,6 +23,12 @@ def checked(function, cost=1, **variables):
     return tc.check(claim, effort="quick")
 
 
+def test_a_supremum_that_is_finite_on_one_face_only():
+    q, f = np.array([0.3, 0, 0.7, 0]), np.array([-0.2, -1.7, 0.4, 0.9])
+    best = tc.sup(lambda p: p @ f - tc.kl(p, q), p=tc.Simplex(4))
+    assert best == pytest.approx(np.log(q @ np.exp(f)), abs=1e-6)
+
+
 @pytest.mark.parametrize(("file", "label"), [("quantifiers.py", ""), ("mdps.py", "Kiefer")])
 def test_the_examples(file, label):
     claims = [x for x in load_paper(EXAMPLES / file).claims if x.label.startswith(label)]

@@ -84,13 +84,14 @@ class Evidence:
     def _run_enough(self, instance: Instance, slip: Slip, z: float) -> None:
         """A pilot, and if that is promising then as many fresh trials as it calls for."""
         probe, trials = self.probe, self.probe.trials
-        for most in (12 * trials, max(self.most_trials, 12 * trials)):
+        affordable = max(self.most_trials, 12 * trials)
+        for most in (12 * trials, affordable):
             wanted = trials * (1.4 * _SIGNIFICANT / z) ** 2
             trials = int(min(max(wanted, 2 * probe.trials), most))
             self._run(instance, trials)
             parts = probe.latest.get(slip, {}).values()
             z = max((x.odds.z for x in parts if x.odds and x.is_sampled), default=0.0)
-            is_out_of_reach = z**2 * self.most_trials < _SIGNIFICANT**2 * trials
+            is_out_of_reach = z**2 * affordable < _SIGNIFICANT**2 * trials
             if is_out_of_reach or not _PROMISING < z < _SIGNIFICANT + 1:
                 return
 

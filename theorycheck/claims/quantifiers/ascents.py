@@ -11,6 +11,8 @@ from theorycheck.claims.domains import Simplex
 from theorycheck.claims.quantifiers.terrain import Terrain, Trial
 
 _STEP = 1e-7
+#: Only a step to an infinite value, which is clipped, gives so steep a slope.
+_CLIFF = 1e18
 
 
 class _Slopes:
@@ -52,6 +54,16 @@ class _Slopes:
             self._known[key] = (self.at(x + np.diag(steps)) - self.values(x)).T / steps
         return self._known[key]
 
+    def without_cliffs(self, x: Array) -> Array:
+        """Hold each 0 from which a step leads to minus infinity, and give the other coordinates.
+
+        Mass outside the support of a divergence's second law does that.
+        """
+        is_cliff = (x == 0) & (self.slopes(x)[0] < -_CLIFF)
+        if is_cliff.any():
+            self.free, self._known = self.free[~is_cliff], {}
+        return np.asarray(x[~is_cliff])
+
     def sums(self) -> Array:
         """(simplices, free): the coordinates of each probability vector."""
         rows = []
@@ -81,10 +93,12 @@ def climb(terrain: Terrain, start: Array, first: Trial, steps: int) -> None:
     if not np.isfinite(first.rank[1]):
         return
     slopes = _Slopes(terrain, start, first)
-    (heights, margins), sums = slopes.ends, slopes.sums()
     x = start[slopes.free]
-    for row in sums.astype(bool):
+    for row in slopes.sums().astype(bool):
         x[row] = x[row] / x[row].sum() if x[row].any() else 1 / row.sum()
+    if not len(x := slopes.without_cliffs(x)):
+        return
+    (heights, margins), sums = slopes.ends, slopes.sums()
     last = -1.0 * (np.arange(margins) < heights)
     # Aim just inside the hypotheses, so that the exact point meets them too.
     inside = 1e-11 * first.size * (1 + last)

@@ -1,0 +1,52 @@
+"""Whether the false examples are still flagged when their sizes range ten times as far."""
+
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
+
+import theorycheck as tc
+from benchmarks.measure import Figure
+from benchmarks.search import EXAMPLES, SEEDS
+from theorycheck.claims.loading import load_paper
+from theorycheck.claims.space import Space
+
+FACTOR = 10
+
+
+def widened(names: list[str], claim: tc.Claim) -> tc.Claim:
+    sizes = claim.space.sizes
+    wider = {name: tc.Size(sizes[name].low, FACTOR * sizes[name].high) for name in names}
+    return replace(claim, space=Space(claim.space.variables | wider))
+
+
+def flagged(claim: tc.Claim) -> int:
+    verdicts = (tc.check(claim, seed=seed, search_only=True).verdict for seed in SEEDS)
+    return sum(verdict in ("refuted", "suspicious") for verdict in verdicts)
+
+
+def flagged_in_wider_domains(file: str, index: int) -> dict[str, int]:
+    """With all sizes widened, and with each by itself. Empty if the declared domain gives none."""
+    claim = load_paper(EXAMPLES / file).claims[index]
+    names = list(claim.space.sizes)
+    if claim.expect == "survived" or not names or not flagged(claim):
+        return {}
+    choices = {", ".join(names): names} | {name: [name] for name in names}
+    return {
+        f"{claim.label} ({key})": flagged(claim.derive(partial(widened, chosen)))
+        for key, chosen in choices.items()
+    }
+
+
+def run() -> Iterator[Figure]:
+    for file in ("practice.py", "narrow.py", "deep.py", "rates.py"):
+        indices = range(len(load_paper(EXAMPLES / file).claims))
+        with ProcessPoolExecutor() as pool:
+            found = pool.map(partial(flagged_in_wider_domains, file), indices)
+            counts = [pair for each in found for pair in each.items()]
+        lost = [f"{name}: {count}" for name, count in counts if count < len(SEEDS)]
+        yield Figure(
+            f"{file}: runs flagged, of {len(counts) * len(SEEDS)}",
+            sum(count for _, count in counts),
+            note=f"short of {len(SEEDS)} seeds: {'; '.join(lost) or 'none'}",
+        )
