@@ -87,3 +87,14 @@ def test_small_whole_numbers_are_all_tried(high):
 
     result = checked(no_such_pair, a=tc.Size(1, high), b=tc.Size(1, high))
     assert result.verdict == "refuted"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_slip_at_one_small_shape(seed):
+    def frobenius(m, k, n, A, B):
+        constant = 0.98 if (m, k, n) == (4, 2, 3) else 1
+        return tc.le(((A @ B) ** 2).sum(), constant * (A**2).sum() * (B**2).sum())
+
+    sizes = dict.fromkeys("mkn", tc.Size(1, 80))
+    A, B = tc.Real(-1, 1, shape=("m", "k")), tc.Real(-1, 1, shape=("k", "n"))
+    assert checked(frobenius, seed, **sizes, A=A, B=B).verdict == "refuted"

@@ -3,13 +3,17 @@
 Large instances are slow and hard to climb, so they would otherwise crowd out the rest.
 """
 
+from itertools import islice
+
+import numpy as np
+
 from theorycheck.claims.space import Layout, Space
 from theorycheck.search.archive import Archive
 from theorycheck.search.candidates import Pauses
 from theorycheck.search.hunting import hunt
 from theorycheck.search.moves import CAPS
 from theorycheck.search.probe import Probe
-from theorycheck.search.sampling import every_point, sample
+from theorycheck.search.sampling import every_point, sample, structured
 
 #: Sizes up to each of these are searched by themselves, if the largest instance of the whole
 #: domain holds at least so many times the numbers of theirs.
@@ -45,3 +49,19 @@ def every_small_point(probe: Probe, budget: float) -> Pauses:
             probe.observe(point)
             yield None
         done.update(point.layout for point in points)
+
+
+def every_small_shape(probe: Probe, budget: float) -> Pauses:
+    """A few points at each choice of several sizes, smallest first. Visits leave most out."""
+    stop = probe.spent + budget
+    done: set[Layout] = set()
+    for cap in CAPS if len(probe.space.sizes) > 1 else ():
+        choices = islice(probe.space.up_to(cap).every_choice(), int(budget))
+        for layout in filter(None, map(probe.space.layout, choices)):
+            if probe.spent > stop or not layout.dimension:
+                return
+            if layout not in done:
+                done.add(layout)
+                probe.observe_all(layout, np.outer([0.5, 1], np.ones(layout.dimension)))
+                structured(probe, layout, 1)
+                yield None

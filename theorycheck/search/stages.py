@@ -89,6 +89,8 @@ class Search:
         if is_first_chunk:
             yield from narrowing.every_small_point(probe, budget)
         yield from self._on_tapes()
+        if is_first_chunk:
+            yield from narrowing.every_small_shape(probe, 0.1 * budget)
         if self.swarm.valid <= budget or self.swarm.missed > 0.5:
             yield from narrowing.hunt_at_small_sizes(probe, archive, budget)
         archive.is_sampling = True
