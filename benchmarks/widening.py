@@ -26,10 +26,10 @@ def flagged(claim: tc.Claim) -> int:
 
 
 def flagged_in_wider_domains(file: str, index: int) -> dict[str, int]:
-    """With all sizes widened, and with each by itself. Empty if the declared domain gives none."""
+    """With all sizes widened, and with each by itself. Empty if a seed misses it as declared."""
     claim = load_paper(EXAMPLES / file).claims[index]
     names = list(claim.space.sizes)
-    if claim.expect == "survived" or not names or not flagged(claim):
+    if claim.expect == "survived" or not names or flagged(claim) < len(SEEDS):
         return {}
     choices = {", ".join(names): names} | {name: [name] for name in names}
     return {
@@ -48,5 +48,6 @@ def run() -> Iterator[Figure]:
         yield Figure(
             f"{file}: runs flagged, of {len(counts) * len(SEEDS)}",
             sum(count for _, count in counts),
+            unit="runs",
             note=f"short of {len(SEEDS)} seeds: {'; '.join(lost) or 'none'}",
         )

@@ -53,8 +53,9 @@ def test_deep_violations_with_wide_sizes(label, highs):
     assert tc.check(widened("deep.py", label, highs)).verdict == "refuted"
 
 
-def test_growth_is_followed_to_the_top_of_a_longer_ladder():
-    claim = widened("practice.py", "H3", {"S": 320, "O": 340})
+@pytest.mark.parametrize("highs", [{"S": 320, "O": 340}, {"S": 320}])
+def test_growth_is_followed_to_the_top_of_a_longer_ladder(highs):
+    claim = widened("practice.py", "H3", highs)
     assert tc.check(claim, seed=1, search_only=True).verdict == "suspicious"
 
 

@@ -8,6 +8,7 @@ from itertools import accumulate
 import numpy as np
 
 from theorycheck.claims.space import Instance, Point, Space
+from theorycheck.claims.variables import Sizes
 from theorycheck.results import Ladder
 from theorycheck.search.archive import Archive, Elite
 from theorycheck.search.growth import RUNGS_NEEDED, is_growing, keeps_growing, keeps_rising
@@ -65,13 +66,25 @@ class Axis:
         return keeps_rising(self.rungs[-3:], [self.best[rung].score for rung in top], _LEAST_RISE)
 
 
+def _highest_possible(space: Space, lowest: Sizes, name: str, high: int) -> int:
+    """A size that is another's lower bound may have no instances at the top of its own range."""
+    low = lowest[name]
+    if space.near({**lowest, name: high}):
+        return high
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if space.near({**lowest, name: middle}) else (low, middle)
+    return low
+
+
 def size_axes(space: Space) -> Iterator[Axis]:
     highest: dict[str, int] = {}
     for name, size in space.sizes.items():
         highest[name] = space.pinned.get(name, size.bounds(highest)[1])
     lowest = Space(space.variables).smallest().sizes
     for name in space.sizes.keys() - space.pinned.keys():
-        rungs = [highest[name] >> halvings for halvings in range(highest[name].bit_length())]
+        top = _highest_possible(space, lowest, name, highest[name])
+        rungs = [top >> halvings for halvings in range(top.bit_length())]
         layouts = ((r, space.near(lowest | {name: r})) for r in rungs if r >= lowest[name])
         rungs = [rung for rung, layout in layouts if layout and layout.dimension <= _MOST_NUMBERS]
         if len(rungs) >= RUNGS_NEEDED:
