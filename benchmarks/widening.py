@@ -14,10 +14,13 @@ from theorycheck.claims.space import Space
 FACTOR = 10
 
 
-def widened(names: list[str], claim: tc.Claim) -> tc.Claim:
-    sizes = claim.space.sizes
-    wider = {name: tc.Size(sizes[name].low, FACTOR * sizes[name].high) for name in names}
+def _with_sizes_up_to(highs: dict[str, int], claim: tc.Claim) -> tc.Claim:
+    wider = {name: tc.Size(claim.space.sizes[name].low, high) for name, high in highs.items()}
     return replace(claim, space=Space(claim.space.variables | wider))
+
+
+def widened(claim: tc.Claim, highs: dict[str, int]) -> tc.Claim:
+    return claim.derive(partial(_with_sizes_up_to, highs))
 
 
 def flagged(claim: tc.Claim) -> int:
@@ -28,14 +31,11 @@ def flagged(claim: tc.Claim) -> int:
 def flagged_in_wider_domains(file: str, index: int) -> dict[str, int]:
     """With all sizes widened, and with each by itself. Empty if a seed misses it as declared."""
     claim = load_paper(EXAMPLES / file).claims[index]
-    names = list(claim.space.sizes)
-    if claim.expect == "survived" or not names or flagged(claim) < len(SEEDS):
+    if claim.expect == "survived" or not claim.space.sizes or flagged(claim) < len(SEEDS):
         return {}
-    choices = {", ".join(names): names} | {name: [name] for name in names}
-    return {
-        f"{claim.label} ({key})": flagged(claim.derive(partial(widened, chosen)))
-        for key, chosen in choices.items()
-    }
+    highs = {name: FACTOR * size.high for name, size in claim.space.sizes.items()}
+    choices = {", ".join(highs): highs} | {name: {name: high} for name, high in highs.items()}
+    return {f"{claim.label} ({key})": flagged(widened(claim, to)) for key, to in choices.items()}
 
 
 def run() -> Iterator[Figure]:

@@ -1,15 +1,14 @@
 """A wider domain keeps the counterexample that a narrower one gives."""
 
-from dataclasses import replace
-from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import theorycheck as tc
+from benchmarks.widening import widened
 from theorycheck.claims.loading import load_paper
-from theorycheck.claims.space import Space
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -18,14 +17,9 @@ def checked(function, seed=0, **variables):
     return tc.check(tc.Paper("Test").claim("Test")(tc.forall(**variables)(function)), seed=seed)
 
 
-def _with_sizes_up_to(highs, claim):
-    wider = {name: tc.Size(claim.space.sizes[name].low, high) for name, high in highs.items()}
-    return replace(claim, space=Space(claim.space.variables | wider))
-
-
-def widened(file, label, highs):
+def example(file, label):
     [claim] = [claim for claim in load_paper(EXAMPLES / file).claims if claim.label == label]
-    return claim.derive(partial(_with_sizes_up_to, highs))
+    return claim
 
 
 @pytest.mark.parametrize("width", [1, 1e3, 1e9])
@@ -50,12 +44,12 @@ def test_widening_a_domain_keeps_a_counterexample(width, longest):
     ],
 )
 def test_deep_violations_with_wide_sizes(label, highs):
-    assert tc.check(widened("deep.py", label, highs)).verdict == "refuted"
+    assert tc.check(widened(example("deep.py", label), highs)).verdict == "refuted"
 
 
 @pytest.mark.parametrize("highs", [{"S": 320, "O": 340}, {"S": 320}])
 def test_growth_is_followed_to_the_top_of_a_longer_ladder(highs):
-    claim = widened("practice.py", "H3", highs)
+    claim = widened(example("practice.py", "H3"), highs)
     assert tc.check(claim, seed=1, search_only=True).verdict == "suspicious"
 
 
@@ -99,3 +93,62 @@ def test_a_slip_at_one_small_shape(seed):
     sizes = dict.fromkeys("mkn", tc.Size(1, 80))
     A, B = tc.Real(-1, 1, shape=("m", "k")), tc.Real(-1, 1, shape=("k", "n"))
     assert checked(frobenius, seed, **sizes, A=A, B=B).verdict == "refuted"
+
+
+@pytest.mark.parametrize("high", [130, 10**6])
+def test_whole_numbers_are_tried_from_their_lower_bounds_up(high):
+    def one_triple(a, b, c):
+        return tc.ge(int((a, b, c) != (64, 94, 103)), 1)
+
+    sizes = {"a": tc.Size(60, high), "b": tc.Size(90, high), "c": tc.Size(100, high)}
+    assert checked(one_triple, **sizes).verdict == "refuted"
+
+
+def test_the_first_indices_are_all_tried():
+    def one_pair(i, j):
+        return tc.ge(int((i, j) != (37, 53)), 1)
+
+    assert checked(one_pair, i=tc.Index(10**6), j=tc.Index(10**6)).verdict == "refuted"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_narrow_violation_at_one_pair_of_indices(seed):
+    def variance(i, j, z):
+        p = np.exp(z[:, j]) / np.exp(z[:, j]).sum()
+        return tc.le(p[i] * (1 - p[i]), 0.249 if (i, j) == (5, 2) else 0.25)
+
+    sizes = {"n": tc.Size(3, 80), "m": tc.Size(2, 40)}
+    variables = {"i": tc.Index("n"), "j": tc.Index("m"), "z": tc.Real(-3, 3, shape=("n", "m"))}
+    assert checked(variance, seed, **sizes, **variables).verdict == "refuted"
+
+
+@pytest.mark.parametrize("has_reals", [False, True])
+def test_a_survivor_says_how_far_every_combination_was_tried(has_reals):
+    tried = set()
+
+    def anything(a, b, i):
+        tried.add((a - 7, b - a, i))
+        return tc.le(1, 2)
+
+    variables = {"a": tc.Size(7, 500), "b": tc.Size("a", 900), "i": tc.Index(300)}
+    result = checked(anything, **variables, **({"x": tc.Real(0, 1)} if has_reals else {}))
+    assert result.swept > 3
+    assert tried >= set(product(range(result.swept), repeat=3))
+    assert f"only sampled beyond their first {result.swept} values" in result.reason
+
+
+def test_where_every_choice_was_tried_nothing_is_said_to_be_left_out():
+    def square(n, i, x):
+        return tc.ge(x[i] ** 2, 0)
+
+    result = checked(square, n=tc.Size(2, 9), i=tc.Index("n"), x=tc.Real(-1, 1, shape="n"))
+    assert (result.verdict, result.swept, result.longest_tape) == ("survived", None, None)
+
+
+def test_a_survivor_says_where_its_tapes_ended():
+    def triangle(x):
+        return tc.le(x.sum(), 2 * abs(x).sum() + 1)
+
+    result = checked(triangle, n=tc.Size(1, 10**5), x=tc.Real(-1, 1, shape="n"))
+    assert 10 < result.longest_tape["n"] < 10**5
+    assert f"the longest tape is at n = {result.longest_tape['n']:,}." in result.reason

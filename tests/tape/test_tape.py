@@ -143,6 +143,23 @@ def test_one_tape_serves_for_every_point(claim):
     assert compared(claim, path, 40) == 40
 
 
+def test_every_spelling_of_a_matrix_product_gives_the_same_tape():
+    @claim_of
+    def by_operator(A, B, u):
+        return tc.le(A @ B @ u, 1)
+
+    @claim_of
+    def by_function(A, B, u):
+        return tc.le(np.dot(np.matmul(A, B), u), 1)
+
+    @claim_of
+    def by_method(A, B, u):
+        return tc.le(A.dot(B).dot(u), 1)
+
+    first, *others = (recorded(each)[0].tape for each in (by_operator, by_function, by_method))
+    assert all(np.array_equal(first.steps, other.steps) for other in others)
+
+
 def test_these_claims_use_every_operation():
     assert {Op(op) for claim in STRAIGHT for op in recorded(claim)[0].tape.steps[:, 0]} == set(Op)
 

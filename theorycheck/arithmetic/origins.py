@@ -21,14 +21,19 @@ def operands(number: Exact) -> list[Exact]:
 
 def in_order(roots: Iterable[Exact]) -> list[Exact]:
     """Every number that the roots were computed from, operands first."""
-    order, seen = [], set()
-    stack = [(root, False) for root in reversed(list(roots))]
-    while stack:
-        number, is_ready = stack.pop()
-        if is_ready:
-            order.append(number)
-        elif id(number) not in seen:
-            seen.add(id(number))
-            stack.append((number, True))
-            stack += [(x, False) for x in reversed(operands(number)) if id(x) not in seen]
-    return order
+    order: list[Exact] = []
+    seen: set[int] = set()
+    # The way down from a root, and at each level the numbers that are still to be looked at.
+    way, waiting = [], [iter(roots)]
+    while True:
+        for number in waiting[-1]:
+            if id(number) not in seen:
+                seen.add(id(number))
+                way.append(number)
+                waiting.append(iter(operands(number)))
+                break
+        else:
+            if not way:
+                return order
+            order.append(way.pop())
+            waiting.pop()

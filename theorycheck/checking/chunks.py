@@ -8,12 +8,13 @@ import numpy as np
 
 from theorycheck.checking import verdicts
 from theorycheck.checking.inquiry import Inquiry
-from theorycheck.checking.isolation import collecting_seldom, process_state_restored
+from theorycheck.checking.isolation import process_state_restored
 from theorycheck.checking.settings import Settings
 from theorycheck.claims.loading import activate
 from theorycheck.claims.paper import Claim
 from theorycheck.decide.plain_run import in_numpy
 from theorycheck.errors import InputError
+from theorycheck.garbage import collecting_seldom
 from theorycheck.results import ClaimResult
 from theorycheck.search.probe import Failure
 

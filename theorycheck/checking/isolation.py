@@ -1,7 +1,6 @@
 """Keep one claim from the next where both run in one process, as under pytest or in a notebook."""
 
 import decimal
-import gc
 import os
 import sys
 import warnings
@@ -27,14 +26,3 @@ def process_state_restored() -> Iterator[None]:
             if dict(os.environ) != environment:
                 os.environ.clear()
                 os.environ.update(environment)
-
-
-@contextmanager
-def collecting_seldom() -> Iterator[None]:
-    """With SymPy and numba loaded, Python's own pace of collecting garbage takes 10% of a run."""
-    usual = gc.get_threshold()
-    gc.set_threshold(50_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)

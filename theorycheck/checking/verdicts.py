@@ -73,6 +73,8 @@ def with_coverage(result: ClaimResult, search: Search) -> ClaimResult:
         evaluations=search.probe.evaluations,
         counts=search.probe.counts,
         no_tape=search.no_tape,
+        longest_tape=search.longest_tape,
+        swept=search.swept,
         ranges=search.probe.ranges,
         ladders=result.ladders or search.ladders.found,
         exhaustive=search.is_exhaustive and not any(p.has_sampled for p in search.archive.parts),

@@ -14,6 +14,7 @@ import numpy as np
 from theorycheck.arithmetic import Array
 from theorycheck.arithmetic.mode import float_mode
 from theorycheck.claims.classes.domains import Column, MemberClass
+from theorycheck.claims.domains import Index
 from theorycheck.claims.reals import Between
 from theorycheck.claims.variables import ArrayDomain, Domain, Sizes, leaves, measure, sizes_in_order
 from theorycheck.errors import InputError
@@ -109,8 +110,8 @@ class Space:
         self.variables = dict(variables)
         #: Sizes and arrays that a search holds fixed.
         self.pinned = pinned or {}
-        #: A search keeps each size to this, or to its lower bound if that is more.
-        self.cap: float = math.inf
+        #: A search keeps each size to so many values, from its lower bound up.
+        self._values: float = math.inf
         for name, domain in variables.items():
             if not isinstance(domain, Domain):
                 raise InputError(f"{name}={domain!r} is not a domain, such as tc.Real(0, 1)")
@@ -119,6 +120,8 @@ class Space:
         #: Each after those that its bounds name.
         self.arrays = _in_order(dict(arrays), self.sizes)
         self.dependent = {p: each for p, each in self.arrays.items() if isinstance(each, Between)}
+        self.indices = [each for each in self.arrays.values() if isinstance(each, Index)]
+        self.has_reals = any(each.is_continuous for each in self.arrays.values())
         #: The variables that are functions or sets.
         self.classes = {n: each for n, each in variables.items() if isinstance(each, MemberClass)}
         self.class_dimensions = {each.dimension for each in self.classes.values()}
@@ -130,10 +133,10 @@ class Space:
                 raise InputError(f"{owner} is a class, so it must be a variable of its own")
         self._layouts: dict[tuple[int, ...], Layout | None] = {}
 
-    def up_to(self, cap: int) -> "Space":
-        """The part of it in which no size is above the cap without need."""
+    def first(self, values: int) -> "Space":
+        """The part of it in which each size has one of its lowest few values."""
         narrower = copy(self)
-        narrower.cap = cap
+        narrower._values = values
         return narrower
 
     def shape(self, path: str, sizes: Sizes) -> tuple[int, ...]:
@@ -157,7 +160,7 @@ class Space:
 
     def _bounds(self, name: str, earlier: Sizes) -> tuple[int, int]:
         low, high = self.sizes[name].bounds(earlier)
-        return low, int(min(high, max(low, self.cap)))
+        return low, int(min(high, low + self._values - 1))
 
     def choose(self, pick: Callable[[str, int, int], int]) -> Layout | None:
         """Choose each size with `pick(name, low, high)`; None if that leaves no instance."""
@@ -185,6 +188,12 @@ class Space:
         low, high = self._bounds(name, chosen)
         for value in range(low, high + 1):
             yield from self.every_choice(chosen | {name: value})
+
+    def has_more_choices_than(self, count: int) -> bool:
+        return next(islice(self.every_choice(), count, None), None) is not None
+
+    def largest(self) -> Layout | None:
+        return self.choose(lambda name, low, high: high)
 
     def smallest(self) -> Layout:
         for sizes in islice(self.every_choice(), 1000):

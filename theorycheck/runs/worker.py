@@ -1,7 +1,6 @@
 """The worker process: `python -m theorycheck.runs.worker`. It reads tasks and writes replies."""
 
 import faulthandler
-import gc
 import os
 import pickle
 import signal
@@ -16,17 +15,17 @@ from typing import BinaryIO
 
 import psutil
 
+from theorycheck.garbage import collecting_seldom
 from theorycheck.runs.messages import FORKS, Message, Process
 
 #: Once a child has needed a module of these, the worker imports it for the children to come.
 _SHARED = {"theorycheck", "numpy", "scipy", "sympy", "mpmath", "hypothesis", "numba", "quantecon"}
 
 
+@collecting_seldom()
 def main() -> None:
     requests, replies = _take_pipes()
     faulthandler.enable()
-    # With SymPy and numba loaded, collecting as often as Python does takes 7% of a run.
-    gc.set_threshold(50_000)
     # Imported only now, because no library may print into the replies.
     from theorycheck.runs.steps import Performer
 

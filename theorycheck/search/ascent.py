@@ -129,7 +129,8 @@ def _ascend(
     steps: int,
     is_adam: bool,
     most: int,
-) -> None:
+) -> int:
+    """Gives the number of replays, each of all the lanes."""
     begun = evaluations = turn = np.int64(0)
     while True:
         is_busy = False
@@ -139,7 +140,7 @@ def _ascend(
                 begun += 1
             is_busy |= lanes.climbs[i] >= 0
         if not is_busy:
-            return
+            return int(turn)
         read(tape, seen)
         for i, n in enumerate(lanes.climbs):
             if n < 0:

@@ -19,13 +19,13 @@ _STEP = 1e-7
 _MOST_TIED_VALUES = 16
 _KNOTS = 7
 #: Below every value of an objective.
-_INVALID = -1e6
+INVALID = -1e6
 
 
 def value_of(objective: Objective, point: Point, observation: Observation) -> float:
     """An invalid instance is worse than any valid one, and better the nearer it is to valid."""
     value = objective(point, observation.parts) if observation.parts else None
-    return _INVALID * (1 + observation.excess) if value is None or math.isnan(value) else value
+    return INVALID * (1 + observation.excess) if value is None or math.isnan(value) else value
 
 
 def evolve(probe: Probe, start: Point, objective: Objective, budget: float) -> Point:
@@ -110,7 +110,7 @@ def climb(
         if last_loss is not None:
             return last_loss, np.zeros(width)
         height = heights(x[None])[0] if (x != subspace.origin).any() else history[0]
-        if height <= _INVALID:
+        if height <= INVALID:
             return 1 - history[0] / unit, np.zeros(width)
         if height > history[-1]:
             best = x.copy()
@@ -124,11 +124,11 @@ def climb(
             return last_loss, np.zeros(width)
         steps = np.where(x + _STEP <= 1, _STEP, -_STEP)
         nearby = heights(x + np.diag(steps))
-        slopes = np.where(nearby <= _INVALID, 0, (nearby - height) / steps)
+        slopes = np.where(nearby <= INVALID, 0, (nearby - height) / steps)
         return -height / unit, -slopes / unit
 
     cost = 1 + probe.surcharge(layout)
-    if width and history[0] > _INVALID:
+    if width and history[0] > INVALID:
         options = {"ftol": 1e-13, "gtol": 1e-9, "maxls": 8, "maxcor": 30}
         minimize(loss, best, jac=True, method="L-BFGS-B", bounds=Bounds(0, 1), options=options)
     return Point(layout, subspace.cubes(best[None])[0]), history[-1]

@@ -14,7 +14,7 @@ from theorycheck.arithmetic import Array
 from theorycheck.claims.domains import PSD, Ball, Simplex
 from theorycheck.claims.space import Layout, Point, Slot
 from theorycheck.claims.variables import sizes_named
-from theorycheck.search.climbing import Objective, value_of
+from theorycheck.search.climbing import INVALID, Objective, value_of
 from theorycheck.search.probe import Probe
 from theorycheck.search.sampling import draw_layout
 
@@ -24,8 +24,6 @@ _CLASSES = 4
 _FIRST_SIZE, _MOST_BLOCKS = 6, 60
 #: A rise from one rung to the next, in the logarithm of the ratio, that earns a new budget.
 _STEEP = 0.15
-#: The logarithm of a ratio is above this, and the value of an invalid instance below.
-_LOWEST = -1000
 
 
 def _blocks(slot: Slot, size: int, first: int) -> Array:
@@ -133,7 +131,7 @@ def climb_blocks(
         height = strategy.climb(layout, objective, int(min(affordable, 20 * blocks.dimension)))
         if height < before + 0.02:
             break
-        if _LOWEST < before < height - _STEEP:
+        if INVALID < before < height - _STEEP:
             # Large sizes are dear, and a ladder whose top is starved would seem to level off.
             stop = probe.spent + 4 * budget
         before = height

@@ -139,7 +139,7 @@ def _large_start(probe: Probe, part: Part) -> Point | None:
         origin = _pick_elite(probe, best).point
     else:
         origin = max(best, key=lambda elite: elite.point.layout.dimension).point
-        largest = probe.space.choose(lambda name, low, high: high)
+        largest = probe.space.largest()
         if largest and largest.dimension <= _LARGE:
             origin = resized(origin, largest, stretch)
     return shaken(probe, origin, probe.choices.choice([0.003, 0.03, 0.1, 0.3]))
@@ -150,7 +150,7 @@ def _climb_symmetric(probe: Probe, index: int, budget: float) -> Pauses:
 
     The best of several random starts is nearly always on its way to a case of equality.
     """
-    stop, largest = probe.spent + budget, probe.space.choose(lambda name, low, high: high)
+    stop, largest = probe.spent + budget, probe.space.largest()
     while largest and largest.dimension > _SMALL and probe.spent < stop:
         [(point, seen)] = structured(probe, largest, 1)
         has_few_values = len(set(point.cube.tolist())) <= 6 * len(largest.slots)

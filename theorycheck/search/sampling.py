@@ -1,15 +1,11 @@
-"""The stages that draw points: every point, structured points, uniform ones, and Hypothesis's."""
+"""The stages that draw points: structured points, uniform ones, and Hypothesis's."""
 
-import math
 import tempfile
-from collections.abc import Iterator
-from itertools import islice, product
 
 import numpy as np
 
-from theorycheck.claims.domains import Index
 from theorycheck.claims.space import Layout, Point, Space
-from theorycheck.claims.variables import MOST_DRAWN, cube_from_bytes, measure
+from theorycheck.claims.variables import MOST_DRAWN, cube_from_bytes
 from theorycheck.search.candidates import Pauses
 from theorycheck.search.grading import graded
 from theorycheck.search.pairs import paired
@@ -19,28 +15,6 @@ from theorycheck.search.probe import Observation, Probe
 #: Hypothesis mixes in byte constants from whatever modules are loaded, if they have the length
 #: that is asked for. It keeps none as long as this, so one seed gives one answer in any process.
 _FEWEST_BYTES = 128
-
-
-def every_point(space: Space, limit: int) -> list[Point] | None:
-    """All instances of a space of sizes and indices, or None if there are more than `limit`."""
-    if any(domain.is_continuous for domain in space.arrays.values()):
-        return None
-
-    def points() -> Iterator[Point]:
-        for sizes in space.every_choice():
-            if layout := space.layout(sizes):
-                axes = []
-                for slot in layout.slots:
-                    count = (
-                        measure(slot.domain.count, sizes) if isinstance(slot.domain, Index) else 1
-                    )
-                    axes += [(np.arange(min(count, limit + 1)) + 0.5) / count] * math.prod(
-                        slot.shape
-                    )
-                yield from (Point(layout, np.array(cube)) for cube in product(*axes))
-
-    found = list(islice(points(), limit + 1))
-    return found if len(found) <= limit else None
 
 
 def draw_layout(probe: Probe, reach: float = 1.0) -> Layout:
@@ -112,7 +86,7 @@ def ask_hypothesis(probe: Probe, examples: int, budget: float) -> Pauses:
     import hypothesis
     from hypothesis import configuration, strategies
 
-    largest = probe.space.choose(lambda name, low, high: high)
+    largest = probe.space.largest()
     numbers = min(largest.dimension, MOST_DRAWN) if largest else MOST_DRAWN
     length = max(4 * len(probe.space.sizes) + 2 * numbers, _FEWEST_BYTES)
     drawn: list[Point] = []

@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator
 
 from theorycheck.claims import witnesses
 from theorycheck.claims.space import Instance
-from theorycheck.search import hunting, narrowing, sampling, touring
+from theorycheck.search import hunting, narrowing, sampling, sweeping, touring
 from theorycheck.search.archive import ENOUGH_INSTANCES, Archive
 from theorycheck.search.candidates import Candidate, Pauses, Stage
 from theorycheck.search.classes.worst_cases import WorstCases
@@ -19,8 +19,8 @@ from theorycheck.search.trivial import best_nontrivial
 _FEW_INSTANCES = 16
 #: A survivor's closest instance is run exactly if it holds at most this many numbers.
 _MOST_SPOT_CHECKED = 1500
-#: Sizes up to this come first, since one run at the top of a wide range may take all the time.
-_SMALL = 6
+#: So many values of each size come first, since a run at the top of a wide range may never end.
+_FIRST_VALUES = 5
 
 
 class Search:
@@ -36,10 +36,20 @@ class Search:
         probe.listeners = [self.archive, self.suspects, self.nominees]
         #: Whether every instance of a finite domain was tried.
         self.is_exhaustive = False
+        #: If not all were, how many values of each whole number were tried in every combination.
+        self.swept: int | None = None
         #: Why the swarm was of no use, if it was not.
         self.no_tape: str | None = None
         #: The measures at supplied examples that met the hypotheses.
         self.supplied: list[list[Measure]] = []
+
+    @property
+    def longest_tape(self) -> dict[str, int] | None:
+        """Its sizes, if tapes did the search but fell short of the largest ones."""
+        longest = self.swarm.longest
+        if not longest or self.no_tape or self.swarm.has_reached_the_top:
+            return None
+        return longest.point.layout.sizes or None
 
     def example(self, instance: Instance) -> Candidate:
         """A supplied instance, with what floats make of it."""
@@ -64,7 +74,7 @@ class Search:
                 yield candidate
 
     def _stages(self, is_first_chunk: bool) -> Stage:
-        if (points := sampling.every_point(self.probe.space, int(self.budget))) is None:
+        if (points := sweeping.every_point(self.probe.space, int(self.budget))) is None:
             has_classes = self.probe.space.classes
             yield from self._in_classes() if has_classes else self._explore(is_first_chunk)
         else:
@@ -83,16 +93,17 @@ class Search:
 
     def _explore(self, is_first_chunk: bool) -> Stage:
         probe, archive, budget = self.probe, self.archive, self.budget
-        with probe.within(probe.space.up_to(_SMALL)):
-            yield from sampling.sample(probe, 0.03 * budget)
+        if is_first_chunk:
+            with probe.within(probe.space.first(_FIRST_VALUES)):
+                yield from sampling.sample(probe, 0.03 * budget)
         archive.is_sampling = False
-        if is_first_chunk:
-            yield from narrowing.every_small_point(probe, budget)
         yield from self._on_tapes()
-        if is_first_chunk:
-            yield from narrowing.every_small_shape(probe, 0.1 * budget)
-        if self.swarm.valid <= budget or self.swarm.missed > 0.5:
+        # A tape has one value of each index, so visits leave most values out.
+        if self.swarm.valid <= budget or self.swarm.missed > 0.5 or probe.space.indices:
             yield from narrowing.hunt_at_small_sizes(probe, archive, budget)
+        if is_first_chunk:
+            share = 0.1 if probe.space.has_reals else 1
+            self.swept = yield from sweeping.sweep(probe, share * budget)
         archive.is_sampling = True
         if self.swarm.valid <= budget:
             self.no_tape = self.swarm.obstacle

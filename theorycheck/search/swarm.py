@@ -4,7 +4,6 @@ Work is counted in a replay's additions, of which about two billion take a secon
 """
 
 from collections.abc import Sequence
-from itertools import islice
 
 import numpy as np
 
@@ -48,6 +47,8 @@ class Swarm:
         self.valid = 0
         #: The ends of all climbs so far.
         self.peaks: list[Peaks] = []
+        #: The longest tape that it has climbed on.
+        self.longest: Path | None = None
         self._work = 0.0
         #: For each batch, the share of its points that left the tape's path.
         self._off_path: list[float] = []
@@ -62,7 +63,7 @@ class Swarm:
     @property
     def obstacle(self) -> str:
         """Why it has replayed few valid instances, if it has."""
-        if not any(domain.is_continuous for domain in self.probe.space.arrays.values()):
+        if not self.probe.space.has_reals:
             return "all its variables are whole numbers"
         if self.shelf.failed > self.shelf.recorded:
             return self.shelf.obstacle
@@ -74,9 +75,7 @@ class Swarm:
     def missed(self) -> float:
         """Roughly the share of the domain that its tapes have left out."""
         space = self.probe.space
-        has_indices = not all(domain.is_continuous for domain in space.arrays.values())
-        has_many_sizes = next(islice(space.every_choice(), _MANY_SIZES, None), None)
-        is_partial = has_indices or has_many_sizes or self._too_large
+        is_partial = space.indices or space.has_more_choices_than(_MANY_SIZES) or self._too_large
         return max(float(np.mean(self._off_path or 1)), 0.3 if is_partial else 0)
 
     def affords(self, layout: Layout, work: float) -> bool:
@@ -88,6 +87,11 @@ class Swarm:
     def has_reached(self, layout: Layout) -> bool:
         """Whether it could afford a visit at these sizes, or at larger ones."""
         return any(_is_within(layout.sizes, other.sizes) for other in self._reached)
+
+    @property
+    def has_reached_the_top(self) -> bool:
+        largest = self.probe.space.largest()
+        return largest is not None and self.has_reached(largest)
 
     def visit(
         self,
@@ -122,6 +126,7 @@ class Swarm:
         part = int(self.noise.choice(np.unique(path.tape.entries[:, 4]))) if part is None else part
         if part not in path.tape.entries[:, 4]:
             return None
+        self.longest = max(self.longest or path, path, key=lambda each: each.work)
         peaks = self._climb(path, part, work, given, most)
         if not (best := peaks.best()):
             return None

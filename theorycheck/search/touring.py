@@ -15,8 +15,8 @@ from theorycheck.search.swarm import Swarm
 #: A round aims at this many visits. At its largest sizes it makes no more than the second number,
 #: over the claim's cost.
 _FEWEST_VISITS, _MOST_VISITS = 12, 64
-#: So many tapes are visited twice more at the end.
-_LONGEST = 3
+#: So many tapes are visited twice more at the end, and for so many times as long.
+_LONGEST, _LONGER = 3, 4
 
 #: Sizes, and points to start near.
 Visit = tuple[Layout, list[Point]]
@@ -132,8 +132,11 @@ def tour(swarm: Swarm, archive: Archive, work: float, most: int) -> Pauses:
 
 
 def revisit(swarm: Swarm, archive: Archive, work: float, most: int) -> Pauses:
-    """The largest sizes again, and then the longest tapes, which leave room for few climbs."""
+    """The largest sizes again. Then long visits one cap further, and on the longest tapes."""
     yield from _tour_the_largest(swarm, archive, work, most)
+    work, most = _LONGER * work, _LONGER * most
+    if not swarm.has_reached_the_top:
+        yield from _visit_all(swarm, islice(_towards(swarm, {}, work), 1), work, most)
     paths = sorted(swarm.shelf.general.values(), key=lambda path: -path.work)
     longest: list[Visit] = [(path.point.layout, []) for path in paths[:_LONGEST]]
-    yield from _visit_all(swarm, islice(cycle(longest), 2 * _LONGEST), 2 * work, most)
+    yield from _visit_all(swarm, islice(cycle(longest), 2 * _LONGEST), work, most)

@@ -47,14 +47,15 @@ def _writers(rows: Rows) -> dict[str, Callable[..., int]]:
 def flatten(rows: Rows, numbers: Iterable[Exact]) -> Callable[[Any], Any]:
     """Write the steps behind these numbers. Gives the function that finds each one's row."""
     writers = _writers(rows)
-    #: By id, the numbers that depend on an input. Any other is a constant.
+    #: By id, the rows of the numbers that depend on an input. Any other is a constant.
     variables: dict[int, Any] = {}
 
     def row_of(x: Any) -> Any:
-        if type(x) is Exact:
-            row = variables.get(id(x))
-            return rows.constant(x.approximately()) if row is None else row
-        return x
+        if (row := variables.get(id(x))) is not None:
+            return row
+        if type(x) is tuple:
+            return list(map(row_of, x))
+        return rows.constant(x.approximately()) if type(x) is Exact else x
 
     for number in in_order(numbers):
         name, *parts = number.origin or ("constant",)
@@ -63,6 +64,5 @@ def flatten(rows: Rows, numbers: Iterable[Exact]) -> Callable[[Any], Any]:
         elif name != "rank" and not variables.keys().isdisjoint(map(id, operands(number))):
             if name not in writers:
                 raise Uncertifiable(f"a tape has no step for {name}")
-            found = [list(map(row_of, x)) if type(x) is tuple else row_of(x) for x in parts]
-            variables[id(number)] = writers[name](*found)
+            variables[id(number)] = writers[name](*map(row_of, parts))
     return row_of

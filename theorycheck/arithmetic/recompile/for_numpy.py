@@ -20,6 +20,7 @@ from theorycheck.arithmetic.recompile.adapters import (
 )
 from theorycheck.arithmetic.recompile.for_ufuncs import UFUNCS
 from theorycheck.arithmetic.recompile.kinds import as_array, holds_reals
+from theorycheck.arithmetic.recompile.operators import matrix_product
 from theorycheck.arithmetic.scalar import Exact
 
 _MOVING = """
@@ -46,8 +47,8 @@ _ORDERING = {
 }
 _SUMMING = {
     "cumsum cumprod trace": "a",
-    "dot inner outer vdot kron tensordot cross": "a b",
-    "matmul vecdot": "x1 x2",
+    "inner outer vdot kron tensordot cross": "a b",
+    "vecdot": "x1 x2",
     "convolve correlate": "a v",
     "polyval": "p x",
     "vander cumulative_sum cumulative_prod": "x",
@@ -70,6 +71,20 @@ def _keeping_scalars(function: Function) -> Function:
         return result[()] if type(a) is Exact and not a.is_python else result
 
     return standin
+
+
+def _multiplying(function: Function, most_axes: int) -> Function:
+    """Where it means `@` it takes that way, which is faster and makes a shorter tape."""
+
+    def is_plain(x: Any) -> bool:
+        return isinstance(x, np.ndarray) and x.dtype == object and 0 < x.ndim <= most_axes
+
+    def multiply(left: Any, right: Any, *settings: Any, **options: Any) -> Any:
+        if is_plain(left) and is_plain(right) and not (settings or options):
+            return matrix_product(left, right)
+        return function(left, right, *settings, **options)
+
+    return multiply
 
 
 def _setdiff1d(ar1: Any, ar2: Any) -> Any:
@@ -164,6 +179,8 @@ STANDINS: dict[str, Function] = {
     **{name: _keeping_scalars(getattr(np, name)) for name in ("reshape", "squeeze", "transpose")},
     **_adapted(ordering, _ORDERING),
     **{name: with_out(standin) for name, standin in _adapted(summing, _SUMMING).items()},
+    "dot": with_out(summing(_multiplying(np.dot, 2), "a", "b")),
+    "matmul": with_out(summing(_multiplying(np.matmul, 64), "x1", "x2")),
     "sort": replaceable(ordering(np.sort, "a")),
     "where": replaceable(moving(np.where)),
     "diff": _diff,

@@ -22,9 +22,9 @@ from theorycheck.search.classes.worst_cases import WorstCases
 from theorycheck.search.climbing import Subspace, climb, evolve, few_directions, value_of
 from theorycheck.search.measuring import Measure
 from theorycheck.search.rungs import fixed_values
-from theorycheck.search.sampling import every_point
 from theorycheck.search.stages import Search
 from theorycheck.search.swarm import EVALUATION, Swarm
+from theorycheck.search.sweeping import every_point
 
 #: The open mutants take up to this many turns, each of at most this many evaluations.
 _ROUNDS, _TURN = 18, 40
