@@ -46,6 +46,10 @@ def test_deep_violations(name):
     assert verdict("deep.py", name) == "refuted"
 
 
+def test_five_matrices_unaided():
+    assert verdict("practice.py", "e5", search_only=True) == "refuted"
+
+
 def checked(function, **variables):
     return tc.check(tc.Paper("Test").claim("Test")(tc.forall(**variables)(function)))
 

@@ -84,7 +84,7 @@ class Evidence:
     def _run_enough(self, instance: Instance, slip: Slip, z: float) -> None:
         """A pilot, and if that is promising then as many fresh trials as it calls for."""
         probe, trials = self.probe, self.probe.trials
-        affordable = max(self.most_trials, 12 * trials)
+        affordable = max(self.most_trials, 20 * trials)
         for most in (12 * trials, affordable):
             wanted = trials * (1.4 * _SIGNIFICANT / z) ** 2
             trials = int(min(max(wanted, 2 * probe.trials), most))
