@@ -109,7 +109,7 @@ class _Climber:
             if not (layout := probe.space.near(point.layout.sizes | {axis.variable: int(rung)})):
                 return
             given = [resized(point, layout, pick) for pick in PICKERS]
-            peak = self.swarm.visit(layout, work, self.part, given, most=int(2 * budget))
+            peak = self.swarm.visit(layout, work, self.part, given, most=int(12 * budget))
             yield None
             if not peak:
                 return

@@ -82,10 +82,10 @@ class Evidence:
             self.probe.latest = {}
 
     def _run_enough(self, instance: Instance, slip: Slip, z: float) -> None:
-        """A pilot, and if that is promising then as many fresh trials as it calls for."""
+        """A pilot, and while that is promising, as many fresh trials as the latest call for."""
         probe, trials = self.probe, self.probe.trials
-        affordable = max(self.most_trials, 20 * trials)
-        for most in (12 * trials, affordable):
+        most, affordable = 12 * trials, int(max(self.most_trials, 20 * trials))
+        while trials < affordable:
             wanted = trials * (1.4 * _SIGNIFICANT / z) ** 2
             trials = int(min(max(wanted, 2 * probe.trials), most))
             self._run(instance, trials)
@@ -94,6 +94,7 @@ class Evidence:
             is_out_of_reach = z**2 * affordable < _SIGNIFICANT**2 * trials
             if is_out_of_reach or not _PROMISING < z < _SIGNIFICANT + 1:
                 return
+            most = affordable
 
     def failing(self, instance: Instance, slip: Slip | None = None, z: float = 0) -> list[Slip]:
         """The mutants that fail here. A first sample may have put one `z` standard errors off."""
