@@ -226,15 +226,12 @@ class ClaimResult(Struct, kw_only=True):
     mutants: list[Mutant] = []
     #: Whether the domain is finite and all of it was tried.
     exhaustive: bool = False
-    #: If some sizes or indices were only sampled: how many values of each, from its lower bound up,
-    #: were tried in every combination.
-    swept: int | None = None
     #: Why an exact run on a claim that was not refuted could not finish, if one could not.
     no_exact_run: str | None = None
     #: Why the search ran point by point, where it did. Otherwise it replayed a tape.
     no_tape: str | None = None
-    #: The sizes of the longest tape, if tapes did not reach the largest sizes.
-    longest_tape: dict[str, int] | None = None
+    #: Sentences of the reason on the sizes and indices that were searched thinly, or not at all.
+    gaps: list[str] = []
     #: (smaller side, larger side) for a sample of the valid instances, to plot.
     scatter: list[tuple[float, float]] = []
 

@@ -1,5 +1,6 @@
 """A wider domain keeps the counterexample that a narrower one gives."""
 
+import re
 from itertools import product
 from pathlib import Path
 
@@ -132,17 +133,18 @@ def test_a_survivor_says_how_far_every_combination_was_tried(has_reals):
 
     variables = {"a": tc.Size(7, 500), "b": tc.Size("a", 900), "i": tc.Index(300)}
     result = checked(anything, **variables, **({"x": tc.Real(0, 1)} if has_reals else {}))
-    assert result.swept > 3
-    assert tried >= set(product(range(result.swept), repeat=3))
-    assert f"only sampled beyond their first {result.swept} values" in result.reason
+    pattern = r"lowest (\d+) values of a, b and i were tried in every combination"
+    swept = int(re.search(pattern, result.reason)[1])
+    assert swept > 3
+    assert tried >= set(product(range(swept), repeat=3))
 
 
 def test_where_every_choice_was_tried_nothing_is_said_to_be_left_out():
     def square(n, i, x):
         return tc.ge(x[i] ** 2, 0)
 
-    result = checked(square, n=tc.Size(2, 9), i=tc.Index("n"), x=tc.Real(-1, 1, shape="n"))
-    assert (result.verdict, result.swept, result.longest_tape) == ("survived", None, None)
+    result = checked(square, n=tc.Size(2, 6), i=tc.Index("n"), x=tc.Real(-1, 1, shape="n"))
+    assert (result.verdict, result.gaps) == ("survived", [])
 
 
 def test_a_survivor_says_where_its_tapes_ended():
@@ -150,5 +152,23 @@ def test_a_survivor_says_where_its_tapes_ended():
         return tc.le(x.sum(), 2 * abs(x).sum() + 1)
 
     result = checked(triangle, n=tc.Size(1, 10**5), x=tc.Real(-1, 1, shape="n"))
-    assert 10 < result.longest_tape["n"] < 10**5
-    assert f"the longest tape is at n = {result.longest_tape['n']:,}." in result.reason
+    reached = re.search(r"take longer to run than n = ([\d,]+)\.", result.reason)[1]
+    assert 10 < int(reached.replace(",", "")) < 10**5
+
+
+def test_a_survivor_says_that_it_tried_some_sizes_at_few_points():
+    def square(n, x):
+        return tc.ge(n * x**2, 0)
+
+    result = checked(square, n=tc.Size(40, 150), x=tc.Real(-1, 1))
+    assert result.gaps == ["All values of n were tried, some at only three points."]
+
+
+@pytest.mark.parametrize("high", [50, 150])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_violation_that_needs_a_climb_at_one_size(high, seed):
+    def neighbours(n, x):
+        """The largest left side is cos(pi / (n + 1))."""
+        return tc.le(x[1:] @ x[:-1], 0.99 + (n - 47) ** 2 / 50)
+
+    assert checked(neighbours, seed, n=tc.Size(40, high), x=tc.Ball("n")).verdict == "refuted"

@@ -198,12 +198,7 @@ def for_coverage(result: ClaimResult) -> str:
         reason += f" {counts.unexamined:,} float violations were left unexamined."
         if counts.undefined:
             reason += " Instances with an undefined side, such as x/0, were skipped."
-    if result.swept is not None:
-        beyond = f" beyond their first {result.swept:,} values" * (result.swept > 1)
-        reason += f" Whole-number variables were only sampled{beyond}."
-    if result.longest_tape:
-        sizes = ", ".join(f"{name} = {size:,}" for name, size in result.longest_tape.items())
-        reason += f" The largest sizes got few instances, since the longest tape is at {sizes}."
+    reason = " ".join([reason, *result.gaps])
     if result.no_tape:
         reason += f" It was searched point by point, which is slower, since {result.no_tape}."
     if result.no_exact_run:

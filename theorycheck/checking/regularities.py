@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from theorycheck.arithmetic import Array
+from theorycheck.findings.words import listing
 from theorycheck.results import Witness
 
 #: Fewer entries are read faster than a sentence about them, and more take long to examine.
@@ -32,10 +33,6 @@ def _arrays(witness: Witness, prefix: str = "") -> Iterator[tuple[str, Array]]:
                 continue  # An enclosure has no exact value.
 
 
-def _listed(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
-
-
 def _row(values: Any) -> str:
     return f"({', '.join(map(str, values))})"
 
@@ -49,10 +46,10 @@ def _but_for(name: str, array: Array, usual: Any) -> str | None:
     if array.ndim > 1 and len(places) > 1 and array.shape[-1] <= 6:
         rows = np.argwhere(differs.any(axis=-1)).tolist()
         if len(rows) < len(places) and len(rows) <= min(2, differs[..., 0].size / 3):
-            return " except that " + _listed([f"{name}{at} = {_row(array[*at])}" for at in rows])
+            return " except that " + listing([f"{name}{at} = {_row(array[*at])}" for at in rows])
     if len(places) > min(_MOST_EXCEPTIONS, array.size / 3):
         return None
-    return " except that " + _listed([f"{name}{at} = {array[*at]}" for at in places])
+    return " except that " + listing([f"{name}{at} = {array[*at]}" for at in places])
 
 
 def _nearly_constant(name: str, array: Array) -> Iterator[str]:
@@ -191,5 +188,5 @@ def pattern_of(witness: Witness) -> str:
         if 0 < len(clause) <= min(_LONGEST_CLAUSE, _PER_ENTRY * array.size + len(name)):
             said.append(clause)
         earlier[name] = array
-    said += [f"every entry of {_listed(names)} is {value}" for value, names in constant.items()]
+    said += [f"every entry of {listing(names)} is {value}" for value, names in constant.items()]
     return "; ".join(said)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from theorycheck import anonymity
 from theorycheck.arithmetic import exact_mode
 from theorycheck.checking import reasons
+from theorycheck.checking.gaps import gaps_of
 from theorycheck.checking.inquiry import Inquiry
 from theorycheck.checking.ledger import Case
 from theorycheck.checking.members import members_of
@@ -73,8 +74,6 @@ def with_coverage(result: ClaimResult, search: Search) -> ClaimResult:
         evaluations=search.probe.evaluations,
         counts=search.probe.counts,
         no_tape=search.no_tape,
-        longest_tape=search.longest_tape,
-        swept=search.swept,
         ranges=search.probe.ranges,
         ladders=result.ladders or search.ladders.found,
         exhaustive=search.is_exhaustive and not any(p.has_sampled for p in search.archive.parts),
@@ -198,7 +197,7 @@ def _survival(inquiry: Inquiry) -> ClaimResult:
     result.slack = max(-max(margins), 0.0) + 0.0 if margins else None
     pairs = [(found.small, found.large) for _, found in archive.sample]
     result.scatter = [(float(f"{small:.4g}"), float(f"{large:.4g}")) for small, large in pairs]
-    result.mutants = inquiry.mutants
+    result.mutants, result.gaps = inquiry.mutants, gaps_of(search)
     result.no_exact_run = inquiry.ledger.obstacle or None
     if inquiry.ledger.edge:
         witness = witnesses.write(inquiry.claim.space, inquiry.ledger.edge.candidate.instance)

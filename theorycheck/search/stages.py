@@ -36,20 +36,11 @@ class Search:
         probe.listeners = [self.archive, self.suspects, self.nominees]
         #: Whether every instance of a finite domain was tried.
         self.is_exhaustive = False
-        #: If not all were, how many values of each whole number were tried in every combination.
-        self.swept: int | None = None
+        self.swept: sweeping.Swept | None = None
         #: Why the swarm was of no use, if it was not.
         self.no_tape: str | None = None
         #: The measures at supplied examples that met the hypotheses.
         self.supplied: list[list[Measure]] = []
-
-    @property
-    def longest_tape(self) -> dict[str, int] | None:
-        """Its sizes, if tapes did the search but fell short of the largest ones."""
-        longest = self.swarm.longest
-        if not longest or self.no_tape or self.swarm.has_reached_the_top:
-            return None
-        return longest.point.layout.sizes or None
 
     def example(self, instance: Instance) -> Candidate:
         """A supplied instance, with what floats make of it."""
@@ -102,8 +93,7 @@ class Search:
         if self.swarm.valid <= budget or self.swarm.missed > 0.5 or probe.space.indices:
             yield from narrowing.hunt_at_small_sizes(probe, archive, budget)
         if is_first_chunk:
-            share = 0.1 if probe.space.has_reals else 1
-            self.swept = yield from sweeping.sweep(probe, share * budget)
+            yield from self._sweep()
         archive.is_sampling = True
         if self.swarm.valid <= budget:
             self.no_tape = self.swarm.obstacle
@@ -115,7 +105,16 @@ class Search:
             yield from self._enough_instances()
             archive.is_sampling = False
             yield from hunting.mutate_the_best(probe, archive, 0.03 * budget)
+        if not self.no_tape:
+            yield from touring.visit_the_closest(self.swarm, archive, *self._first_visits)
         yield from hunting.hunt_for_use(probe, archive, 0.2 * budget)
+
+    def _sweep(self) -> Pauses:
+        if not self.probe.space.has_reals:
+            self.swept = yield from sweeping.sweep(self.probe, self.budget)
+        # A hidden constant fails by growth, and not at one choice of the sizes.
+        elif not (parts := self.archive.parts) or not all(part.latest.is_hidden for part in parts):
+            self.swept = yield from sweeping.sweep(self.probe, 0.25 * self.budget)
 
     def _in_classes(self) -> Stage:
         """Random members are slow and seldom extreme, so they count for most where no SDP does."""
@@ -140,10 +139,16 @@ class Search:
             sampling.structured(probe, sampling.draw_layout(probe), 1)
             yield None
 
+    @property
+    def _first_visits(self) -> tuple[float, int]:
+        """The work of each visit in the first round, and the most evaluations."""
+        plain = self.budget * self.probe.claim.cost
+        return plain * EVALUATION / 80, int(1.5 * plain)
+
     def _on_tapes(self) -> Pauses:
         swarm, archive = self.swarm, self.archive
         plain = self.budget * self.probe.claim.cost
-        yield from touring.tour(swarm, archive, plain * EVALUATION / 80, int(1.5 * plain))
+        yield from touring.tour(swarm, archive, *self._first_visits)
         if self.in_full and swarm.valid > self.budget and hunting.nearly_tight(archive):
             work, most = plain * EVALUATION / 12, int(2.5 * plain)
             yield from touring.tour(swarm, archive, work, most)

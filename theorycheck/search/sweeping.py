@@ -3,6 +3,7 @@
 import math
 from collections.abc import Generator, Iterator
 from itertools import islice, product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +17,18 @@ from theorycheck.tape.shelf import like
 #: What listing one choice of the sizes costs, in evaluations.
 _LISTING = 0.002
 
+Cube = tuple[float, ...]
 
-def _cases(layout: Layout, most: int) -> Iterator[tuple[float, ...]]:
+
+class Swept(NamedTuple):
+    #: How many values of each whole number were tried in every combination, and if that is all.
+    values: int
+    is_all: bool
+    #: The combinations that were tried.
+    cases: int
+
+
+def _cases(layout: Layout, most: int) -> Iterator[Cube]:
     """Cubes with each index at each of its first `most` values, and all else in the middle."""
     axes: list[list[float]] = []
     for slot in layout.slots:
@@ -44,6 +55,13 @@ def _is_all(space: Space, values: int) -> bool:
     return not space.has_more_choices_than(len(choices)) and max(counts, default=0) <= values
 
 
+def _new_points(layout: Layout, most: int, done: set[tuple[Layout, Cube]]) -> Iterator[Point]:
+    for cube in _cases(layout, most):
+        if (layout, cube) not in done:
+            done.add((layout, cube))
+            yield Point(layout, np.array(cube))
+
+
 def _try(probe: Probe, middle: Point) -> None:
     """Real numbers are tried in the middle, at the top and in a pattern."""
     layout, cubes = middle.layout, [middle.cube]
@@ -53,26 +71,21 @@ def _try(probe: Probe, middle: Point) -> None:
     probe.observe_all(layout, like(middle, np.array(cubes)))
 
 
-def sweep(probe: Probe, budget: float) -> Generator[None, None, int | None]:
-    """Outwards from the lower bounds, so that higher upper bounds take nothing from the lowest.
-
-    Gives how many values of each whole number it has tried in every combination, or None for all.
-    """
+def sweep(probe: Probe, budget: float) -> Generator[None, None, Swept]:
+    """Outwards from the lower bounds, so that higher upper bounds take nothing from the lowest."""
     space, stop = probe.space, probe.spent + budget
-    done: set[tuple[Layout, tuple[float, ...]]] = set()
+    done: set[tuple[Layout, Cube]] = set()
     swept = 0
     while probe.spent < stop:
         values = swept + 1 + swept // 8
         for layout in map(space.layout, space.first(values).every_choice()):
             probe.spent += _LISTING
-            for cube in _cases(layout, values) if layout else []:
+            for point in _new_points(layout, values, done) if layout else []:
                 if probe.spent >= stop:
-                    return swept
-                if layout and (layout, cube) not in done:
-                    done.add((layout, cube))
-                    _try(probe, Point(layout, np.array(cube)))
-                    yield None
-        if _is_all(space, values):
-            return None
+                    return Swept(swept, False, len(done))
+                _try(probe, point)
+                yield None
         swept = values
-    return swept
+        if _is_all(space, values):
+            return Swept(swept, True, len(done))
+    return Swept(swept, False, len(done))

@@ -17,6 +17,8 @@ from theorycheck.search.swarm import Swarm
 _FEWEST_VISITS, _MOST_VISITS = 12, 64
 #: So many tapes are visited twice more at the end, and for so many times as long.
 _LONGEST, _LONGER = 3, 4
+#: So many of a relation's closest points have their sizes visited.
+_CLOSEST = 3
 
 #: Sizes, and points to start near.
 Visit = tuple[Layout, list[Point]]
@@ -140,3 +142,13 @@ def revisit(swarm: Swarm, archive: Archive, work: float, most: int) -> Pauses:
     paths = sorted(swarm.shelf.general.values(), key=lambda path: -path.work)
     longest: list[Visit] = [(path.point.layout, []) for path in paths[:_LONGEST]]
     yield from _visit_all(swarm, islice(cycle(longest), 2 * _LONGEST), work, most)
+
+
+def visit_the_closest(swarm: Swarm, archive: Archive, work: float, most: int) -> Pauses:
+    """Single runs may have come closest at sizes or indices that no visit has had."""
+    for index, part in enumerate(archive.parts):
+        ranked = sorted(part.best.values(), key=lambda elite: -elite.score)
+        for elite in ranked[:_CLOSEST] if part.latest.is_plain else []:
+            if elite.point.layout not in swarm.shelf.general:
+                swarm.visit(elite.point.layout, work, index, [elite.point], most)
+                yield None
