@@ -91,7 +91,8 @@ class Evidence:
             self._run(instance, trials)
             parts = probe.latest.get(slip, {}).values()
             z = max((x.odds.z for x in parts if x.odds and x.is_sampled), default=0.0)
-            is_out_of_reach = z**2 * affordable < _SIGNIFICANT**2 * trials
+            # These trials may have been unlucky, by a standard error.
+            is_out_of_reach = (z + 1) ** 2 * affordable < _SIGNIFICANT**2 * trials
             if is_out_of_reach or not _PROMISING < z < _SIGNIFICANT + 1:
                 return
             most = affordable
