@@ -1,6 +1,5 @@
 """Where a survivor's search was thin, since its count of instances does not show that."""
 
-from theorycheck.claims.domains import Index
 from theorycheck.findings.words import listing
 from theorycheck.search.stages import Search
 
@@ -12,8 +11,7 @@ def _whole_numbers(search: Search) -> str:
     space, swept = search.probe.claim.space, search.swept
     if not swept or (swept.is_all and (swept.cases <= _FEW_CASES or not space.has_reals)):
         return ""
-    indices = [path for path, domain in space.arrays.items() if isinstance(domain, Index)]
-    names = [*space.sizes, *indices]
+    names = [*space.sizes, *space.indices]
     listed = listing(names)
     if swept.values < 2 and not swept.is_all:
         return f"Only a sample of the values of {listed} was tried."

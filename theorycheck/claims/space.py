@@ -120,7 +120,7 @@ class Space:
         #: Each after those that its bounds name.
         self.arrays = _in_order(dict(arrays), self.sizes)
         self.dependent = {p: each for p, each in self.arrays.items() if isinstance(each, Between)}
-        self.indices = [each for each in self.arrays.values() if isinstance(each, Index)]
+        self.indices = {p: each for p, each in self.arrays.items() if isinstance(each, Index)}
         self.has_reals = any(each.is_continuous for each in self.arrays.values())
         #: The variables that are functions or sets.
         self.classes = {n: each for n, each in variables.items() if isinstance(each, MemberClass)}

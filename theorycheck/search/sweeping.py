@@ -51,7 +51,7 @@ def every_point(space: Space, limit: int) -> list[Point] | None:
 def _is_all(space: Space, values: int) -> bool:
     """Whether no size and no index has more values than this."""
     choices = list(space.first(values).every_choice())
-    counts = (measure(index.count, sizes) for index in space.indices for sizes in choices)
+    counts = (measure(each.count, sizes) for each in space.indices.values() for sizes in choices)
     return not space.has_more_choices_than(len(choices)) and max(counts, default=0) <= values
 
 

@@ -72,7 +72,7 @@ class Problem:
         self.body = resolve(body) if current_run() else body
         #: An infimum is found as minus the supremum of minus the body.
         self.sign = -1 if name == "inf" else 1
-        self.is_finite = not any(each.is_continuous for each in self.space.arrays.values())
+        self.is_finite = not self.space.has_reals
         self._has_builders = any(isinstance(each, Built) for each in domains.values())
 
     def call(self, values: Instance) -> Any:
